@@ -1,0 +1,1 @@
+"""The host side of Cutaway: the command line, the QEMU driver, the model and its views."""
