@@ -1,0 +1,128 @@
+"""What a stopped program's memory is made of. Plain data: `dataclasses.asdict` gives JSON."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+WORD = 4
+PAGE_SIZE = 4096
+RESERVED_END = 0x10000
+KERNEL_BASE = 0xC0000000
+
+PlaceKind = Literal[
+    "null", "reserved", "unmapped", "kernel",
+    "code", "static", "region",
+    "frame", "dead-frame", "arguments",
+    "heap-block", "free-block",
+]
+
+SlotKind = Literal[
+    "parameter", "return-pointer", "return-address", "saved-ebp", "saved-register",
+    "access-link", "canary", "local", "array", "out-of-scope",
+    "argument", "temporary", "padding", "signal-context", "unknown",
+]
+
+FrameKind = Literal["call", "inlined", "tail-call", "signal", "debugger"]
+
+
+@dataclass
+class Region:
+    start: int
+    end: int
+    permissions: str
+    kind: str
+    name: str  # the mapped file, if any
+    offset: int
+    shared: bool
+    resident: int  # pages that have a frame
+
+
+@dataclass
+class MemoryMap:
+    pid: int
+    break_start: int
+    break_end: int
+    stack_limit: int
+    stack_start: int  # esp when the program began: argc lies here
+    regions: list[Region]
+
+
+@dataclass
+class PageWalk:
+    address: int
+    directory: int
+    directory_entry: int
+    table_entry: int
+
+
+@dataclass
+class HeapBlock:
+    address: int  # what malloc returned
+    size: int
+    used: bool
+
+
+@dataclass
+class Place:
+    """What an address belongs to."""
+
+    kind: PlaceKind
+    text: str  # such as "main's list.head" or "a dead frame"
+    region: str | None = None  # the kind of its region
+    level: int | None = None  # of its frame
+    start: int | None = None  # of its variable, slot or heap block
+    size: int | None = None
+
+
+@dataclass
+class Value:
+    name: str  # of a variable, of a member, or "[3]"
+    type: str
+    address: int | None  # None in a register, or when optimised away
+    size: int
+    text: str  # one short line
+    pointer: int | None = None
+    target: Place | None = None  # what POINTER points at
+    string: str | None = None  # the quoted text that a char pointer points at
+    members: list["Value"] = field(default_factory=list)
+    omitted: int = 0  # members left out of a large value
+
+
+@dataclass
+class Slot:
+    address: int
+    size: int
+    kind: SlotKind
+    name: str
+    value: Value | None = None  # None for padding and for long runs of unknown bytes
+    unset: bool = False  # nothing has been stored here yet: the value is a leftover
+
+
+@dataclass
+class Call:
+    """One line of a backtrace."""
+
+    level: int
+    kind: FrameKind
+    function: str | None
+    pc: int
+    file: str | None  # as given to the compiler
+    path: str | None
+    line: int | None
+    library: str | None
+    own_code: bool  # compiled from the user's source, with debug information
+
+
+@dataclass
+class Frame:
+    """An activation record. Its slots run from HIGH down to LOW, without gap or overlap."""
+
+    call: Call
+    low: int
+    high: int
+    esp: int  # below LOW by the parameters of the function that this one has called
+    entry_esp: int | None  # where the return address lies; with the function, names the activation
+    ebp: int | None  # None while ebp does not point into this frame
+    parameters: list[Value]
+    slots: list[Slot]
+    elsewhere: list[Value]  # variables in registers, or optimised away
+    notes: list[str]  # what cannot be known, and why
