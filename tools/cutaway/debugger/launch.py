@@ -1,0 +1,41 @@
+"""Builds GDB's command line. This module runs outside GDB."""
+
+import platform
+import shutil
+from pathlib import Path
+
+from ..errors import CutawayError
+from ..paths import ROOT
+
+CROSS_SYSROOT = Path("/usr/i686-linux-gnu")
+
+
+def gdb_program() -> str:
+    """Debian's `gdb` knows only the host's own architecture, which on x86-64 includes i386."""
+    is_x86 = platform.machine() in ("x86_64", "i686")
+    for name in ["gdb", "gdb-multiarch"] if is_x86 else ["gdb-multiarch"]:
+        if shutil.which(name):
+            return name
+    package = "gdb" if is_x86 else "gdb-multiarch"
+    raise CutawayError(f"GDB is not installed. Install it with: sudo apt install {package}")
+
+
+def python_command(module: str, function: str, *arguments: object) -> str:
+    """A GDB command that calls a function of ours. ARGUMENTS go as Python literals, so a path
+    stays text whatever is in it."""
+    literals = ", ".join(map(ascii, arguments))
+    return f"python import {module}; {module}.{function}({literals})"
+
+
+def gdb_command(executable: Path, socket: Path | None, sysroot: Path | None = CROSS_SYSROOT,
+                batch: bool = True) -> list[str]:
+    """Starts GDB with Cutaway's commands, attached to the stub at SOCKET. In batch mode, the
+    user's own ~/.gdbinit has no say."""
+    command = [gdb_program(), "-q", *(["-batch", "-nx"] if batch else [])]
+    command += ["-iex", f"python import sys; sys.path.insert(0, {ascii(str(ROOT / 'tools'))})"]
+    command += ["-iex", python_command("cutaway.debugger.setup", "configure",
+                                       str(sysroot or CROSS_SYSROOT))]
+    command += [f"--se={executable}"]
+    if socket:
+        command += ["-ex", python_command("cutaway.debugger.setup", "connect", str(socket))]
+    return command
