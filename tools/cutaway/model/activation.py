@@ -137,9 +137,9 @@ class Activation:
         if variable.ebp_offset is not None and self.prologue and self.prologue.ebp:
             # GDB would use the caller's ebp during the prologue and the epilogue.
             return self.prologue.ebp + variable.ebp_offset
-        if variable.cfa_offset is not None and variable.is_indirect:
+        if variable.cfa_offset is not None and self.kind == "call":
             return self.entry_esp and self.entry_esp + WORD + variable.cfa_offset
-        if variable.is_indirect or variable.cfa_offset is not None and not self.entry_esp:
+        if variable.is_indirect or variable.symbol.type.code == gdb.TYPE_CODE_REF:
             return None
         try:
             address = self.frame.read_var(variable.symbol).address

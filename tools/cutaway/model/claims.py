@@ -7,6 +7,7 @@ import gdb
 
 from . import symbols
 from .activation import Activation
+from .code import code_at
 from .data import WORD, SlotKind
 from .prologue import CALLEE_SAVED, Origin, Prologue, Store
 from .variables import Variable, all_in
@@ -61,11 +62,10 @@ def _returns_through_pointer(activation: Activation) -> bool:
     if result.code not in AGGREGATES and (result.code != gdb.TYPE_CODE_COMPLEX
                                           or result.sizeof <= 8):
         return False
-    if not activation.code or not activation.prologue:
-        return activation.entry_esp + WORD not in map(activation.home, activation.variables)
-    in_register = any(activation.prologue.stores_of(Origin("register", name))
-                      for name in ("%eax", "%ecx") if not _is_nested(activation))
-    return activation.code.popped_by_return > 0 and not in_register
+    code, prologue = code_at(activation.code_address), activation.prologue
+    if prologue and prologue.stores_of(Origin("register", "%ecx")) and not _is_nested(activation):
+        return False  # fastcall and thiscall pass it in ecx
+    return code is not None and code.popped_by_return > 0
 
 
 def _is_nested(activation: Activation) -> bool:
@@ -127,20 +127,23 @@ def _at_home(activation: Activation, variable: Variable, home: int) -> Claim:
             kind, name = "return-pointer", "return pointer"
         elif not variable.is_parameter:
             kind, name = "temporary", f"address of {name}"
-    unset = is_unset(activation, home, type.sizeof)
+    unset = is_unset(activation, home, type.sizeof, variable.is_parameter)
     return Claim(home, type.sizeof, kind, name, type, unset, variable)
 
 
-def is_unset(activation: Activation, home: int, size: int) -> bool:
-    """Says whether these bytes surely hold only what an earlier call left there."""
+def is_unset(activation: Activation, home: int, size: int, is_parameter: bool = False) -> bool:
+    """Says whether these bytes surely hold only what an earlier call left there, or are a
+    parameter that is not wholly copied yet."""
     code, prologue = activation.code, activation.prologue
-    if not code or not prologue or not prologue.ebp or home > prologue.ebp:
+    if not code or not prologue:
+        return False
+    copies = [store for store in prologue.stores if home <= store.address < home + size]
+    if is_parameter and copies and home < (activation.entry_esp or 0):
+        return activation.pc < max(store.done_at for store in copies)
+    if not prologue.ebp or home > prologue.ebp or any(c.done_at <= activation.pc for c in copies):
         return False
     if prologue.realigns and prologue.alignment_gap.stop <= prologue.ebp:
         return False  # its variables are reached from esp
-    store = prologue.store_at(home)
-    if store and store.done_at <= activation.pc:
-        return False
     if code.may_have_written(home - prologue.ebp, size, activation.pc):
         return False
     # An inner function can reach the variable through its access link.

@@ -17,7 +17,6 @@ from .pushes import piles
 
 LONGEST_RUN_OF_WORDS = 8 * WORD  # a longer run of unexplained bytes is one slot
 LARGEST_SIGNAL_FRAME = 16 * 1024
-LARGEST_ARRAY_PADDING = 32
 
 
 class Layout:
@@ -119,13 +118,12 @@ class Layout:
                 yield Claim(prologue.bottom + reference.offset, WORD, "argument", "argument")
         if not prologue.realigns or prologue.alignment_gap.start > prologue.ebp:
             yield Claim(prologue.bottom, prologue.ebp - prologue.bottom, "padding", "padding")
-        if any(claim.kind == "array" for claim in placed):
-            for start, end in list(_gaps(placed, self.low, prologue.bottom)):
-                if end - start < LARGEST_ARRAY_PADDING:
-                    yield Claim(start, end - start, "padding", "padding")
-        if any(i.operands[-1:] == ("%esp",) and i.operation == "sub" and i.operands[0][0] == "%"
-               for i in code.instructions):
-            yield Claim(self.low, prologue.bottom - self.low, "unknown", "allocated at run time")
+        allocations = sum(i.operation == "sub" and i.operands[1] == "%esp"
+                          and i.operands[0].startswith("%") for i in code.instructions)
+        if allocations:
+            below = Claim(self.low, prologue.bottom - self.low, "unknown", "allocated at run time")
+            has_only_arrays = allocations == sum(claim.kind == "array" for claim in placed)
+            yield replace(below, kind="padding", name="padding") if has_only_arrays else below
 
     def _pushed(self, code: Code, bottom: int) -> Iterator[Claim]:
         activation = self.activation

@@ -158,6 +158,8 @@ class _PaperMachine:
         if register := _whole_register(operand):
             return self.values.get(register)
         address = self._address(operand)
+        if address and (store := self.prologue.store_at(address)):
+            return store.origin
         return Origin("word", address=address) if address and address >= self.entry_esp else None
 
     def _assign(self, instruction: Instruction, value: Origin | None) -> None:
