@@ -5,6 +5,9 @@
 #include <stdbool.h>
 #include <unwind.h>
 
+/* Not while the C library starts up, nor while the unwinder itself allocates. */
+static volatile bool may_unwind;
+
 struct capture {
     struct call_stack *stack;
     int depth;
@@ -21,15 +24,19 @@ static _Unwind_Reason_Code call_stack_note(struct _Unwind_Context *frame, void *
 /* Out of line, so that the first frame is always this function's, and can be left out. */
 __attribute__((noinline)) void call_stack_capture(struct call_stack *stack)
 {
-    static volatile bool unwinding; /* the unwinder itself allocates, the first time */
     *stack = (struct call_stack){0};
-    if (unwinding)
+    if (!may_unwind)
         return;
-    unwinding = true;
-    /* A static program has no tables while the C library starts up, nor at the very end. */
+    may_unwind = false;
+    /* A static program registers its tables after start-up, and withdraws them at the end. */
     if (_Unwind_FindEnclosingFunction(__builtin_return_address(0)))
         _Unwind_Backtrace(call_stack_note, &(struct capture){stack, -1});
-    unwinding = false;
+    may_unwind = true;
+}
+
+__attribute__((constructor(101))) static void call_stack_enable(void)
+{
+    may_unwind = true;
 }
 
 /* The unwinder holds its lock while it allocates, so its first use has to be ours. */
