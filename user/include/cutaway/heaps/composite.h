@@ -1,0 +1,6 @@
+#pragma once
+
+#include "common.h"
+
+#include "../../../../lib/heap/bins.c"
+#include "../../../../lib/heap/composite.c"

@@ -1,0 +1,5 @@
+#pragma once
+
+#include "common.h"
+
+#include "../../../../lib/heap/pool.c"

@@ -1,0 +1,62 @@
+/* What every lesson uses. The helpers here are whole in their headers, so that a lesson stays one
+ * file; and none calls malloc, so that they leave the heap as the lesson made it. */
+#pragma once
+
+#include <errno.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define KB 1024u
+#define MB (1024u * KB)
+#define COUNT(array) (sizeof(array) / sizeof *(array))
+
+/* A pointer as a number, to print with 0x%08x or to do sums with. */
+#define ADDRESS(pointer) ((unsigned)(uintptr_t)(pointer))
+
+/* The frame pointer of the function in which this is written. */
+#define EBP ADDRESS(__builtin_frame_address(0))
+
+/* Lines go out as they are finished, so that a crash loses none. */
+__attribute__((constructor)) static void buffer_by_line(void)
+{
+    static char buffer[256];
+    setvbuf(stdout, buffer, _IOLBF, sizeof buffer);
+}
+
+static inline void heading(const char *title)
+{
+    static int number;
+    printf("%s== %d. %s ==\n", number ? "\n" : "", number + 1, title);
+    number++;
+}
+
+/* Ends the lesson if a call that it depends on has failed. */
+static inline void require(bool succeeded, const char *what)
+{
+    if (!succeeded) {
+        fprintf(stderr, "%s: %s\n", what, strerror(errno));
+        exit(EXIT_FAILURE);
+    }
+}
+
+static inline unsigned word_at(unsigned address)
+{
+    unsigned word;
+    memcpy(&word, (const void *)address, sizeof word);
+    return word;
+}
+
+/* The saved ebp: every frame starts with the address of its caller's. */
+static inline unsigned control_link(unsigned ebp)
+{
+    return word_at(ebp);
+}
+
+static inline unsigned return_address(unsigned ebp)
+{
+    return word_at(ebp + 4);
+}

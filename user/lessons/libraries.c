@@ -1,0 +1,67 @@
+/* Shared libraries are files that the dynamic linker maps into the program. */
+#include <dlfcn.h>
+#include <sys/auxv.h>
+#include <sys/wait.h>
+
+#include <cutaway/pages.h>
+#include <cutaway/regions.h>
+
+static void *open_library(const char *name)
+{
+    void *library = dlopen(name, RTLD_NOW);
+    if (!library) {
+        fprintf(stderr, "%s\n", dlerror());
+        exit(EXIT_FAILURE);
+    }
+    return library;
+}
+
+static void draw_regions_of(const char *name)
+{
+    const struct memory_map *map = read_memory_map();
+    for (int i = 0; i < map->count; i++)
+        if (strstr(map->regions[i].name, name))
+            draw_region(map->regions[i]);
+}
+
+static void draw_frames_of_libc(const char *who)
+{
+    printf("%s, process %d:\n", who, getpid());
+    draw_translation("printf's code", dlsym(open_library("libc.so.6"), "printf"));
+    printf("\n");
+    draw_translation("stdout's data", stdout);
+    printf("\n");
+}
+
+int main(int argc, char **argv)
+{
+    if (argc > 1) {
+        draw_frames_of_libc("The program started afresh");
+        return 0;
+    }
+
+    heading("Before main: the dynamic linker and the C library");
+    printf("The kernel mapped the dynamic linker, ld.so, at 0x%08lx:\n", getauxval(AT_BASE));
+    draw_regions_of("ld-linux");
+    printf("ld.so mapped the C library. r-x is code, r-- constants, and rw- variables:\n");
+    draw_regions_of("libc.so");
+
+    heading("dlopen adds a library while the program runs");
+    double (*cosine)(double) = (double (*)(double))dlsym(open_library("libm.so.6"), "cos");
+    draw_regions_of("libm.so");
+    printf("dlsym finds cos at 0x%08x, and cos(0) = %g.\n", ADDRESS(cosine), cosine(0));
+
+    heading("Two processes share a library's code");
+    draw_frames_of_libc("This program");
+    pid_t child = fork();
+    require(child >= 0, "fork");
+    if (child == 0) {
+        execl("/proc/self/exe", argv[0], "again", NULL);
+        require(false, "execl");
+    }
+    int status;
+    wait(&status);
+    printf("The code is in RAM once, however many programs use it. Data that a process\n"
+           "writes is in a frame of its own.\n");
+    return status != 0;
+}

@@ -1,0 +1,67 @@
+/* Locals lie at fixed offsets from ebp, in an order that the compiler chooses. */
+#include <cutaway/stack.h>
+
+/* The textbook's rule: each local goes below the one declared before it, aligned. */
+static void place_as_declared(const char *name, int size, int alignment)
+{
+    static int depth;
+    depth = (depth + size + alignment - 1) / alignment * alignment;
+    printf("  ebp-%-3d %-6s %d byte%s\n", depth, name, size, size == 1 ? "" : "s");
+}
+
+#define AS_DECLARED(local) place_as_declared(#local, sizeof(local), _Alignof(__typeof__(local)))
+
+__attribute__((no_stack_protector)) static void plain(void)
+{
+    char flag = 1;
+    char name[8] = "Ada";
+    short count = 2;
+    double ratio = 0.5;
+    int year = 1843;
+
+    heading("The textbook: in the order of declaration");
+    AS_DECLARED(flag), AS_DECLARED(name), AS_DECLARED(count), AS_DECLARED(ratio), AS_DECLARED(year);
+
+    heading("gcc: the same five locals");
+    LOCAL(flag), LOCAL(name), LOCAL(count), LOCAL(ratio);
+    name_hidden(EBP, year, AS_NUMBER, "year", "local"); /* LOCAL would take its address */
+    DRAW_STACK(1);
+}
+
+__attribute__((optimize("stack-protector-all"))) static void guarded(void)
+{
+    char flag = 1;
+    char name[8] = "Ada";
+    short count = 2;
+    double ratio = 0.5;
+    int year = 1843;
+
+    LOCAL(flag), LOCAL(name), LOCAL(count), LOCAL(ratio), LOCAL(year);
+    name_hidden(EBP, stack_canary(), AS_WORD, "canary", "checked before returning");
+    DRAW_STACK(1);
+}
+
+static void descend(int depth)
+{
+    printf("  call %d: ebp = 0x%08x, ", depth, EBP);
+    int here = depth;
+    printf("its local is at 0x%08x = ebp%d\n", ADDRESS(&here), (int)(ADDRESS(&here) - EBP));
+    if (depth < 3)
+        descend(depth + 1);
+}
+
+int main(void)
+{
+    plain();
+    printf("C promises no order. year was declared last, but gcc starts with the locals\n"
+           "whose address is never taken.\n");
+
+    heading("gcc with the stack protector");
+    guarded();
+    printf("Now the array comes first, just under a secret word, and the rest go by size.\n"
+           "An overrun of name hits that canary, and not the other locals.\n");
+
+    heading("The address changes with each call; the offset never does");
+    descend(1);
+    return 0;
+}

@@ -1,0 +1,77 @@
+/* How the CPU turns an address into a place in RAM, and what the kernel makes of that. */
+#include <sys/mman.h>
+#include <sys/wait.h>
+
+#include <cutaway/pages.h>
+
+/* The padding keeps other variables, and writes to them, off value's page. */
+struct {
+    char below[4096];
+    int value;
+    char above[4096];
+} data = {.value = 1};
+
+static void translate(const int *pointer)
+{
+    unsigned address = ADDRESS(pointer);
+    unsigned in_directory = address >> 22, in_table = address >> 12 & 0x3ff;
+    unsigned offset = address & 0xfff;
+    struct walk walk = walk_to(pointer);
+
+    printf("The CPU cuts the address of value, 0x%08x, into three numbers:\n\n", address);
+    printf("  | top 10 bits: %u | next 10 bits: %u | low 12 bits: 0x%03x |\n\n", in_directory,
+           in_table, offset);
+    printf("  register cr3                        -> page directory at 0x%08x\n", walk.directory);
+    printf("  directory entry %-4u = 0x%08x   -> page table at     0x%08x\n", in_directory,
+           walk.directory_entry, frame_in(walk.directory_entry));
+    printf("  table entry %-4u     = 0x%08x   -> page frame at     0x%08x\n", in_table,
+           walk.table_entry, frame_in(walk.table_entry));
+    printf("  frame + 0x%03x                       -> value is in RAM at 0x%08x\n\n", offset,
+           frame_in(walk.table_entry) + offset);
+    printf("An entry's last three digits are flags. This page is %s.\n",
+           flags_in(walk.table_entry));
+}
+
+static void touch(char *page)
+{
+    draw_translation("before the first touch", page);
+    unsigned before = free_frames();
+    *page = 1;
+    unsigned after = free_frames();
+    printf("\n");
+    draw_translation("after it", page);
+    printf("\nFree frames in the machine: %u before, %u after.\n", before, after);
+}
+
+static void show_value(const char *when)
+{
+    draw_translation(when, &data.value);
+    printf(", value %d\n", data.value);
+}
+
+int main(void)
+{
+    heading("One address, through the page tables");
+    translate(&data.value);
+
+    heading("A page gets its frame when it is first touched");
+    char *page = mmap(NULL, 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    require(page != MAP_FAILED, "mmap");
+    touch(page);
+
+    heading("After fork: one address, two values");
+    show_value("parent, before fork");
+    pid_t child = fork();
+    require(child >= 0, "fork");
+    if (child == 0) {
+        show_value("child");
+        data.value = 2;
+        show_value("child, after value = 2");
+        return 0;
+    }
+    wait(NULL);
+    show_value("parent, at the end");
+    printf("The two shared one frame, marked read-only. The child's write faulted, and the\n"
+           "kernel gave it a copy: this is copy-on-write.\n");
+    return 0;
+}
