@@ -1,0 +1,52 @@
+"""The file /menu, from which an image's /init learns what it holds.
+
+user/menu/entries.c reads it. Run as a program, this writes the whole course's to standard output.
+"""
+
+import sys
+from collections.abc import Iterable
+from dataclasses import astuple, dataclass
+
+from cutaway.course import catalog, text
+from cutaway.course.catalog import Lesson
+
+WITHOUT_PASCAL = (
+    "This image was built without Free Pascal, which is a download, so the program\n"
+    "is left out. To add it: make pascal-lesson\n"
+)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """The program /home/NAME. The fields are written in this order, each ended by a zero byte."""
+
+    name: str
+    chapter: str
+    title: str = ""
+    opening: str = ""
+    closing: str = ""
+    if_absent: str = ""
+    intended_status: int = 0
+    intro: int = 0
+
+
+def lesson_entry(lesson: Lesson) -> Entry:
+    return Entry(
+        lesson.name,
+        lesson.chapter,
+        lesson.title,
+        text.opening(lesson),
+        text.closing(lesson),
+        WITHOUT_PASCAL if lesson.sources[0].suffix == ".pas" else "",
+        lesson.intended_status,
+        int(lesson.intro),
+    )
+
+
+def encode(entries: Iterable[Entry]) -> bytes:
+    fields = "".join(f"{field}\0" for entry in entries for field in astuple(entry))
+    return fields.encode(errors="surrogateescape")
+
+
+if __name__ == "__main__":
+    sys.stdout.buffer.write(encode(map(lesson_entry, catalog.lessons())))

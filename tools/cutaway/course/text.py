@@ -1,0 +1,54 @@
+"""A lesson's text for an 80-column screen: the terminal's, or the ISO's."""
+
+import textwrap
+
+from cutaway.course import catalog
+from cutaway.course.catalog import Lesson
+from cutaway.paths import ROOT
+
+WIDTH = 79
+
+
+def contents() -> str:
+    lines = []
+    for chapter, lessons in catalog.chapters().items():
+        lines += [chapter, *(f"  {lesson.name:<17}{lesson.title}" for lesson in lessons), ""]
+    return "\n".join(lines) + f"\nStart with: cutaway lesson {catalog.lessons()[0].name}\n"
+
+
+def opening(lesson: Lesson) -> str:
+    """Returns what comes before the program runs."""
+    heading = f"Lesson {lesson.name}: {lesson.title}"
+    return _paragraphs(
+        heading + "\n" + "=" * len(heading), _fill(lesson.idea), _fill("Predict: " + lesson.predict)
+    )
+
+
+def closing(lesson: Lesson) -> str:
+    """Returns what comes after it."""
+    source = lesson.sources[0]
+    return _paragraphs(
+        _fill(f"The question was: {lesson.predict}") + "\n" + _fill(f"Answer: {lesson.outcome}"),
+        _fill("Exercise: " + lesson.exercise),
+        f"Copy {source.relative_to(ROOT)}, change it, and try it with:\n"
+        f"  cutaway run {source.name}\n"
+        "The answers to the exercises are in docs/answers.md.",
+        f"In GDB, started by: cutaway debug {lesson.name}\n"
+        + textwrap.indent(gdb_session(lesson), "  "),
+    )
+
+
+def gdb_session(lesson: Lesson) -> str:
+    width = max((len(step.command) for step in lesson.gdb if step.remark), default=0)
+    return "\n".join(
+        f"{step.command:<{width}}   ({step.remark})" if step.remark else step.command
+        for step in lesson.gdb
+    )
+
+
+def _fill(prose: str) -> str:
+    return textwrap.fill(prose.replace("`", ""), WIDTH, break_on_hyphens=False)
+
+
+def _paragraphs(*paragraphs: str) -> str:
+    return "\n\n".join(paragraphs) + "\n"

@@ -1,0 +1,33 @@
+/* The terminal, as the menu uses it. */
+#pragma once
+
+#include <stdbool.h>
+
+#define CLEAR_SCREEN "\033[0m\033[H\033[2J"
+
+enum {
+    KEY_END_OF_INPUT = 0x100,
+    KEY_UP,
+    KEY_DOWN,
+    KEY_RIGHT,
+    KEY_LEFT
+};
+
+/* Remembers the terminal's settings, and keeps its signals from ending this process. */
+void console_open(void);
+
+/* In a child: lets Ctrl-C and its kin work again. */
+void console_restore_signals(void);
+
+/* Sets the terminal up for a program, whatever the last one did to it. With PAGED, output stops
+ * at each screenful until a key is pressed. */
+void console_use_lines(bool paged);
+
+/* Makes each key come at once, unseen. */
+void console_use_keys(void);
+
+/* A character, or one of the KEY_ values. */
+int console_read_key(void);
+
+/* Shows PROMPT until a key is pressed. */
+void console_pause(const char *prompt);

@@ -1,0 +1,145 @@
+#include "menu.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "console.h"
+
+#define ROWS 18 /* in each of two columns, which with the rest makes an 80 by 25 screen */
+#define CELLS (2 * ROWS)
+#define CELL_WIDTH 39
+#define PROMPT_WIDTH 50
+#define CONTROL(letter) ((letter) ^ 0x40)
+
+static bool starts_chapter(int index)
+{
+    return index == 0 || strcmp(entries[index].chapter, entries[index - 1].chapter) != 0;
+}
+
+/* Cells are numbered down the columns. A chapter's name takes one, after a blank one unless it
+ * heads a column. */
+static int cell_after(int cell, int index)
+{
+    cell++;
+    if (!starts_chapter(index))
+        return cell;
+    return cell % ROWS == 0 ? cell + 1 : cell + 2;
+}
+
+static int cell_of(int index)
+{
+    int cell = -1;
+    for (int i = 0; i <= index; i++)
+        cell = cell_after(cell, i);
+    return cell;
+}
+
+/* The last entry at or before CELL, or else the first. */
+static int entry_near(int cell)
+{
+    int index = 0;
+    for (int at = cell_of(0); index + 1 < entry_count; index++)
+        if ((at = cell_after(at, index + 1)) > cell)
+            break;
+    return index;
+}
+
+/* Prints TEXT in exactly one cell's width, counting a UTF-8 character as one column. */
+static void draw_text(const char *style, const char *text)
+{
+    int length = 0, columns = 0;
+    for (; text[length]; length++) {
+        bool starts_character = (text[length] & 0xC0) != 0x80;
+        if (starts_character && columns == CELL_WIDTH)
+            break;
+        columns += starts_character;
+    }
+    printf("%s%.*s%*s%s", style, length, text, CELL_WIDTH - columns, "", *style ? "\033[0m" : "");
+}
+
+static void draw_cell(int cell, int selected)
+{
+    int index = entry_near(cell), next = entry_near(cell + 1);
+    char text[2 * NAME_MAX];
+    if (cell_of(index) == cell) {
+        snprintf(text, sizeof text, "%3d %-15s %s", index + 1, entries[index].name,
+                 entries[index].title);
+        draw_text(index == selected ? "\033[7m" : "", text);
+    } else if (cell_of(next) == cell + 1 && starts_chapter(next)) {
+        draw_text("\033[1;36m", entries[next].chapter);
+    } else {
+        draw_text("", "");
+    }
+}
+
+static void draw(int selected, const char *complaint)
+{
+    int page = cell_of(selected) / CELLS, pages = cell_of(entry_count - 1) / CELLS + 1;
+    printf(CLEAR_SCREEN "\033[1mCutaway: how a running program uses memory\033[0m");
+    if (pages > 1)
+        printf("   (page %d of %d)", page + 1, pages);
+    printf("\n\n");
+    for (int row = 0; row < ROWS; row++) {
+        draw_cell(page * CELLS + row, selected);
+        printf(" ");
+        draw_cell(page * CELLS + ROWS + row, selected);
+        printf("\n");
+    }
+    printf("\nChoose with the arrow keys, or type a number or a name. Then press Enter.\n"
+           "Type q to power off. Ctrl-C stops a running program.\n\033[1;33m%s\033[0m\n",
+           complaint);
+}
+
+static void draw_prompt(const char *typed)
+{
+    size_t length = strlen(typed);
+    printf("\rChoice: %s\033[K", typed + (length > PROMPT_WIDTH ? length - PROMPT_WIDTH : 0));
+}
+
+static int move(int selected, int key)
+{
+    if (key == KEY_UP || key == KEY_DOWN)
+        return (selected + (key == KEY_UP ? entry_count - 1 : 1)) % entry_count;
+    return entry_near(cell_of(selected) + (key == KEY_LEFT ? -ROWS : ROWS));
+}
+
+static void edit(char typed[NAME_MAX + 1], int key)
+{
+    size_t length = strlen(typed);
+    if (key == CONTROL('?') || key == '\b') {
+        typed[length - (length > 0)] = '\0';
+    } else if (key == CONTROL('C') || key == CONTROL('U')) {
+        typed[0] = '\0';
+    } else if (key >= ' ' && length < NAME_MAX) {
+        typed[length] = (char)key;
+        typed[length + 1] = '\0';
+    }
+}
+
+const struct entry *menu_choose(int selected)
+{
+    char typed[NAME_MAX + 1] = "", complaint[80];
+    console_use_keys();
+    draw(selected, "");
+    for (;;) {
+        draw_prompt(typed);
+        int key = console_read_key();
+        if (key == KEY_END_OF_INPUT || key == CONTROL('D'))
+            return NULL;
+        if (key >= KEY_UP) {
+            selected = move(selected, key);
+            typed[0] = '\0';
+            draw(selected, "");
+        } else if (key != '\n') {
+            edit(typed, key);
+        } else {
+            const struct entry *chosen = *typed ? entries_find(typed) : &entries[selected];
+            if (chosen || strcmp(typed, "q") == 0 || strcmp(typed, "quit") == 0)
+                return chosen;
+            snprintf(complaint, sizeof complaint, "There is no \"%.40s\" on this menu.", typed);
+            typed[0] = '\0';
+            draw(selected, complaint);
+        }
+    }
+}

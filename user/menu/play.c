@@ -1,0 +1,103 @@
+#define _GNU_SOURCE
+#include "play.h"
+
+#include <err.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "console.h"
+
+#define STUDENT 1000
+#define COULD_NOT_RUN 125
+#define SIGNALLED 128
+
+/* The path, user and environment are those of `cutaway run`, and so the addresses are too. */
+static _Noreturn void become_program(char *path)
+{
+    char *arguments[] = {path, NULL}, *environment[] = {"PATH=/bin", "HOME=/home", NULL};
+    console_restore_signals();
+    if (chdir("/home") == 0 && setgid(STUDENT) == 0 && setuid(STUDENT) == 0)
+        execve(path, arguments, environment);
+    err(COULD_NOT_RUN, "%s", path);
+}
+
+/* What a program leaves running would write over the menu. */
+static void end_stragglers(void)
+{
+    if (getpid() != 1)
+        return;
+    kill(-1, SIGKILL);
+    while (wait(NULL) > 0)
+        continue;
+}
+
+/* Runs the program, and gives its status as waitpid does. */
+static int run(char *path)
+{
+    pid_t child = fork();
+    if (child == 0)
+        become_program(path);
+    if (child < 0) {
+        warn("fork");
+        return W_EXITCODE(COULD_NOT_RUN, 0);
+    }
+    int status = 0;
+    /* Orphans come to this process too; and after Ctrl-Z, no shell would resume the program. */
+    for (pid_t pid; (pid = waitpid(-1, &status, WUNTRACED)) > 0;) {
+        if (WIFSTOPPED(status) && WSTOPSIG(status) == SIGTSTP)
+            kill(pid, SIGCONT);
+        else if (pid == child && WIFSTOPPED(status))
+            kill(pid, SIGKILL);
+        else if (pid == child)
+            break;
+    }
+    end_stragglers();
+    return status;
+}
+
+static enum verdict judge(const struct entry *entry, int status)
+{
+    bool signalled = WIFSIGNALED(status);
+    int shell_status = signalled ? SIGNALLED + WTERMSIG(status) : WEXITSTATUS(status);
+    bool intended = shell_status == entry->intended_status;
+
+    printf("\n[%s ", entry->name);
+    if (signalled && sigabbrev_np(WTERMSIG(status)))
+        printf("was ended by SIG%s", sigabbrev_np(WTERMSIG(status)));
+    else
+        printf("exited with status %d", shell_status);
+    if (*entry->opening)
+        printf(intended ? ", as intended" : ", which was not intended");
+    printf("]\n");
+    return intended ? AS_INTENDED : NOT_AS_INTENDED;
+}
+
+enum verdict play(const struct entry *entry, bool attended)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "/home/%s", entry->name);
+
+    if (*entry->opening)
+        printf("%s\n", entry->opening);
+    if (*entry->if_absent && access(path, F_OK) != 0) {
+        printf("%s", entry->if_absent);
+        return LEFT_OUT;
+    }
+    if (attended && *entry->opening) {
+        console_pause("Make your prediction, then press Enter to run the program");
+        printf(CLEAR_SCREEN);
+    }
+
+    console_use_lines(attended);
+    int status = run(path);
+    console_use_lines(attended);
+    enum verdict verdict = judge(entry, status);
+    if (verdict == AS_INTENDED && *entry->closing)
+        printf("\n%s", entry->closing);
+    return verdict;
+}

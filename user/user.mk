@@ -1,0 +1,61 @@
+# The lessons, the menu, and the libraries that they need, laid out under $(BUILD)/root.
+
+# These are the flags of `cutaway run`, so that a lesson has the same addresses either way.
+LESSON_FLAGS := -O0 -g -Wall -Wextra $(WERROR) -fno-omit-frame-pointer -fno-pie -no-pie \
+	-idirafter user/include
+LESSON_SOURCES := $(wildcard $(addprefix user/lessons/*.,c cpp asm))
+LESSON_HOME := $(BUILD)/root/home
+LESSON_LIBRARIES := $(addprefix $(BUILD)/root/lib/,ld-linux.so.2 libc.so.6 libm.so.6 libgcc_s.so.1)
+COURSE_PYTHON := PYTHONPATH=tools $(PYTHON)
+COURSE_TEXT := $(wildcard user/text/*.ini tools/cutaway/course/*.py)
+
+ROOT_FILES += $(BUILD)/root/init $(BUILD)/root/menu $(LESSON_LIBRARIES) \
+	$(addprefix $(LESSON_HOME)/,$(basename $(notdir $(LESSON_SOURCES))))
+
+# Free Pascal for i386 is a download, so its lesson is built only once that is in the cache.
+ifeq ($(shell $(COURSE_PYTHON) -m cutaway.course.pascal is-cached),yes)
+ROOT_FILES += $(LESSON_HOME)/pascal
+endif
+
+.PHONY: pascal-lesson course-docs
+pascal-lesson:
+	@$(COURSE_PYTHON) -m cutaway.course.pascal fetch
+	@$(MAKE) --no-print-directory
+
+course-docs:
+	$(COURSE_PYTHON) -m cutaway.course.manual
+
+$(BUILD)/root/init: $(wildcard user/menu/*.[ch])
+	@mkdir -p $(@D)
+	$(CROSS)gcc -Os -Wall -Wextra $(WERROR) -fno-pie -no-pie -o $@ $(filter %.c,$^)
+
+$(BUILD)/root/menu: $(COURSE_TEXT)
+	@mkdir -p $(@D)
+	$(COURSE_PYTHON) -m cutaway.course.menu > $@.new && mv $@.new $@
+
+$(LESSON_LIBRARIES):
+	@mkdir -p $(@D)
+	cp "$$($(CROSS)gcc -print-file-name=$(@F))" $@
+
+define compile_lesson
+@mkdir -p $(@D) $(BUILD)/user
+$(CROSS)gcc $(LESSON_FLAGS) -MMD -MP -MF $(BUILD)/user/$*.d -o $@ $<
+endef
+
+$(LESSON_HOME)/%: user/lessons/%.c
+	$(compile_lesson)
+
+$(LESSON_HOME)/%: user/lessons/%.cpp
+	$(compile_lesson)
+
+$(LESSON_HOME)/%: user/lessons/%.asm
+	@mkdir -p $(@D) $(BUILD)/user
+	nasm -f elf32 -g -F dwarf -o $(BUILD)/user/$*.o $<
+	$(CROSS)ld -o $@ $(BUILD)/user/$*.o
+
+$(LESSON_HOME)/%: user/lessons/%.pas
+	@mkdir -p $(@D) $(BUILD)/user
+	$(COURSE_PYTHON) -m cutaway.course.pascal compile -gw2 -FE$(BUILD)/user $<
+	cp $(BUILD)/user/$* $@
+
+-include $(wildcard $(BUILD)/user/*.d)
