@@ -85,7 +85,14 @@ class Activation:
             return None
         address = int(match[1], 16) - WORD
         is_possible = 0 <= address - self.esp < LARGEST_FRAME and self.memory.is_readable(address)
+        if is_possible and not self.has_code:
+            # A call through a bad pointer leaves a return address at esp; a bad return does not.
+            is_possible = self.was_interrupted and symbols.is_code(self.memory.word(address))
         return address if is_possible else None
+
+    @cached_property
+    def has_code(self) -> bool:
+        return bool(self.frame.name()) or self.memory.is_readable(self.pc)
 
     @cached_property
     def entry_esp(self) -> int | None:

@@ -105,6 +105,8 @@ def _notes(activation: Activation) -> Iterator[str]:
         yield "Inlined into its caller: it has no frame of its own."
     elif activation.kind == "tail-call":
         yield "It ended in a jump to the function above, which took over its frame."
+    elif not activation.has_code:
+        yield "There is no code at this address."
     elif activation.entry_esp is None and not activation.is_first:
         yield "The stack is damaged or unknown here: the top of this frame cannot be found."
     elif not activation.source:

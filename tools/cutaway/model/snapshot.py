@@ -135,8 +135,7 @@ class Snapshot:
 
     def _caller_of(self, last: Activation) -> Activation | None:
         # Beyond a return address that is not code, GDB would only be guessing.
-        is_lost = (last.kind == "call" and not last.was_interrupted and not last.frame.name()
-                   and not self.region_at(last.pc))
+        is_lost = last.kind == "call" and not last.has_code and last.entry_esp is None
         if is_lost or last.frame.name() == "_start":
             return None
         try:

@@ -44,6 +44,11 @@ def label_before(address: int) -> Label | None:
     return Label(name, address - int(match[2] or 0), match[3])
 
 
+def is_code(address: int) -> bool:
+    label = label_before(address)
+    return bool(gdb.solib_name(address) or label and label.section == ".text")
+
+
 def function_block(pc: int) -> gdb.Block | None:
     """The outermost block of the function whose code is at PC, inlined calls aside."""
     block = gdb.block_for_pc(pc)

@@ -105,7 +105,7 @@ def _rows(frame: Frame, slot: Slot, with_members: bool) -> Iterator[tuple[str, s
     yield address_text(slot.address), _offset(frame, slot.address), slot.name, _slot_text(slot)
     if with_members and slot.value and not slot.unset and slot.kind != "out-of-scope":
         for path, member in list(_pointers_within(slot.value, ""))[:MOST_POINTER_ROWS]:
-            yield "", "", f"  {path}", value_text(member)
+            yield "", "", clipped(f"  {path}", 2 * NAME_WIDTH), value_text(member)
 
 
 def _pointers_within(value: Value, path: str) -> Iterator[tuple[str, Value]]:

@@ -12,6 +12,7 @@ MOST_MEMBERS = 64  # of one array or struct
 MOST_PARTS = 256  # of one value, at all depths together
 LONGEST_STRING = 48
 LONGEST_SUMMARY = 56
+LARGEST_PLAIN_NUMBER = 1 << 24  # an untyped word beyond it is shown in hexadecimal
 
 POINTERS = (gdb.TYPE_CODE_PTR, gdb.TYPE_CODE_REF, gdb.TYPE_CODE_RVALUE_REF)
 RECORDS = (gdb.TYPE_CODE_STRUCT, gdb.TYPE_CODE_UNION)
@@ -193,7 +194,7 @@ class ValueReader:
         shown: list[str] = []
         for member in value.members:
             part = member.text if is_array or not member.name else f"{member.name} = {member.text}"
-            if len(", ".join([*shown, part])) > LONGEST_SUMMARY:
+            if shown and len(", ".join([*shown, part])) > LONGEST_SUMMARY:
                 break
             shown.append(part)
         if len(shown) < len(value.members) + value.omitted:
@@ -206,9 +207,10 @@ class ValueReader:
         if self._memory.is_readable(address) and self._memory.is_readable(address + size - 1):
             number = int.from_bytes(self._memory.read(address, size), "little", signed=True)
             word = number % (1 << 8 * size)
-            value.text = str(number) if abs(number) < 0x10000 else f"0x{word:08x}"
             if size == WORD and (place := self._whereis(word, None)).region:
                 value.pointer, value.target = word, place
+            is_number = not value.pointer and abs(number) < LARGEST_PLAIN_NUMBER
+            value.text = str(number) if is_number else f"0x{word:08x}"
         return value
 
 
