@@ -1,0 +1,109 @@
+/* The structures are those of the Multiboot specification 0.6.96, section 3.3. */
+#include "boot/multiboot.h"
+
+#include "lib/string.h"
+#include "mm/frame.h"
+#include "mm/mmu.h"
+
+#define LOADER_MAGIC 0x2BADB002
+#define HAS_COMMAND_LINE (1 << 2)
+#define HAS_MODULES (1 << 3)
+#define HAS_MEMORY_MAP (1 << 6)
+#define AVAILABLE_RAM 1
+
+struct multiboot_information {
+    uint32_t flags, unused[3];
+    paddr_t command_line;
+    uint32_t module_count;
+    paddr_t modules;
+    uint32_t symbols[4];
+    uint32_t memory_map_size;
+    paddr_t memory_map;
+};
+
+struct multiboot_module {
+    paddr_t start, end;
+};
+
+struct __attribute__((packed)) multiboot_memory {
+    uint32_t size_of_rest;
+    uint64_t start, length;
+    uint32_t type;
+};
+
+struct range {
+    paddr_t start, end;
+};
+
+/* The usable RAM, copied out since the loader's own map may lie in any of it. */
+static struct range ram[32];
+static size_t ram_count;
+
+extern char kernel_end[];
+
+/* Returns where usable RAM ends. */
+static paddr_t read_memory_map(const struct multiboot_information *information,
+                               struct boot_information *boot)
+{
+    paddr_t highest = 0;
+    for (uint32_t offset = 0; offset < information->memory_map_size;) {
+        const struct multiboot_memory *entry = physical_to_kernel(information->memory_map + offset);
+        offset += sizeof entry->size_of_rest + entry->size_of_rest;
+        if (entry->type != AVAILABLE_RAM)
+            continue;
+        boot->ram_found += entry->length;
+        if (entry->start >= DIRECT_MAP_SIZE || ram_count == COUNT_OF(ram))
+            continue;
+        struct range range = {entry->start, MIN(entry->start + entry->length, DIRECT_MAP_SIZE)};
+        ram[ram_count++] = range;
+        boot->ram_usable += range.end - range.start;
+        highest = MAX(highest, range.end);
+    }
+    return highest;
+}
+
+static bool is_ram(paddr_t start, paddr_t end)
+{
+    for (size_t i = 0; i < ram_count; i++)
+        if (ram[i].start <= start && end <= ram[i].end)
+            return true;
+    return false;
+}
+
+static void add_frames_between(paddr_t start, paddr_t end)
+{
+    for (size_t i = ram_count; i--;)
+        frame_add_range(MAX(start, ram[i].start), MIN(end, ram[i].end));
+}
+
+const char *multiboot_read(uint32_t magic, paddr_t address, struct boot_information *boot)
+{
+    const struct multiboot_information *information = physical_to_kernel(address);
+    if (magic != LOADER_MAGIC || !(information->flags & HAS_MEMORY_MAP))
+        return "the boot loader gave no Multiboot memory map";
+
+    if (information->flags & HAS_COMMAND_LINE) {
+        const char *text = physical_to_kernel(information->command_line);
+        if (strlen(text) >= COMMAND_LINE_SIZE)
+            return "the command line is longer than 4095 bytes";
+        memcpy(boot->command_line, text, strlen(text));
+    }
+    if (!(information->flags & HAS_MODULES) || information->module_count == 0)
+        return "no archive was loaded: give QEMU -initrd FILE.cpio, or GRUB a module line";
+    const struct multiboot_module *module = physical_to_kernel(information->modules);
+    boot->archive_start = module->start;
+    boot->archive_end = module->end;
+
+    /* Low to high: free RAM, the kernel at 1 MB, the archive, the frame table, free RAM. */
+    paddr_t memory_end = read_memory_map(information, boot);
+    paddr_t table = page_round_up(MAX(boot->archive_end, kernel_to_physical(kernel_end)));
+    paddr_t table_end = table + frame_table_size(memory_end);
+    if (boot->archive_start < kernel_to_physical(kernel_end) || !is_ram(1 * MB, table_end))
+        return "too little memory to hold the kernel and the archive";
+
+    frame_init(physical_to_kernel(table));
+    add_frames_between(table_end, memory_end);
+    add_frames_between(kernel_to_physical(kernel_end), boot->archive_start);
+    add_frames_between(0, 1 * MB);
+    return NULL;
+}

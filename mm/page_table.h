@@ -1,0 +1,60 @@
+/* Two-level page tables (Intel SDM 3A, 4.3). An address is cut in three:
+ *
+ *    31            22 21            12 11             0
+ *   | directory index |  table index   | offset in page |
+ *
+ * A directory and a table are each one frame of 1,024 entries: a frame's address, with flags in
+ * its low bits. A table entry is 0 exactly when its page has no frame. */
+#pragma once
+
+#include "mm/layout.h"
+
+typedef uint32_t pte_t;
+
+#define PTE_PRESENT 0x001u
+#define PTE_WRITABLE 0x002u
+#define PTE_USER 0x004u
+#define PTE_LARGE 0x080u /* a directory entry that maps 4 MB itself, with no table */
+
+#define TABLE_ENTRIES 1024u
+#define TABLE_SPAN (TABLE_ENTRIES * PAGE_SIZE)
+
+/* Maps the kernel's gigabyte alone. boot/entry.asm fills it in. */
+extern pte_t kernel_directory[TABLE_ENTRIES];
+
+static inline paddr_t pte_frame(pte_t entry)
+{
+    return page_round_down(entry);
+}
+
+/* A directory with the kernel's gigabyte and nothing below it, or NULL. */
+pte_t *page_directory_create(void);
+
+/* Frees a directory whose user tables are gone. */
+void page_directory_destroy(pte_t *directory);
+
+/* The table entry for ADDRESS, or NULL if there is no table for it. */
+pte_t *page_entry(pte_t *directory, vaddr_t address);
+
+/* The same, making the table if need be. NULL means that memory ran out. */
+pte_t *page_entry_create(pte_t *directory, vaddr_t address);
+
+/* Moves *PAGE up to the first page before END that has a frame, and returns its entry, or NULL. */
+pte_t *page_find_resident(pte_t *directory, vaddr_t *page, vaddr_t end);
+
+/* Sets the ENTRY of PAGE, so that the CPU notices. */
+void page_set(pte_t *entry, vaddr_t page, pte_t value);
+
+/* Takes away the frames of the pages from START to END. */
+void page_release_range(pte_t *directory, vaddr_t start, vaddr_t end);
+
+/* Frees the table that covers ADDRESS, if there is one. Its pages have no frames. */
+void page_table_free(pte_t *directory, vaddr_t address);
+
+struct page_walk {
+    paddr_t directory;
+    pte_t directory_entry, table_entry;
+};
+
+/* What the CPU would read on its way to translate ADDRESS. */
+struct page_walk page_walk(pte_t *directory, vaddr_t address);
