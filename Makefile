@@ -1,0 +1,56 @@
+# Builds the kernel, the lessons and the CD image under build/. `make help` lists the targets.
+
+BUILD := build
+CROSS ?= i686-linux-gnu-
+# Debian's python3-* packages are seen only by Debian's own interpreter.
+PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
+QEMU := qemu-system-i386 -nic none -no-reboot -m 256
+# A newer compiler's warnings should fail CI, not a student's build.
+WERROR := $(if $(CI),-Werror)
+
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+MAKEFLAGS += --no-print-directory
+
+PRODUCTS := $(BUILD)/kernel.elf $(BUILD)/initrd.cpio $(BUILD)/cutaway.iso
+ROOT_FILES :=
+include kernel/kernel.mk lib/heap/heap.mk user/user.mk
+
+.PHONY: all run test debug lint clean help
+
+all: $(PRODUCTS) ## build the kernel, the lessons and build/cutaway.iso
+
+run: ## install what is missing, build, and boot into the lessons
+	@tools/install-packages.sh run
+	@$(MAKE) -s -j2 all
+	-@$(MAKE) -s pascal-lesson
+	@if [ -t 0 ] && [ -t 1 ]; then options=; else options='-- intro'; exec </dev/null; fi; \
+	$(QEMU) -display none -chardev stdio,id=console,signal=off -serial chardev:console \
+		-kernel $(BUILD)/kernel.elf -initrd $(BUILD)/initrd.cpio -append "$$options"
+
+test: ## install what is missing, build, and run every test (TESTS=... picks some)
+	@tools/install-packages.sh run test
+	@$(MAKE) -s -j2 all
+	-@$(MAKE) -s pascal-lesson
+	$(PYTHON) -m pytest -n auto --maxprocesses 8 --dist loadfile $(TESTS)
+
+debug: all ## boot the lessons with GDB stopped in the kernel
+	./cutaway debug --kernel
+
+lint: all ## run the linters
+	@tools/install-packages.sh lint
+	.ci/lint
+
+clean: ## remove build/
+	rm -rf $(BUILD)
+
+help: ## list the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-14s %s\n", $$1, $$2 }' \
+		$(filter-out %.d,$(MAKEFILE_LIST))
+
+$(BUILD)/initrd.cpio: $(ROOT_FILES)
+	cd $(BUILD)/root && find . -mindepth 1 | LC_ALL=C sort | \
+		cpio --create --quiet --format=newc --owner=0:0 --reproducible > ../initrd.cpio
+
+$(BUILD)/cutaway.iso: $(BUILD)/kernel.elf $(BUILD)/initrd.cpio iso/grub.cfg iso/make-iso.sh
+	iso/make-iso.sh $@ $(BUILD)/kernel.elf $(BUILD)/initrd.cpio

@@ -1,0 +1,111 @@
+/* statx, and the older stat64 family. */
+#include <asm/stat.h>
+
+#include "kernel/files/path.h"
+#include "kernel/process/process.h"
+#include "kernel/process/user.h"
+
+#define PATH_FLAGS (AT_SYMLINK_NOFOLLOW | AT_NO_AUTOMOUNT | AT_EMPTY_PATH | AT_STATX_SYNC_TYPE)
+#define SECTOR_SIZE 512
+#define SIZE_PER_NAME 20 /* what Linux's tmpfs reports for a directory */
+
+static struct statx_timestamp timestamp(nanoseconds_t time)
+{
+    return (struct statx_timestamp){.tv_sec = time / SECOND, .tv_nsec = time % SECOND};
+}
+
+static void count_names(const struct inode *directory, struct statx *facts)
+{
+    facts->stx_nlink = 2; /* its name and its "."; then each subdirectory's ".." */
+    facts->stx_size = 2 * SIZE_PER_NAME;
+    for (const struct entry *entry = directory_entry_from(directory, 0); entry;
+         entry = directory_entry_from(directory, entry->position + 1)) {
+        facts->stx_nlink += S_ISDIR(entry->inode->mode);
+        facts->stx_size += SIZE_PER_NAME;
+    }
+}
+
+static struct statx describe(const struct inode *inode)
+{
+    struct statx facts = {
+        .stx_mask = STATX_BASIC_STATS,
+        .stx_blksize = S_ISCHR(inode->mode) && inode->device >> 8 == 5 ? 1024 : PAGE_SIZE,
+        .stx_nlink = S_ISREG(inode->mode) ? inode->links : MAX(inode->links, 1),
+        .stx_uid = inode->belongs_to_root ? 0 : USER_ID,
+        .stx_gid = inode->belongs_to_root ? 0 : USER_ID,
+        .stx_mode = inode->mode,
+        .stx_ino = inode->number,
+        .stx_size = inode->size,
+        .stx_blocks = (uint64_t)contents_page_count(inode) * (PAGE_SIZE / SECTOR_SIZE),
+        .stx_atime = timestamp(inode->accessed),
+        .stx_ctime = timestamp(inode->changed),
+        .stx_mtime = timestamp(inode->modified),
+        .stx_rdev_major = inode->device >> 8,
+        .stx_rdev_minor = inode->device & 0xFF,
+        .stx_dev_minor = DEVICE_FILE_SYSTEM,
+    };
+    if (S_ISDIR(inode->mode))
+        count_names(inode, &facts);
+    return facts;
+}
+
+long sys_statx(int start, vaddr_t path, int flags, uint32_t mask, vaddr_t result)
+{
+    struct inode *inode;
+    if (flags & ~PATH_FLAGS || mask & STATX__RESERVED)
+        return -EINVAL;
+    int error = path_find_user(start, path, flags, &inode);
+    if (error)
+        return error;
+    struct statx facts = describe(inode);
+    return copy_to_user(result, &facts, sizeof facts);
+}
+
+static int stat64_to_user(vaddr_t result, const struct inode *inode)
+{
+    struct statx facts = describe(inode);
+    struct stat64 old = {
+        .st_dev = DEVICE_FILE_SYSTEM,
+        .__st_ino = facts.stx_ino,
+        .st_ino = facts.stx_ino,
+        .st_mode = facts.stx_mode,
+        .st_nlink = facts.stx_nlink,
+        .st_uid = facts.stx_uid,
+        .st_gid = facts.stx_gid,
+        .st_rdev = inode->device,
+        .st_size = facts.stx_size,
+        .st_blksize = facts.stx_blksize,
+        .st_blocks = facts.stx_blocks,
+        .st_atime = facts.stx_atime.tv_sec,
+        .st_atime_nsec = facts.stx_atime.tv_nsec,
+        .st_mtime = facts.stx_mtime.tv_sec,
+        .st_mtime_nsec = facts.stx_mtime.tv_nsec,
+        .st_ctime = facts.stx_ctime.tv_sec,
+        .st_ctime_nsec = facts.stx_ctime.tv_nsec,
+    };
+    return copy_to_user(result, &old, sizeof old);
+}
+
+long sys_fstatat64(int start, vaddr_t path, vaddr_t result, int flags)
+{
+    struct inode *inode;
+    if (flags & ~PATH_FLAGS)
+        return -EINVAL;
+    return path_find_user(start, path, flags, &inode) ?: stat64_to_user(result, inode);
+}
+
+long sys_stat64(vaddr_t path, vaddr_t result)
+{
+    return sys_fstatat64(AT_FDCWD, path, result, 0);
+}
+
+long sys_lstat64(vaddr_t path, vaddr_t result)
+{
+    return sys_fstatat64(AT_FDCWD, path, result, AT_SYMLINK_NOFOLLOW);
+}
+
+long sys_fstat64(int descriptor, vaddr_t result)
+{
+    const struct file *file = descriptor_file(descriptor);
+    return file ? stat64_to_user(result, file->inode) : -EBADF;
+}

@@ -1,0 +1,101 @@
+#include "kernel/compat/usage.h"
+
+#include <linux/sysinfo.h>
+#include <linux/times.h>
+
+#include "kernel/process/process.h"
+#include "kernel/process/user.h"
+#include "mm/frame.h"
+
+#define CLOCK_TICK (10 * MILLISECOND) /* AT_CLKTCK */
+
+static int set_limit(struct process *process, unsigned resource, struct rlimit64 limit)
+{
+    if (resource >= RLIM_NLIMITS || limit.rlim_cur > limit.rlim_max)
+        return -EINVAL;
+    if (limit.rlim_max > process->limits[resource].rlim_max)
+        return -EPERM;
+    process->limits[resource] = limit;
+    if (process->space)
+        process_apply_limits(process, process->space);
+    return 0;
+}
+
+long sys_prlimit64(int pid, unsigned resource, vaddr_t new, vaddr_t old)
+{
+    struct process *process = pid ? process_find(pid) : current;
+    struct rlimit64 limit;
+    if (new &&copy_from_user(&limit, new, sizeof limit))
+        return -EFAULT;
+    if (!process)
+        return -ESRCH;
+    if (resource >= RLIM_NLIMITS)
+        return -EINVAL;
+    struct rlimit64 previous = process->limits[resource];
+    int error = new ? set_limit(process, resource, limit) : 0;
+    return error || !old ? error : copy_to_user(old, &previous, sizeof previous);
+}
+
+long sys_ugetrlimit(unsigned resource, vaddr_t result)
+{
+    if (resource >= RLIM_NLIMITS)
+        return -EINVAL;
+    const struct rlimit64 *wide = &current->limits[resource];
+    struct rlimit limit = {MIN(wide->rlim_cur, RLIM_INFINITY), MIN(wide->rlim_max, RLIM_INFINITY)};
+    return copy_to_user(result, &limit, sizeof limit);
+}
+
+static uint64_t widen(uint32_t limit)
+{
+    return limit == RLIM_INFINITY ? RLIM64_INFINITY : limit;
+}
+
+long sys_setrlimit(unsigned resource, vaddr_t new)
+{
+    struct rlimit limit;
+    if (copy_from_user(&limit, new, sizeof limit))
+        return -EFAULT;
+    return set_limit(current, resource,
+                     (struct rlimit64){widen(limit.rlim_cur), widen(limit.rlim_max)});
+}
+
+int usage_to_user(vaddr_t result, nanoseconds_t cpu_time, uint32_t page_faults)
+{
+    struct rusage usage = {
+        .ru_utime = {cpu_time / SECOND, cpu_time % SECOND / MICROSECOND},
+        .ru_minflt = page_faults,
+    };
+    return copy_to_user(result, &usage, sizeof usage);
+}
+
+long sys_getrusage(int who, vaddr_t result)
+{
+    if (who == RUSAGE_CHILDREN)
+        return usage_to_user(result, current->children_cpu_time, 0);
+    if (who != RUSAGE_SELF && who != RUSAGE_THREAD)
+        return -EINVAL;
+    return usage_to_user(result, process_cpu_time(current), current->page_faults);
+}
+
+long sys_times(vaddr_t result)
+{
+    struct tms times = {
+        .tms_utime = process_cpu_time(current) / CLOCK_TICK,
+        .tms_cutime = current->children_cpu_time / CLOCK_TICK,
+    };
+    if (result && copy_to_user(result, &times, sizeof times))
+        return -EFAULT;
+    return clock_now() / CLOCK_TICK;
+}
+
+long sys_sysinfo(vaddr_t result)
+{
+    struct sysinfo facts = {
+        .uptime = clock_now() / SECOND,
+        .totalram = frame_total_count() * PAGE_SIZE,
+        .freeram = frame_free_count() * PAGE_SIZE,
+        .procs = process_count(),
+        .mem_unit = 1,
+    };
+    return copy_to_user(result, &facts, sizeof facts);
+}

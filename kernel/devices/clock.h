@@ -1,0 +1,23 @@
+/* Time, in nanoseconds: the 8254 timer counts it, and the CMOS clock gives the date at boot. */
+#pragma once
+
+#include "lib/base.h"
+
+typedef uint64_t nanoseconds_t;
+
+#define MICROSECOND 1000ull
+#define MILLISECOND (1000 * MICROSECOND)
+#define SECOND (1000 * MILLISECOND)
+#define NEVER UINT64_MAX
+
+/* Starts the timer, which calls ON_TICK 250 times a second. */
+void clock_init(void (*on_tick)(void));
+
+/* Time since boot. It never runs backward. */
+nanoseconds_t clock_now(void);
+
+/* Time from 1970 to boot. */
+nanoseconds_t clock_boot_date(void);
+
+/* Time from 1970 to the last tick: cheap, and good enough for a file's timestamps. */
+nanoseconds_t clock_coarse_date(void);

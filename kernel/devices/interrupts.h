@@ -1,0 +1,19 @@
+/* The pair of 8259A interrupt controllers. */
+#pragma once
+
+#include "lib/base.h"
+
+enum irq {
+    IRQ_TIMER = 0,
+    IRQ_KEYBOARD = 1,
+    IRQ_COM1 = 4,
+    IRQ_PCI = 11,
+    IRQ_COUNT = 16
+};
+
+void irq_init(void);
+
+/* Lets IRQ through to HANDLER, which may wake processes and send signals but must not sleep. */
+void irq_attach(enum irq irq, void (*handler)(void));
+
+void irq_handle(unsigned irq);

@@ -1,0 +1,4 @@
+/* Turning the machine off. */
+#pragma once
+
+_Noreturn void power_off(void);

@@ -1,0 +1,6 @@
+/* Bytes that differ from boot to boot. They are no good for secrets. */
+#pragma once
+
+#include "lib/base.h"
+
+void random_fill(void *buffer, size_t size);

@@ -1,0 +1,93 @@
+#include "kernel/devices/terminal.h"
+
+#include "kernel/devices/vga.h"
+#include "kernel/process/process.h"
+#include "kernel/process/user.h"
+
+#define CONTROL(letter) ((letter) ^ 0x40)
+
+struct terminal terminal = {
+    .settings.c_iflag = ICRNL | IUTF8,
+    .settings.c_oflag = OPOST | ONLCR,
+    .settings.c_cflag = B115200 | CS8 | CREAD | CLOCAL,
+    .settings.c_lflag = ISIG | ICANON | ECHO | ECHOE | ECHOK | ECHOCTL | ECHOKE | IEXTEN,
+    .settings.c_cc = {[VINTR] = CONTROL('C'),
+                      [VQUIT] = CONTROL('\\'),
+                      [VSUSP] = CONTROL('Z'),
+                      [VERASE] = CONTROL('?'),
+                      [VWERASE] = CONTROL('W'),
+                      [VKILL] = CONTROL('U'),
+                      [VEOF] = CONTROL('D'),
+                      [VMIN] = 1},
+    .size = {.ws_row = VGA_ROWS, .ws_col = VGA_COLUMNS},
+};
+
+static bool is_controlling(void)
+{
+    return current->session == terminal.session;
+}
+
+static int set_foreground(vaddr_t argument)
+{
+    int group;
+    if (copy_from_user(&group, argument, sizeof group))
+        return -EFAULT;
+    if (group < 0)
+        return -EINVAL;
+    const struct process *member = process_in_group(group);
+    if (!member)
+        return -ESRCH;
+    if (member->session != terminal.session)
+        return -EPERM;
+    terminal.foreground = group;
+    return 0;
+}
+
+long terminal_ioctl(uint32_t request, vaddr_t argument)
+{
+    switch (request) {
+    case TCGETS:
+        return copy_to_user(argument, &terminal.settings, sizeof terminal.settings);
+    case TCSETS:
+    case TCSETSW:
+    case TCSETSF:
+        return copy_from_user(&terminal.settings, argument, sizeof terminal.settings);
+    case TIOCGWINSZ:
+        return copy_to_user(argument, &terminal.size, sizeof terminal.size);
+    case TIOCSWINSZ:
+        return copy_from_user(&terminal.size, argument, sizeof terminal.size);
+    case TIOCGPGRP:
+        return is_controlling() ? put_user_word(argument, terminal.foreground) : -ENOTTY;
+    case TIOCSPGRP:
+        return is_controlling() ? set_foreground(argument) : -ENOTTY;
+    case TIOCGSID:
+        return is_controlling() ? put_user_word(argument, terminal.session) : -ENOTTY;
+    case TIOCSCTTY:
+        if (current->session != current->pid)
+            return -EPERM;
+        terminal.session = terminal.foreground = current->pid;
+        return 0;
+    case TCSBRK: /* tcdrain: output never waits in a queue */
+    case TCFLSH:
+        return 0;
+    default:
+        return -ENOTTY;
+    }
+}
+
+int terminal_check_reader(void)
+{
+    if (!is_controlling() || current->group == terminal.foreground)
+        return 0;
+    if (signal_is_ignored_or_blocked(current, SIGTTIN))
+        return -EIO;
+    signal_group(current->group, SIGTTIN);
+    return -ERESTARTSYS;
+}
+
+nanoseconds_t terminal_read_deadline(void)
+{
+    if (terminal_has(ICANON) || terminal.settings.c_cc[VMIN] > 0)
+        return NEVER;
+    return clock_now() + terminal.settings.c_cc[VTIME] * (SECOND / 10);
+}

@@ -1,0 +1,31 @@
+/* The machine's one terminal, as programs control it: its settings, and which job it serves.
+ * Its bytes come and go through the console, or through the host's own terminal. */
+#pragma once
+
+#include <linux/termios.h>
+
+#include "kernel/devices/clock.h"
+#include "kernel/files/file.h"
+
+struct terminal {
+    struct termios settings;
+    struct winsize size;
+    int session;    /* whose controlling terminal it is */
+    int foreground; /* the process group that may read, and that Ctrl-C reaches */
+};
+
+extern struct terminal terminal;
+
+static inline bool terminal_has(tcflag_t local_mode)
+{
+    return terminal.settings.c_lflag & local_mode;
+}
+
+/* Handles the requests that all terminals share, or gives -ENOTTY. */
+long terminal_ioctl(uint32_t request, vaddr_t argument);
+
+/* 0 if the current process may read; a background job is stopped by SIGTTIN instead. */
+int terminal_check_reader(void);
+
+/* When a read that finds nothing gives up: only VMIN = 0 makes it do so. */
+nanoseconds_t terminal_read_deadline(void);

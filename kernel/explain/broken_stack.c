@@ -1,0 +1,125 @@
+/* Faults in the machinery of calls: a bad function pointer, an overwritten frame, a full stack. */
+#include "kernel/explain/code.h"
+#include "kernel/explain/diagnosis.h"
+#include "kernel/process/process.h"
+
+#define BELOW_ESP 256      /* how far a push, pusha or enter reaches */
+#define NEAR_EBP (64 * KB) /* how far a local or parameter is taken to lie from ebp */
+#define LARGE_FRAME (1 * MB)
+
+static void conclude_smashed(struct diagnosis *diagnosis, const char *deed)
+{
+    conclude(diagnosis, "smashed-return-address", "%s", deed);
+    add_evidence(diagnosis, "The usual reason is a write past the end of a local array.");
+    diagnosis->backtrace.end = END_DAMAGED;
+}
+
+bool diagnose_jump(struct diagnosis *diagnosis)
+{
+    const struct trap_frame *frame = current->frame;
+    if (diagnosis->address != frame->eip || diagnosis->access[0] == 'w')
+        return false;
+    diagnosis->access = "execute";
+    diagnosis->pc = diagnosis->backtrace.site_count = diagnosis->backtrace.depth = 0;
+
+    /* A call leaves its return address at esp; a return leaves the address it took just below. */
+    vaddr_t pushed = peek_word(frame->esp);
+    enum call_kind call = code_call_before(pushed);
+    bool was_popped = peek_word(frame->esp - 4) == frame->eip;
+    if (was_popped && !(call == INDIRECT_CALL && frame->eip == 0)) {
+        add_value_as_evidence(diagnosis, "The return address", frame->eip);
+        conclude_smashed(diagnosis, "returned to an address that had been overwritten");
+        return true;
+    }
+    if (call != NO_CALL) {
+        diagnosis->pc = pushed - 1;
+        backtrace_walk(&diagnosis->backtrace, pushed - 1, frame->esp + 4, frame->ebp);
+    }
+    if (frame->eip >= USER_START)
+        return false; /* like any other bad address, now that the caller is known */
+    conclude(diagnosis, "null-call", "%s a null function pointer",
+             call ? "called" : "jumped through");
+    add_evidence(diagnosis, "There is no code at 0x%08x: the lowest 64 KB are never mapped.",
+                 frame->eip);
+    return true;
+}
+
+static bool keeps_frame_pointer_at(vaddr_t pc)
+{
+    struct function function;
+    vaddr_t prologue = code_find_function(pc, &function) ? code_find_prologue(&function) : 0;
+    return prologue && pc > prologue + 1;
+}
+
+bool diagnose_lost_frame(struct diagnosis *diagnosis)
+{
+    const struct trap_frame *frame = current->frame;
+    if (diagnosis->pc != frame->eip)
+        return false;
+    if (code_is_return(frame->eip) && diagnosis->address - frame->esp < 4) {
+        /* main takes its esp back from a copy in its frame, 4 above the return address. */
+        bool from_ecx = frame->ecx - 4 == frame->esp;
+        add_value_as_evidence(diagnosis, "The stack pointer saved in its frame",
+                              from_ecx ? frame->ecx : frame->esp);
+        conclude_smashed(diagnosis, "could not return, because its frame had been overwritten");
+        return true;
+    }
+    bool ebp_is_lost = frame->ebp < frame->esp || !region_containing(current->space, frame->ebp);
+    if (ebp_is_lost && region_containing(current->space, frame->esp) &&
+        diagnosis->address - frame->ebp + NEAR_EBP < 2 * NEAR_EBP &&
+        keeps_frame_pointer_at(frame->eip)) {
+        add_value_as_evidence(diagnosis, "Its ebp, which a function that it called had saved,",
+                              frame->ebp);
+        conclude_smashed(diagnosis, "lost its frame, because a saved ebp had been overwritten");
+        return true;
+    }
+    return false;
+}
+
+static void describe_overflow(struct diagnosis *diagnosis, uint32_t frame_size)
+{
+    const struct backtrace *backtrace = &diagnosis->backtrace;
+    const struct call_site *busiest = backtrace_busiest(backtrace);
+    uint32_t limit = current->space->stack_limit, used = STACK_TOP - current->frame->esp;
+
+    if (frame_size >= limit || (frame_size >= LARGE_FRAME && busiest->count == 1)) {
+        conclude(diagnosis, "stack-overflow", "has a frame too large for the stack");
+        add_evidence(diagnosis, "This one frame needs %s.", size_in_words(frame_size));
+        if (used - frame_size >= LARGE_FRAME)
+            add_evidence(diagnosis, "Its callers hold %s.", size_in_words(used - frame_size));
+    } else if (busiest->count > 1) {
+        conclude(diagnosis, "stack-overflow", "recursed until the stack was full");
+        add_evidence(diagnosis, "There are %u frames, of %s each on average.", backtrace->depth,
+                     size_in_words((used + backtrace->depth / 2) / backtrace->depth));
+    } else {
+        conclude(diagnosis, "stack-overflow", "found the stack full");
+    }
+    if (STACK_TOP - diagnosis->address > limit)
+        add_evidence(diagnosis, "The stack's limit is %s.", size_in_words(limit));
+    else
+        add_evidence(diagnosis,
+                     "At %s the stack has met another region, or the limit on the "
+                     "address space.",
+                     size_in_words(used));
+}
+
+bool diagnose_stack_overflow(struct diagnosis *diagnosis)
+{
+    const struct trap_frame *frame = current->frame;
+    const struct region *stack = region_containing(current->space, STACK_TOP - 1);
+    for (const struct region *below; stack && (below = region_previous(stack)); stack = below)
+        if (below->kind != KIND_STACK)
+            break;
+    if (!stack || diagnosis->pc != frame->eip || diagnosis->address >= stack->start ||
+        diagnosis->address + BELOW_ESP < frame->esp)
+        return false;
+
+    /* esp has left the stack: just now, or by the size of a frame whose top is still on it. */
+    uint32_t reach = MIN(current->space->stack_limit, STACK_TOP);
+    bool has_frame = frame->ebp < STACK_TOP && frame->ebp >= frame->esp &&
+                     STACK_TOP - frame->ebp <= reach && keeps_frame_pointer_at(frame->eip);
+    if (!has_frame && frame->esp + STACK_GUARD_GAP < MIN(stack->start, STACK_TOP - reach))
+        return false;
+    describe_overflow(diagnosis, has_frame ? frame->ebp - frame->esp : 0);
+    return true;
+}

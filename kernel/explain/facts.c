@@ -1,0 +1,163 @@
+#include "kernel/explain/facts.h"
+
+#include "kernel/explain/code.h"
+#include "kernel/files/path.h"
+#include "kernel/process/process.h"
+#include "kernel/syscall/syscall.h"
+
+struct string_sink {
+    struct sink sink, *destination;
+};
+
+static void put_escaped(struct sink *sink, char byte)
+{
+    bool is_special = (uint8_t)byte < ' ' || byte == '"' || byte == '\\';
+    print(CONTAINER_OF(sink, struct string_sink, sink)->destination, is_special ? "\\u%04x" : "%c",
+          byte);
+}
+
+/* A sink for the inside of a JSON string. */
+#define ESCAPED(destination) (&(struct string_sink){{put_escaped}, destination}.sink)
+
+static void print_text(struct sink *sink, const char *key, const char *text)
+{
+    print(sink, ",\"%s\":%s", key, text ? "\"" : "null");
+    if (text) {
+        print(ESCAPED(sink), "%s", text);
+        print(sink, "\"");
+    }
+}
+
+static void print_path(struct sink *sink, const char *key, const struct inode *inode)
+{
+    print(sink, ",\"%s\":\"", key);
+    if (inode)
+        path_print(ESCAPED(sink), inode);
+    print(sink, "\"");
+}
+
+static const char *truth(bool value)
+{
+    return value ? "true" : "false";
+}
+
+static void print_region(struct sink *sink, const struct region *region)
+{
+    print(sink, "{\"start\":%u,\"end\":%u,\"offset\":%llu,\"shared\":%s,\"resident\":%u",
+          region->start, region->end,
+          region->backing ? (uint64_t)region->first_index * PAGE_SIZE : 0,
+          truth(region->flags & REGION_SHARED),
+          space_resident_pages(current->space, region->start, region->end));
+    print_text(sink, "permissions", protection_letters(region->protection));
+    print_text(sink, "kind", region_kind_name(region->kind));
+    print_path(sink, "name", region->backing ? inode_of(region->backing) : NULL);
+    print(sink, "}");
+}
+
+void facts_print_memory(struct sink *sink)
+{
+    const struct address_space *space = current->space;
+    print(sink, "{\"pid\":%d,\"break_start\":%u,\"break\":%u,\"stack_start\":%u,\"stack_limit\":%u",
+          current->pid, space->break_start, space->program_break, current->start.stack_pointer,
+          space->stack_limit);
+    print(sink, ",\"regions\":[");
+    for_each_region (region, space) {
+        print_region(sink, region);
+        print(sink, region_next(region) ? "," : "");
+    }
+    print(sink, "]}");
+}
+
+static bool is_resident(vaddr_t page)
+{
+    return page < KERNEL_BASE && space_resident_pages(current->space, page, page + PAGE_SIZE);
+}
+
+void facts_print_resident(struct sink *sink)
+{
+    const char *separator = "";
+    print(sink, "[");
+    for (vaddr_t page = 0; page_find_resident(current->space->directory, &page, KERNEL_BASE);
+         page += PAGE_SIZE) {
+        vaddr_t start = page;
+        while (is_resident(page))
+            page += PAGE_SIZE;
+        if (page > start) {
+            print(sink, "%s[%u,%u]", separator, start, page);
+            separator = ",";
+        }
+    }
+    print(sink, "]");
+}
+
+void facts_print_page_walk(struct sink *sink, vaddr_t address)
+{
+    struct page_walk walk = page_walk(current->space->directory, address);
+    print(sink, "{\"address\":%u,\"directory\":%u,\"directory_entry\":%u,\"table_entry\":%u}",
+          address, walk.directory, walk.directory_entry, walk.table_entry);
+}
+
+void facts_print_backtrace(struct sink *sink, const struct backtrace *backtrace)
+{
+    print(sink, "{\"depth\":%u,\"complete\":%s,\"sites\":[", backtrace->depth,
+          truth(backtrace->end == END_AT_MAIN));
+    for (unsigned i = 0; i < backtrace->site_count; i++) {
+        const struct call_site *site = &backtrace->sites[i];
+        struct function function;
+        print(sink, "%s{\"pc\":%u,\"count\":%u,\"frame_size\":%u", i ? "," : "", site->pc,
+              site->count, site->frame_size);
+        print_text(sink, "function",
+                   code_find_function(site->pc, &function) ? function.name : NULL);
+        print(sink, "}");
+    }
+    print(sink, "]}");
+}
+
+static void print_event(struct sink *sink, const struct memory_event *event)
+{
+    print(sink, ",\"event\":{\"size\":%u,\"eip\":%u,\"esp\":%u,\"ebp\":%u", event->size, event->eip,
+          event->esp, event->ebp);
+    print_text(sink, "call", event->call);
+    print_text(sink, "error", event->error ? errno_name(event->error) : NULL);
+    print(sink, ",\"stack\":\"");
+    print_hex(sink, event->stack, event->stack_size);
+    print(sink, "\"}");
+}
+
+static void print_identity(struct sink *sink)
+{
+    print(sink, "{\"pid\":%d,\"is_first\":%s", current->pid, truth(current == first_process));
+    print_path(sink, "executable", current->executable);
+}
+
+void facts_print_crash(struct sink *sink, const struct diagnosis *diagnosis, int signal)
+{
+    print_identity(sink);
+    print(sink, ",\"signal\":%d,\"pc\":%u,\"address\":%u", signal, diagnosis->pc,
+          diagnosis->address);
+    print_text(sink, "cause", diagnosis->cause);
+    print_text(sink, "deed", diagnosis->deed);
+    print_text(sink, "evidence", diagnosis->evidence);
+    print_text(sink, "access", diagnosis->access);
+    if (diagnosis->event)
+        print_event(sink, diagnosis->event);
+    print(sink, ",\"backtrace\":");
+    facts_print_backtrace(sink, &diagnosis->backtrace);
+    print(sink, ",\"memory\":");
+    facts_print_memory(sink);
+    print(sink, "}");
+}
+
+void facts_print_exit(struct sink *sink, bool with_memory)
+{
+    const struct trap_record *trap = &current->signals.last_trap;
+    print_identity(sink);
+    if (trap->signal)
+        print(sink, ",\"handled_fault\":{\"signal\":%d,\"pc\":%u,\"address\":%u}", trap->signal,
+              trap->eip, trap->address);
+    if (with_memory) {
+        print(sink, ",\"memory\":");
+        facts_print_memory(sink);
+    }
+    print(sink, "}");
+}

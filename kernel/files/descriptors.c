@@ -1,0 +1,69 @@
+#include "kernel/files/descriptors.h"
+
+#include "kernel/process/process.h"
+
+struct file *descriptor_file(int number)
+{
+    const struct descriptor_table *table = &current->descriptors;
+    return (unsigned)number < table->count ? table->files[number] : NULL;
+}
+
+unsigned descriptor_limit(void)
+{
+    return MIN(DESCRIPTOR_LIMIT, current->limits[RLIMIT_NOFILE].rlim_cur);
+}
+
+int descriptor_install(struct file *file, unsigned lowest, bool close_on_exec)
+{
+    struct descriptor_table *table = &current->descriptors;
+    unsigned number = lowest;
+    while (descriptor_file(number))
+        number++;
+    if (number >= descriptor_limit()) {
+        file_release(file);
+        return -EMFILE;
+    }
+    while (table->count <= number)
+        table->files[table->count++] = NULL;
+    table->files[number] = file;
+    table->close_on_exec[number] = close_on_exec;
+    return number;
+}
+
+static void close_slot(struct descriptor_table *table, unsigned number)
+{
+    if (table->files[number])
+        file_release(table->files[number]);
+    table->files[number] = NULL;
+}
+
+int descriptor_close(int number)
+{
+    if (!descriptor_file(number))
+        return -EBADF;
+    close_slot(&current->descriptors, number);
+    return 0;
+}
+
+void descriptors_copy(struct descriptor_table *to, const struct descriptor_table *from)
+{
+    to->count = from->count;
+    for (unsigned number = 0; number < from->count; number++) {
+        to->close_on_exec[number] = from->close_on_exec[number];
+        if ((to->files[number] = from->files[number]))
+            to->files[number]->users++;
+    }
+}
+
+void descriptors_close_all(struct descriptor_table *table)
+{
+    for (unsigned number = 0; number < table->count; number++)
+        close_slot(table, number);
+}
+
+void descriptors_close_for_exec(struct descriptor_table *table)
+{
+    for (unsigned number = 0; number < table->count; number++)
+        if (table->close_on_exec[number])
+            close_slot(table, number);
+}

@@ -1,0 +1,29 @@
+/* A process's table of file descriptors. */
+#pragma once
+
+#include "kernel/files/file.h"
+
+#define DESCRIPTOR_LIMIT 1024
+
+struct descriptor_table {
+    unsigned count; /* slots from here on hold nothing, and may be uninitialised */
+    struct file *files[DESCRIPTOR_LIMIT];
+    bool close_on_exec[DESCRIPTOR_LIMIT];
+};
+
+/* These four act on the current process. */
+
+/* The file behind NUMBER, or NULL. */
+struct file *descriptor_file(int number);
+
+/* Gives the caller's use of FILE to the first free number from LOWEST, which it returns. If there
+ * is none, FILE is released, and the result is -EMFILE. */
+int descriptor_install(struct file *file, unsigned lowest, bool close_on_exec);
+
+/* One more than the highest number allowed. */
+unsigned descriptor_limit(void);
+int descriptor_close(int number);
+
+void descriptors_copy(struct descriptor_table *to, const struct descriptor_table *from);
+void descriptors_close_all(struct descriptor_table *table);
+void descriptors_close_for_exec(struct descriptor_table *table);

@@ -1,0 +1,81 @@
+/* The files of /dev. */
+#include "kernel/devices/console.h"
+#include "kernel/devices/random.h"
+#include "kernel/files/descriptors.h"
+#include "kernel/files/root.h"
+#include "kernel/host/link.h"
+#include "kernel/host/streams.h"
+#include "kernel/process/user.h"
+#include "mm/mmu.h"
+
+struct inode *console_inode;
+
+static long read_nothing(struct file *file, struct transfer *transfer)
+{
+    (void)file;
+    (void)transfer;
+    return 0;
+}
+
+static long read_zeros(struct file *file, struct transfer *transfer)
+{
+    (void)file;
+    size_t count = transfer_chunk(transfer, PAGE_SIZE);
+    return copy_to_user(transfer->buffer, physical_to_kernel(zero_frame), count) ?: (long)count;
+}
+
+static long read_random(struct file *file, struct transfer *transfer)
+{
+    (void)file;
+    char bytes[256];
+    size_t count = transfer_chunk(transfer, sizeof bytes);
+    random_fill(bytes, count);
+    return copy_to_user(transfer->buffer, bytes, count) ?: (long)count;
+}
+
+static long write_away(struct file *file, struct transfer *transfer)
+{
+    (void)file;
+    return MIN(transfer->size, INT32_MAX);
+}
+
+static struct inode *add_device(struct inode *directory, const char *name, uint32_t device,
+                                const struct file_operations *operations)
+{
+    struct inode *inode = root_make(directory, name, S_IFCHR | 0666);
+    inode->device = device;
+    inode->operations = operations;
+    return inode;
+}
+
+static struct inode *behind_descriptor(struct inode *link)
+{
+    const struct file *file = descriptor_file(link->stream);
+    return file ? file->inode : NULL;
+}
+
+void dev_init(struct inode *directory)
+{
+    static const char *const streams[] = {"stdin", "stdout", "stderr"};
+    static const struct file_operations null = {
+        .read = read_nothing, .write = write_away, .is_seekable = true};
+    static const struct file_operations zero = {
+        .read = read_zeros, .write = write_away, .is_seekable = true};
+    static const struct file_operations random = {
+        .read = read_random, .write = write_away, .is_seekable = true};
+    const struct file_operations *tty =
+        link_is_up ? &host_terminal_operations : &console_operations;
+
+    add_device(directory, "null", DEVICE(1, 3), &null);
+    add_device(directory, "zero", DEVICE_ZERO, &zero);
+    add_device(directory, "random", DEVICE(1, 8), &random);
+    add_device(directory, "urandom", DEVICE(1, 9), &random);
+    add_device(directory, "tty", DEVICE(5, 0), tty);
+    console_inode = add_device(directory, "console", DEVICE_CONSOLE, tty);
+    root_make(directory, "shm", S_IFDIR | S_ISVTX | 0777);
+    for (unsigned number = 0; number < COUNT_OF(streams); number++) {
+        struct inode *link = root_make(directory, streams[number], S_IFLNK | 0777);
+        link->leads_to = behind_descriptor;
+        link->stream = number;
+    }
+}

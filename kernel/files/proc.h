@@ -1,0 +1,27 @@
+/* /proc: files whose text is read from the running machine. */
+#pragma once
+
+#include "kernel/files/file.h"
+
+struct process;
+
+/* proc.c: the directories. A process gets its own when it is first asked for. */
+
+void proc_init(struct inode *directory);
+
+/* Called before NAME, or with NULL every name, is looked for in any DIRECTORY. */
+void proc_prepare(struct inode *directory, const char *name);
+void proc_forget(struct process *process);
+
+/* proc_files.c: what is in them. */
+
+struct proc_file {
+    const char *name;
+    uint32_t mode;
+    const struct file_operations *operations;
+    void (*describe)(struct buffer *text, const struct process *process);
+    struct inode *(*leads_to)(struct inode *link);
+};
+
+/* Ends with a null name. */
+extern const struct proc_file proc_files[];

@@ -1,0 +1,178 @@
+/* The files of /proc/PID, in Linux's formats. */
+#include "kernel/files/path.h"
+#include "kernel/files/proc.h"
+#include "kernel/process/process.h"
+#include "kernel/process/user.h"
+#include "lib/string.h"
+#include "mm/frame.h"
+#include "mm/user_copy.h"
+
+#define MAPS_NAME_COLUMN 49
+
+static struct process *subject_of(const struct inode *inode)
+{
+    struct process *process = process_find(inode->pid);
+    return process && process->space ? process : NULL;
+}
+
+static void describe_mapping(struct buffer *text, const struct process *process,
+                             const struct region *region, vaddr_t end)
+{
+    const struct address_space *space = process->space;
+    const struct inode *file = region->backing ? inode_of(region->backing) : NULL;
+    bool is_heap = region->start <= space->program_break && end >= space->break_start;
+    bool is_stack =
+        region->start <= process->start.stack_pointer && end >= process->start.stack_pointer;
+    size_t line_start = text->size;
+
+    print(&text->sink, "%08x-%08x %s%c %08llx 00:%02x %u ", region->start, end,
+          protection_letters(region->protection), region->flags & REGION_SHARED ? 's' : 'p',
+          file ? (uint64_t)region->first_index * PAGE_SIZE : 0, file ? DEVICE_FILE_SYSTEM : 0,
+          file ? file->number : 0);
+    if (file || is_heap || is_stack) {
+        size_t column = text->size - line_start;
+        print(&text->sink, "%*s", column < MAPS_NAME_COLUMN ? (int)(MAPS_NAME_COLUMN - column) : 1,
+              "");
+        if (file)
+            path_print(&text->sink, file);
+        else
+            print(&text->sink, is_heap ? "[heap]" : "[stack]");
+    }
+    print(&text->sink, "\n");
+}
+
+static void describe_maps(struct buffer *text, const struct process *process)
+{
+    for_each_region (region, process->space) {
+        /* Linux knows no kinds, so it shows .bss and the heap as one. */
+        const struct region *first = region;
+        for (struct region *next; (next = region_next(region)) && region_continues(region, next);)
+            region = next;
+        describe_mapping(text, process, first, region->end);
+    }
+}
+
+struct sizes { /* in pages */
+    uint32_t resident, resident_in_files, code, stack;
+};
+
+static struct sizes measure(const struct address_space *space)
+{
+    struct sizes sizes = {0};
+    for_each_region (region, space) {
+        uint32_t resident = space_resident_pages(space, region->start, region->end);
+        sizes.resident += resident;
+        sizes.resident_in_files += region->backing ? resident : 0;
+        sizes.code += region->kind == KIND_CODE ? region_size(region) / PAGE_SIZE : 0;
+        sizes.stack += region->flags & REGION_GROWS_DOWN ? region_size(region) / PAGE_SIZE : 0;
+    }
+    return sizes;
+}
+
+static void describe_statm(struct buffer *text, const struct process *process)
+{
+    const struct memory_totals *used = &process->space->used;
+    struct sizes sizes = measure(process->space);
+    print(&text->sink, "%u %u %u %u 0 %u 0\n", used->total / PAGE_SIZE, sizes.resident,
+          sizes.resident_in_files, sizes.code, used->data / PAGE_SIZE + sizes.stack);
+}
+
+static void describe_status(struct buffer *text, const struct process *process)
+{
+    const struct memory_totals *used = &process->space->used;
+    struct sizes sizes = measure(process->space);
+    print(&text->sink, "Name:\t%s\nPid:\t%d\nPPid:\t%d\n", process->name, process->pid,
+          process_parent_pid(process));
+    print(&text->sink, "VmSize:\t%8u kB\nVmLck:\t%8u kB\nVmRSS:\t%8u kB\n", used->total / KB,
+          used->locked / KB, sizes.resident * (PAGE_SIZE / KB));
+    print(&text->sink, "VmData:\t%8u kB\nVmStk:\t%8u kB\nVmExe:\t%8u kB\n", used->data / KB,
+          sizes.stack * (PAGE_SIZE / KB), sizes.code * (PAGE_SIZE / KB));
+}
+
+static void describe_cmdline(struct buffer *text, const struct process *process)
+{
+    char byte;
+    for (vaddr_t at = process->start.arguments_start;
+         at < process->start.arguments_end && space_peek(process->space, &byte, at, 1); at++)
+        buffer_append(text, &byte, 1);
+}
+
+static long text_read(struct file *file, struct transfer *transfer)
+{
+    const struct process *process = subject_of(file->inode);
+    struct buffer *text = &file->text;
+    if (transfer->position == 0 || !text->bytes) {
+        buffer_clear(text);
+        if (process)
+            file->inode->proc_file->describe(text, process);
+    }
+    if (text->failed)
+        return -ENOMEM;
+    if (transfer->position >= text->size)
+        return 0;
+    size_t count = transfer_chunk(transfer, text->size - transfer->position);
+    return copy_to_user(transfer->buffer, text->bytes + transfer->position, count) ?: (long)count;
+}
+
+/* Cutaway's own: the 12 bytes at offset ADDRESS are the struct page_walk for that address. */
+static long pagewalk_read(struct file *file, struct transfer *transfer)
+{
+    const struct process *process = subject_of(file->inode);
+    if (!process || transfer->position > UINT32_MAX)
+        return 0;
+    if (transfer->size != sizeof(struct page_walk))
+        return -EINVAL;
+    struct page_walk walk = page_walk(process->space->directory, transfer->position);
+    return copy_to_user(transfer->buffer, &walk, sizeof walk) ?: (long)sizeof walk;
+}
+
+static long countdown_read(struct file *file, struct transfer *transfer)
+{
+    (void)file;
+    char text[16]; /* on the stack, since an allocation would itself count */
+    format_text(text, sizeof text, "%u\n", allocation_countdown);
+    size_t count = transfer->position ? 0 : MIN(transfer->size, strlen(text));
+    return copy_to_user(transfer->buffer, text, count) ?: (long)count;
+}
+
+static long countdown_write(struct file *file, struct transfer *transfer)
+{
+    (void)file;
+    char text[16] = {0};
+    const char *digits = text;
+    if (transfer->size >= sizeof text)
+        return -EINVAL;
+    if (copy_from_user(text, transfer->buffer, transfer->size))
+        return -EFAULT;
+    allocation_countdown = parse_number(&digits, 10);
+    return transfer->size;
+}
+
+static struct inode *executable_of(struct inode *link)
+{
+    const struct process *process = subject_of(link);
+    return process ? process->executable : NULL;
+}
+
+static struct inode *working_directory_of(struct inode *link)
+{
+    const struct process *process = subject_of(link);
+    return process ? process->working_directory : NULL;
+}
+
+static const struct file_operations text = {.read = text_read, .is_seekable = true};
+static const struct file_operations pagewalk = {.read = pagewalk_read, .is_seekable = true};
+static const struct file_operations countdown = {
+    .read = countdown_read, .write = countdown_write, .is_seekable = true};
+
+const struct proc_file proc_files[] = {
+    {"maps", S_IFREG | 0444, &text, describe_maps, NULL},
+    {"statm", S_IFREG | 0444, &text, describe_statm, NULL},
+    {"status", S_IFREG | 0444, &text, describe_status, NULL},
+    {"cmdline", S_IFREG | 0444, &text, describe_cmdline, NULL},
+    {"pagewalk", S_IFREG | 0444, &pagewalk, NULL, NULL},
+    {"fail-nth", S_IFREG | 0666, &countdown, NULL, NULL},
+    {"exe", S_IFLNK | 0777, NULL, NULL, executable_of},
+    {"cwd", S_IFLNK | 0777, NULL, NULL, working_directory_of},
+    {0},
+};

@@ -1,0 +1,120 @@
+/* GDB's questions about the target, and the `monitor` commands that the host's tools ask. */
+#include "kernel/explain/code.h"
+#include "kernel/explain/facts.h"
+#include "kernel/files/path.h"
+#include "kernel/gdb/stub.h"
+#include "kernel/process/process.h"
+#include "lib/string.h"
+
+#define OUTPUT_PER_PACKET 2000
+#define MOST_AUXILIARY_PAIRS 64
+
+static size_t output_size;
+
+/* A command's output goes in packets that start with O. */
+static void put_in_output(struct sink *sink, char byte)
+{
+    (void)sink;
+    if (output_size++ % OUTPUT_PER_PACKET == 0) {
+        if (output_size > 1)
+            reply_end();
+        print(reply_begin(), "O");
+    }
+    reply_in_hex.put(&reply_in_hex, byte);
+}
+
+static void print_backtrace(struct sink *sink, const char *arguments)
+{
+    static struct backtrace backtrace;
+    vaddr_t pc = take_number(&arguments), esp = take_number(&arguments);
+    backtrace_walk(&backtrace, pc, esp, take_number(&arguments));
+    facts_print_backtrace(sink, &backtrace);
+}
+
+static void run_monitor_command(const char *text)
+{
+    struct sink output = {put_in_output};
+    char command[64] = {0};
+    const char *arguments;
+
+    take_bytes(&text, command, sizeof command - 1);
+    output_size = 0;
+    if (strcmp(command, "memory") == 0)
+        facts_print_memory(&output);
+    else if (strcmp(command, "resident") == 0)
+        facts_print_resident(&output);
+    else if ((arguments = after_prefix(command, "pagewalk ")))
+        facts_print_page_walk(&output, take_number(&arguments));
+    else if ((arguments = after_prefix(command, "backtrace ")))
+        print_backtrace(&output, arguments);
+    else
+        print(&output, "Commands, which answer in JSON: memory, resident, pagewalk ADDRESS, "
+                       "backtrace PC ESP EBP. Numbers are hexadecimal, without 0x.");
+    print(&output, "\n");
+    reply_end();
+    reply("OK");
+}
+
+static void append_auxiliary_vector(struct buffer *object)
+{
+    vaddr_t at = current->start.auxiliary_vector;
+    for (int i = 0; i < MOST_AUXILIARY_PAIRS; i++, at += 8) {
+        uint32_t pair[] = {peek_word(at), peek_word(at + 4)};
+        buffer_append(object, pair, sizeof pair);
+        if (pair[0] == 0)
+            break;
+    }
+}
+
+/* TEXT is OBJECT:read:ANNEX:OFFSET,LENGTH. */
+static void transfer_object(const char *text)
+{
+    struct buffer object = buffer_empty();
+    if (after_prefix(text, "auxv:"))
+        append_auxiliary_vector(&object);
+    else if (after_prefix(text, "exec-file:"))
+        path_print(&object.sink, current->executable);
+    else
+        print(&object.sink, "<target><architecture>i386</architecture>"
+                            "<osabi>GNU/Linux</osabi></target>");
+    for (int field = 0; field < 3 && text[strcspn(text, ":")]; field++)
+        text += strcspn(text, ":") + 1;
+    size_t offset = take_number(&text), length = take_number(&text);
+    offset = MIN(offset, object.size);
+    length = MIN(length, object.size - offset);
+
+    print(reply_begin(), offset + length < object.size ? "m" : "l");
+    reply_binary(object.bytes + offset, length);
+    reply_end();
+    buffer_clear(&object);
+}
+
+bool answer_query(const char *packet)
+{
+    const char *rest;
+    if (after_prefix(packet, "qSupported")) {
+        reply("PacketSize=%x;QStartNoAckMode+;multiprocess+;swbreak+;exec-events+;vContSupported+;"
+              "qXfer:features:read+;qXfer:auxv:read+;qXfer:exec-file:read+",
+              PACKET_SIZE);
+    } else if (strcmp(packet, "QStartNoAckMode") == 0) {
+        packet_stop_acknowledging();
+        reply("OK");
+    } else if (strcmp(packet, "vCont?") == 0) {
+        reply("vCont;c;C;s;S;r");
+    } else if (strcmp(packet, "qC") == 0 || strcmp(packet, "qfThreadInfo") == 0) {
+        reply("%sp%x.%x", packet[1] == 'C' ? "QC" : "m", current->pid, current->pid);
+    } else if (strcmp(packet, "qsThreadInfo") == 0) {
+        reply("l");
+    } else if (after_prefix(packet, "qAttached")) {
+        reply("0"); /* so that quitting GDB ends the program */
+    } else if (*packet == 'H' || *packet == 'T') {
+        reply("OK"); /* there is one thread to choose, and it is alive */
+    } else if ((rest = after_prefix(packet, "qRcmd,"))) {
+        run_monitor_command(rest);
+    } else if ((rest = after_prefix(packet, "qXfer:"))) {
+        transfer_object(rest);
+    } else {
+        return false;
+    }
+    return true;
+}

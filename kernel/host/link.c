@@ -1,0 +1,105 @@
+#include "kernel/host/link.h"
+
+#include "kernel/devices/interrupts.h"
+#include "kernel/devices/terminal.h"
+#include "kernel/devices/virtio_port.h"
+#include "kernel/gdb/gdb.h"
+#include "kernel/host/streams.h"
+#include "kernel/process/process.h"
+#include "lib/string.h"
+
+struct message {
+    uint16_t type, size;
+    char payload[LINK_MAX_PAYLOAD];
+};
+
+#define HEADER_SIZE offsetof(struct message, payload)
+
+bool link_is_up;
+
+static struct message outbox, inbox;
+static size_t inbox_filled;
+
+void link_end(void)
+{
+    virtio_port_send(&outbox, HEADER_SIZE + outbox.size);
+    outbox.size = 0;
+}
+
+static void put_in_outbox(struct sink *sink, char byte)
+{
+    (void)sink;
+    if (outbox.size == sizeof outbox.payload)
+        link_end();
+    outbox.payload[outbox.size++] = byte;
+}
+
+struct sink *link_begin(enum message_type type)
+{
+    static struct sink sink = {put_in_outbox};
+    outbox.type = type;
+    outbox.size = 0;
+    return &sink;
+}
+
+void link_send(enum message_type type, const void *payload, size_t size)
+{
+    ASSERT(size <= sizeof outbox.payload);
+    link_begin(type);
+    memcpy(outbox.payload, payload, outbox.size = size);
+    link_end();
+}
+
+static void obey(const struct message *message)
+{
+    switch (message->type) {
+    case MESSAGE_INPUT:
+        streams_receive_input(message->payload, message->size);
+        break;
+    case MESSAGE_OUTPUT_CLOSED:
+        streams_close_output(message->payload[0]);
+        break;
+    case MESSAGE_SIGNAL:
+        signal_group(terminal.foreground, message->payload[0]);
+        if (first_process && first_process->state == STOPPED) /* nobody else would wake it */
+            signal_send(first_process, kernel_signal(SIGCONT));
+        break;
+    case MESSAGE_TIMEOUT:
+        if (first_process)
+            process_doom(first_process, DOOM_TIMEOUT);
+        break;
+    case MESSAGE_WINDOW:
+        memcpy(&terminal.size, message->payload, sizeof terminal.size);
+        signal_group(terminal.foreground, SIGWINCH);
+        break;
+    case MESSAGE_GDB:
+        gdb_receive(message->payload, message->size);
+        break;
+    case MESSAGE_EXAMINED:
+        gdb_end_examination();
+        break;
+    }
+}
+
+static void on_interrupt(void)
+{
+    size_t arrived = virtio_port_collect();
+    if (!arrived)
+        return;
+    inbox_filled += arrived;
+    while (inbox_filled >= HEADER_SIZE && inbox_filled >= HEADER_SIZE + inbox.size) {
+        size_t whole = HEADER_SIZE + inbox.size;
+        obey(&inbox);
+        memmove(&inbox, (char *)&inbox + whole, inbox_filled -= whole);
+    }
+    virtio_port_offer((char *)&inbox + inbox_filled, sizeof inbox - inbox_filled);
+}
+
+void link_open(void)
+{
+    link_is_up = virtio_port_open();
+    if (link_is_up) {
+        irq_attach(IRQ_PCI, on_interrupt);
+        virtio_port_offer(&inbox, sizeof inbox);
+    }
+}

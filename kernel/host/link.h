@@ -1,0 +1,41 @@
+/* The link to the `cutaway` command, when that is what started the machine. It carries typed
+ * messages, so nothing that a program prints can pass for the kernel's word.
+ * tools/cutaway/link.py is the other end. */
+#pragma once
+
+#include "lib/format.h"
+
+#define LINK_MAX_PAYLOAD (32 * KB)
+
+enum message_type {
+    /* To the host. */
+    MESSAGE_STDOUT = 1,
+    MESSAGE_STDERR = 2,
+    MESSAGE_LOG = 3,           /* the kernel's lines */
+    MESSAGE_SYSCALL = 4,       /* lines for --syscalls */
+    MESSAGE_ENDING = 5,        /* a line of JSON about a crash, or the first process's exit */
+    MESSAGE_VERDICT = 6,       /* the last message: "status N", "error TEXT" or "panic TEXT" */
+    MESSAGE_WANT_INPUT = 7,    /* a program is reading: send one MESSAGE_INPUT */
+    MESSAGE_SET_TERMIOS = 8,   /* a struct termios for the host's terminal */
+    MESSAGE_MISSING_CALL = 16, /* a line with the name of a system call that Cutaway lacks */
+    /* Both ways. */
+    MESSAGE_GDB = 9,
+    /* From the host. */
+    MESSAGE_INPUT = 10,         /* empty at the end of the input */
+    MESSAGE_OUTPUT_CLOSED = 11, /* one byte: nobody reads this descriptor any more */
+    MESSAGE_SIGNAL = 12,        /* one byte: a signal for the foreground job */
+    MESSAGE_TIMEOUT = 13,
+    MESSAGE_EXAMINED = 14, /* the crashed process may go */
+    MESSAGE_WINDOW = 15,   /* a struct winsize */
+};
+
+extern bool link_is_up;
+
+void link_open(void);
+
+/* Starts a message of TYPE, to be printed into the sink that is returned. It may be of any length:
+ * the host joins the pieces. */
+struct sink *link_begin(enum message_type type);
+void link_end(void);
+
+void link_send(enum message_type type, const void *payload, size_t size);

@@ -1,0 +1,145 @@
+/* Sending signals, and the queue where they wait. */
+#include "kernel/process/process.h"
+#include "lib/format.h"
+#include "lib/string.h"
+
+#define IGNORED_BY_DEFAULT \
+    (SIGNAL_BIT(SIGCHLD) | SIGNAL_BIT(SIGCONT) | SIGNAL_BIT(SIGURG) | SIGNAL_BIT(SIGWINCH))
+#define FROM_EXCEPTIONS                                                                    \
+    (SIGNAL_BIT(SIGSEGV) | SIGNAL_BIT(SIGBUS) | SIGNAL_BIT(SIGILL) | SIGNAL_BIT(SIGTRAP) | \
+     SIGNAL_BIT(SIGFPE))
+
+const char *signal_name(int number)
+{
+    static const char *const names[SIGRTMIN] = {
+        "0",         "SIGHUP",  "SIGINT",    "SIGQUIT", "SIGILL",   "SIGTRAP", "SIGABRT", "SIGBUS",
+        "SIGFPE",    "SIGKILL", "SIGUSR1",   "SIGSEGV", "SIGUSR2",  "SIGPIPE", "SIGALRM", "SIGTERM",
+        "SIGSTKFLT", "SIGCHLD", "SIGCONT",   "SIGSTOP", "SIGTSTP",  "SIGTTIN", "SIGTTOU", "SIGURG",
+        "SIGXCPU",   "SIGXFSZ", "SIGVTALRM", "SIGPROF", "SIGWINCH", "SIGIO",   "SIGPWR",  "SIGSYS"};
+    static char numbered[16];
+    if (number >= 0 && number < SIGRTMIN)
+        return names[number];
+    format_text(numbered, sizeof numbered, "SIG%d", number);
+    return numbered;
+}
+
+bool signal_is_ignored(const struct process *process, int number)
+{
+    vaddr_t handler = process->signals.actions[number].handler;
+    return handler == HANDLER_IGNORE ||
+           (handler == HANDLER_DEFAULT && SIGNAL_BIT(number) & IGNORED_BY_DEFAULT);
+}
+
+bool signal_is_ignored_or_blocked(const struct process *process, int number)
+{
+    return signal_is_ignored(process, number) || process->signals.blocked & SIGNAL_BIT(number);
+}
+
+bool signal_is_waiting(const struct process *process)
+{
+    return process->signals.pending & ~process->signals.blocked || process->debugger_stop;
+}
+
+void signal_set_mask(signal_set blocked)
+{
+    current->signals.blocked = blocked & ~UNBLOCKABLE;
+    current->signals.need_attention |= signal_is_waiting(current);
+}
+
+void signal_set_temporary_mask(signal_set blocked)
+{
+    current->signals.lasting_mask = current->signals.blocked;
+    current->signals.mask_is_temporary = current->signals.need_attention = true;
+    signal_set_mask(blocked);
+}
+
+static void remove_at(struct signal_state *signals, unsigned index)
+{
+    struct signal_info *gap = &signals->queue[index];
+    memmove(gap, gap + 1, (--signals->queued - index) * sizeof *gap);
+    signals->pending = 0;
+    for (unsigned i = 0; i < signals->queued; i++)
+        signals->pending |= SIGNAL_BIT(signals->queue[i].number);
+}
+
+void signal_discard(struct process *process, signal_set unwanted)
+{
+    for (unsigned i = process->signals.queued; i--;)
+        if (SIGNAL_BIT(process->signals.queue[i].number) & unwanted)
+            remove_at(&process->signals, i);
+}
+
+bool signal_take(signal_set wanted, struct signal_info *info)
+{
+    struct signal_state *signals = &current->signals;
+    wanted &= signals->pending;
+    if (!wanted)
+        return false;
+    if (wanted & SIGNAL_BIT(SIGKILL))
+        wanted = SIGNAL_BIT(SIGKILL);
+    else if (wanted & FROM_EXCEPTIONS) /* while the registers are still those of the fault */
+        wanted &= FROM_EXCEPTIONS;
+
+    unsigned index = 0;
+    for (int lowest = __builtin_ffsll(wanted); signals->queue[index].number != lowest;)
+        index++;
+    *info = signals->queue[index];
+    remove_at(signals, index);
+    return true;
+}
+
+/* An ordinary signal waits at most once, and so always has a place; real-time ones queue up. */
+static int enqueue(struct signal_state *signals, const struct signal_info *info)
+{
+    if (info->number < SIGRTMIN) {
+        if (signals->pending & SIGNAL_BIT(info->number))
+            return 0;
+    } else if (signals->queued -
+                   __builtin_popcount(signals->pending & (SIGNAL_BIT(SIGRTMIN) - 1)) >=
+               REALTIME_QUEUE_LIMIT) {
+        return -EAGAIN;
+    }
+    signals->queue[signals->queued++] = *info;
+    signals->pending |= SIGNAL_BIT(info->number);
+    signals->need_attention = true;
+    return 0;
+}
+
+int signal_send(struct process *process, struct signal_info info)
+{
+    signal_set bit = SIGNAL_BIT(info.number);
+    if (process->state == ZOMBIE)
+        return 0;
+    if (bit & STOP_SIGNALS)
+        signal_discard(process, SIGNAL_BIT(SIGCONT));
+    if (info.number == SIGCONT)
+        signal_discard(process, STOP_SIGNALS);
+    if (process->state == STOPPED && (info.number == SIGCONT || info.number == SIGKILL)) {
+        process->state = RUNNABLE;
+        if (info.number == SIGCONT)
+            process_tell_parent(process, 0xFFFF, CLD_CONTINUED, SIGCONT);
+    }
+    if (signal_is_ignored(process, info.number) && !(process->signals.blocked & bit))
+        return 0;
+    if (process->state == SLEEPING) /* even if it is blocked: sigwait may be looking for it */
+        process->state = RUNNABLE;
+    return enqueue(&process->signals, &info);
+}
+
+void signal_group(int group, int number)
+{
+    for_each_process (process)
+        if (process->group == group)
+            signal_send(process, kernel_signal(number));
+}
+
+void signal_force(struct signal_info info)
+{
+    /* Going on would only repeat the fault. */
+    if (signal_is_ignored_or_blocked(current, info.number)) {
+        current->signals.actions[info.number].handler = HANDLER_DEFAULT;
+        current->signals.blocked &= ~SIGNAL_BIT(info.number);
+    }
+    enqueue(&current->signals, &info);
+    current->signals.need_attention = true;
+}

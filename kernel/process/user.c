@@ -1,0 +1,47 @@
+#include "kernel/process/user.h"
+
+#include "kernel/process/process.h"
+#include "lib/string.h"
+#include "mm/user_copy.h"
+
+static bool is_worth_retrying(enum fault_outcome outcome)
+{
+    return outcome == FAULT_NO_MEMORY && out_of_memory();
+}
+
+int copy_from_user(void *to, vaddr_t from, size_t size)
+{
+    enum fault_outcome outcome;
+    while (is_worth_retrying(outcome = space_read(current->space, to, from, size)))
+        continue;
+    return outcome == FAULT_RESOLVED ? 0 : -EFAULT;
+}
+
+int copy_to_user(vaddr_t to, const void *from, size_t size)
+{
+    enum fault_outcome outcome;
+    while (is_worth_retrying(outcome = space_write(current->space, to, from, size)))
+        continue;
+    return outcome == FAULT_RESOLVED ? 0 : -EFAULT;
+}
+
+int put_user_word(vaddr_t to, uint32_t value)
+{
+    return copy_to_user(to, &value, sizeof value);
+}
+
+int copy_text_from_user(char *to, vaddr_t from, size_t capacity)
+{
+    /* In pieces that stop at page boundaries: the page after the string may not be mapped. */
+    const size_t piece = 128;
+    for (size_t done = 0; done < capacity;) {
+        size_t count = MIN(capacity - done, piece - (from + done) % piece);
+        if (copy_from_user(to + done, from + done, count))
+            return -EFAULT;
+        size_t length = strnlen(to + done, count);
+        if (length < count)
+            return done + length;
+        done += count;
+    }
+    return -ENAMETOOLONG;
+}

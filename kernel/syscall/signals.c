@@ -1,0 +1,166 @@
+/* The calls that send, catch, block and wait for signals. */
+#include "kernel/process/process.h"
+#include "kernel/process/user.h"
+#include "kernel/syscall/time.h"
+
+#define SIGINFO_SIZE 128
+
+static bool is_signal(int number)
+{
+    return number >= 1 && number <= LAST_SIGNAL;
+}
+
+int signal_set_from_user(signal_set *set, vaddr_t address, size_t size)
+{
+    return size != sizeof *set ? -EINVAL : copy_from_user(set, address, sizeof *set);
+}
+
+long sys_rt_sigaction(int number, vaddr_t new, vaddr_t old, size_t set_size)
+{
+    struct signal_action action;
+    if (set_size != sizeof(signal_set))
+        return -EINVAL;
+    if (new &&copy_from_user(&action, new, sizeof action))
+        return -EFAULT;
+    if (!is_signal(number) || (new &&SIGNAL_BIT(number) & UNBLOCKABLE))
+        return -EINVAL;
+
+    struct signal_action previous = current->signals.actions[number];
+    if (new) {
+        action.mask &= ~UNBLOCKABLE;
+        current->signals.actions[number] = action;
+        if (signal_is_ignored(current, number))
+            signal_discard(current, SIGNAL_BIT(number));
+    }
+    return old ? copy_to_user(old, &previous, sizeof previous) : 0;
+}
+
+long sys_rt_sigprocmask(int how, vaddr_t new, vaddr_t old, size_t set_size)
+{
+    signal_set set, previous = current->signals.blocked;
+    if (set_size != sizeof set)
+        return -EINVAL;
+    if (new) {
+        if (copy_from_user(&set, new, sizeof set))
+            return -EFAULT;
+        if (how != SIG_BLOCK && how != SIG_UNBLOCK && how != SIG_SETMASK)
+            return -EINVAL;
+        signal_set_mask(how == SIG_BLOCK     ? previous | set
+                        : how == SIG_UNBLOCK ? previous & ~set
+                                             : set);
+    }
+    return old ? copy_to_user(old, &previous, sizeof previous) : 0;
+}
+
+long sys_rt_sigpending(vaddr_t result, size_t set_size)
+{
+    signal_set set = current->signals.pending & current->signals.blocked;
+    return set_size > sizeof set ? -EINVAL : copy_to_user(result, &set, set_size);
+}
+
+long sys_sigaltstack(vaddr_t new, vaddr_t old)
+{
+    struct signal_stack stack, previous = signal_stack_get(current->frame->esp);
+    int error = 0;
+    if (new)
+        error = copy_from_user(&stack, new, sizeof stack)
+                    ?: signal_stack_set(current->frame->esp, stack);
+    return error || !old ? error : copy_to_user(old, &previous, sizeof previous);
+}
+
+long sys_pause(void)
+{
+    while (sleep_on(NULL, NEVER) == 0)
+        continue;
+    return -ERESTARTNOHAND;
+}
+
+long sys_rt_sigsuspend(vaddr_t mask, size_t set_size)
+{
+    signal_set set;
+    int error = signal_set_from_user(&set, mask, set_size);
+    if (error)
+        return error;
+    signal_set_temporary_mask(set);
+    return sys_pause();
+}
+
+static long wait_for_signal(vaddr_t set, vaddr_t result, vaddr_t timeout, size_t set_size,
+                            enum time_format format)
+{
+    union {
+        struct signal_info info;
+        char whole[SIGINFO_SIZE];
+    } taken = {.whole = {0}};
+    signal_set wanted;
+    nanoseconds_t deadline;
+    int error = signal_set_from_user(&wanted, set, set_size)
+                    ?: deadline_from_user(&deadline, timeout, format);
+
+    while (!error && !signal_take(wanted & ~UNBLOCKABLE, &taken.info))
+        error = sleep_on(NULL, deadline);
+    if (error)
+        return error == -ETIMEDOUT ? -EAGAIN : error == -ERESTARTSYS ? -EINTR : error;
+    return result && copy_to_user(result, &taken, sizeof taken) ? -EFAULT : taken.info.number;
+}
+
+long sys_rt_sigtimedwait(vaddr_t set, vaddr_t result, vaddr_t timeout, size_t set_size)
+{
+    return wait_for_signal(set, result, timeout, set_size, TIMESPEC_32);
+}
+
+long sys_rt_sigtimedwait_time64(vaddr_t set, vaddr_t result, vaddr_t timeout, size_t set_size)
+{
+    return wait_for_signal(set, result, timeout, set_size, TIMESPEC_64);
+}
+
+static int send(struct process *target, struct signal_info info)
+{
+    if (!target)
+        return -ESRCH;
+    if (info.number == 0)
+        return 0; /* only asks whether the target exists */
+    return is_signal(info.number) ? signal_send(target, info) : -EINVAL;
+}
+
+static struct signal_info from_current(int number, int code)
+{
+    return (struct signal_info){number, 0, code, {current->pid}, USER_ID, 0};
+}
+
+static bool is_addressed(const struct process *process, int pid)
+{
+    if (pid == -1)
+        return process != current && process->pid != INIT_PID;
+    return pid > 0 ? process->pid == pid : -process->group == (pid ?: -current->group);
+}
+
+long sys_kill(int pid, int number)
+{
+    int result = -ESRCH;
+    for_each_process (process)
+        if (is_addressed(process, pid))
+            result = send(process, from_current(number, SI_USER));
+    return result == -EAGAIN ? 0 : result;
+}
+
+long sys_tkill(int thread, int number)
+{
+    return thread <= 0 ? -EINVAL : send(process_find(thread), from_current(number, SI_TKILL));
+}
+
+long sys_tgkill(int pid, int thread, int number)
+{
+    return pid <= 0 || thread <= 0 ? -EINVAL : pid == thread ? sys_tkill(thread, number) : -ESRCH;
+}
+
+long sys_rt_sigqueueinfo(int pid, int number, vaddr_t address)
+{
+    struct signal_info info;
+    if (copy_from_user(&info, address, sizeof info))
+        return -EFAULT;
+    if ((info.code >= 0 || info.code == SI_TKILL) && pid != current->pid)
+        return -EPERM; /* nobody may speak for the kernel */
+    info.number = number;
+    return send(process_find(pid), info);
+}
