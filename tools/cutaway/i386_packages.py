@@ -15,6 +15,7 @@ from cutaway.errors import CutawayError
 from cutaway.paths import cache_directory
 
 PASCAL_VERSION = "3.2.2"
+PASCAL_PACKAGES = [f"fp-compiler-{PASCAL_VERSION}", f"fp-units-rtl-{PASCAL_VERSION}"]
 
 
 class PackagesUnavailable(CutawayError):
@@ -28,8 +29,7 @@ def unpack(*names: str) -> Path:
     followed by "+".
     """
     wanted = sorted(set(names))
-    digest = hashlib.sha256(" ".join(wanted).encode()).hexdigest()[:12]
-    root = cache_directory() / "i386" / f"{wanted[0]}-{digest}"
+    root = _root_of(wanted)
     if root.is_dir():
         return root
 
@@ -43,9 +43,18 @@ def unpack(*names: str) -> Path:
 
 def pascal_compiler() -> list[str]:
     """Returns the first words of a command that compiles Pascal for i386 Linux."""
-    root = unpack(f"fp-compiler-{PASCAL_VERSION}", f"fp-units-rtl-{PASCAL_VERSION}")
-    home = root / "usr/lib/i386-linux-gnu/fpc" / PASCAL_VERSION
+    home = unpack(*PASCAL_PACKAGES) / "usr/lib/i386-linux-gnu/fpc" / PASCAL_VERSION
     return [str(home / "ppc386"), "-n", f"-Fu{home}/units/i386-linux/*", "-XPi686-linux-gnu-"]
+
+
+def pascal_is_cached() -> bool:
+    """Says whether pascal_compiler() would need no download."""
+    return _root_of(PASCAL_PACKAGES).is_dir()
+
+
+def _root_of(names: list[str]) -> Path:
+    digest = hashlib.sha256(" ".join(names).encode()).hexdigest()[:12]
+    return cache_directory() / "i386" / f"{names[0]}-{digest}"
 
 
 class _Fetcher:
