@@ -1,0 +1,1 @@
+"""Records a program's calls of malloc, realloc and free as a trace."""
