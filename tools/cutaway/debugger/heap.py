@@ -1,0 +1,31 @@
+"""The `heap` command."""
+
+from collections.abc import Iterator
+
+import gdb
+
+from ..model.heap_text import heap_lines
+from ..model.heaps import all_heaps
+from ..model.snapshot import Snapshot
+from .command import Command
+
+MOST_ROWS = 40
+
+
+class Heap(Command):
+    """Draw the heap's blocks, used and free, with the allocator's own structure.
+Usage: heap [all]
+
+Lists the blocks from the lowest address up, each by the address that malloc returned and the bytes
+that the program may use, and then the allocator's lists, bitmap or pools. Under --heap page it
+gives the lines that allocated and freed each block. A long heap is abridged unless you say `all`."""
+
+    name = "heap"
+
+    def lines(self, snapshot: Snapshot, argument: str) -> Iterator[str]:
+        if argument not in ("", "all"):
+            raise gdb.GdbError("Usage: heap [all]. To find one block, use: whereis POINTER")
+        for index, heap in enumerate(all_heaps(snapshot)):
+            if index:
+                yield ""
+            yield from heap_lines(heap, None if argument else MOST_ROWS)
