@@ -26,10 +26,10 @@ static inline void bins_insert(struct block *block, size_t size)
 
 static inline void bins_remove(struct block *block)
 {
-    unsigned bin = bin_for(block_size(block));
+    unsigned bin = bin_for(block->header); /* a free block has no flags */
     block_unlink(&bins->bin[bin], block);
     if (!bins->bin[bin])
-        bins->occupied &= ~(1u << bin);
+        bins->occupied ^= 1u << bin;
 }
 
 static size_t bins_span(void)
@@ -57,7 +57,7 @@ static inline struct block *bins_use(struct block *block, size_t size, size_t ro
 
 /* Raises the break so that SIZE bytes can be cut from the top. If other code has moved the break,
  * the top moves past that code's memory. */
-static bool bins_grow(size_t size)
+OUT_OF_LINE static bool bins_grow(size_t size)
 {
     char *old_break = system_break();
     struct block *top = old_break == bins->limit ? bins->top : block_first_from(old_break);
@@ -75,7 +75,7 @@ static bool bins_grow(size_t size)
     return true;
 }
 
-void bins_trim(void)
+OUT_OF_LINE void bins_trim(void)
 {
     if (bins_top_size() < HEAP_PAGE_SIZE || system_break() != bins->limit)
         return;
@@ -87,12 +87,12 @@ void bins_trim(void)
  * So a small block gets room in front of it for more of its kind, too little for a large one. */
 static size_t bins_room_for_company(size_t size)
 {
-    size_t room = bins_span() / 16 < bins->last_cut ? bins_span() / 16 : bins->last_cut;
-    if (bins->last_cut < 2 * size)
+    if (bins->last_cut < 2 * size) {
         bins->last_cut = size;
-    else if (room > size)
-        return (room - 1) / size * size;
-    return 0;
+        return 0;
+    }
+    size_t room = bins_span() / 16 < bins->last_cut ? bins_span() / 16 : bins->last_cut;
+    return room ? (room - 1) / size * size : 0;
 }
 
 static struct block *bins_cut_from_top(size_t size, size_t alignment)
@@ -120,7 +120,7 @@ static inline struct block *bins_search(size_t size, size_t alignment)
         struct block *best = NULL, *block = bins->bin[__builtin_ctz(left)];
         size_t best_size = SIZE_MAX;
         for (unsigned seen = 0; block && seen < SEARCH_LIMIT; block = block->next, seen++) {
-            size_t found = block->header; /* a free block has no flags */
+            size_t found = block->header;
             if (found >= best_size || found < block_gap(block, alignment) + size)
                 continue;
             if (found == size)
@@ -134,7 +134,7 @@ static inline struct block *bins_search(size_t size, size_t alignment)
     return NULL;
 }
 
-inline struct block *bins_allocate(size_t size, size_t alignment)
+struct block *bins_allocate(size_t size, size_t alignment)
 {
     struct block *block = bins_search(size, alignment);
     if (!block)
@@ -154,7 +154,7 @@ static inline size_t bins_free_after(const struct block *block)
     return after != bins->top && block_is_free(after) ? block_size(after) : 0;
 }
 
-void bins_release(struct block *block)
+size_t bins_release(struct block *block)
 {
     size_t size = block_size(block), free_after = bins_free_after(block);
     if (free_after)
@@ -168,11 +168,12 @@ void bins_release(struct block *block)
     }
     if (block_at(block, size) != bins->top) {
         bins_insert(block, size);
-        return;
+        return size;
     }
     bins->top = block;
     if (bins_top_size() >= TRIM_FROM)
         bins_trim();
+    return size;
 }
 
 /* How far a growing BLOCK may move down into the free block before it. The move must gain enough
@@ -205,8 +206,6 @@ static struct block *bins_slide(struct block *block, size_t distance)
  * raising the break. */
 struct block *bins_resize(struct block *block, size_t size)
 {
-    if (size == block_size(block))
-        return block;
     bool last = block_after(block) == bins->top;
     size_t following = last ? bins_top_size() - BLOCK_HEADER : bins_free_after(block);
     size_t room = block_size(block) + following;

@@ -23,15 +23,17 @@ extern struct bins bins_state;
 /* Two bins for each power of two: 16, 32, 48, 64, 96, 128, 192 and so on. */
 static inline unsigned bin_for(size_t size)
 {
-    unsigned power = 31 - __builtin_clz(size);
+    unsigned power = 31 ^ __builtin_clz(size);
     unsigned bin = 2 * (power - 4) + (size >> (power - 1) & 1);
     return bin < BIN_COUNT ? bin : BIN_COUNT - 1;
 }
 
 /* Sizes here are those of whole blocks, from block_size_for. NULL means failure. */
 struct block *bins_allocate(size_t size, size_t alignment);
-void bins_release(struct block *block);
 struct block *bins_resize(struct block *block, size_t size);
+
+/* Returns the size of the free stretch that BLOCK has become part of. */
+size_t bins_release(struct block *block);
 
 /* Gives the top back to the kernel, if it has a whole page. */
 void bins_trim(void);

@@ -1,9 +1,10 @@
 #include "composite.h"
 
 #include "mapped.h"
+#include "system.h"
 
-/* Keeps a longer path out of its caller, whose short path then has few registers to save. */
-#define OUT_OF_LINE __attribute__((noinline))
+/* Compiles all that a function calls into it, so that constant arguments fold away. */
+#define FLAT OUT_OF_LINE __attribute__((flatten))
 
 struct composite composite_state;
 static struct composite *const composite = &composite_state;
@@ -46,46 +47,46 @@ static void composite_count(size_t size, int change)
         composite->population[size_class(size)] += change;
 }
 
-/* Makes the table of slabs reach PAGE. The table is itself a block from the lists. */
+/* Makes the table of slabs reach PAGE. Each page of the table covers 16 MB. */
 static bool composite_cover(const void *page)
 {
     composite->first_page = (uintptr_t)bins_state.first / SLAB_SIZE;
-    if (composite_page(page) < composite->pages)
+    size_t pages = ALIGN_UP(composite_page(page) + 1, HEAP_PAGE_SIZE);
+    if (pages <= composite->pages)
         return true;
-    size_t pages = 2 * (composite_page(page) + 1);
-    struct block *block = bins_allocate(block_size_for(pages), HEAP_ALIGNMENT);
-    if (!block)
-        return false;
-    bool *table = memset(block_payload(block), false, pages);
-    if (composite->is_slab) {
-        memcpy(table, composite->is_slab, composite->pages);
-        bins_release(block_of(composite->is_slab));
+    bool *table = composite->is_slab ? system_remap(composite->is_slab, composite->pages, pages)
+                                     : system_map(pages);
+    if (table) {
+        composite->is_slab = table;
+        composite->pages = pages;
     }
-    composite->is_slab = table;
-    composite->pages = pages;
-    return true;
+    return table;
 }
 
-OUT_OF_LINE static bool composite_add_slab(size_t class)
+/* The spare blocks must not keep a large hole from reaching the top, and so the kernel. */
+OUT_OF_LINE static void composite_drop_spares(void)
 {
-    struct block *block = bins_allocate(SLAB_SIZE, SLAB_SIZE);
-    if (!block)
-        return false;
-    void *page = block_payload(block);
-    if (!composite_cover(page)) {
-        bins_release(block);
-        return false;
+    for (size_t class = 0; class < COMPOSITE_BLOCK_CLASSES; class ++) {
+        if (composite->spare[class]) {
+            composite->population[class]--;
+            bins_release(composite->spare[class]);
+            composite->spare[class] = NULL;
+        }
     }
-    composite->is_slab[composite_page(page)] = true;
-    slab_push(&composite->open[class], slab_create(page, (class + 1) * HEAP_ALIGNMENT));
-    return true;
+    composite->has_spares = false;
+}
+
+static void composite_give_to_lists(struct block *block)
+{
+    if (bins_release(block) >= COMPOSITE_MAP_FROM && composite->has_spares)
+        composite_drop_spares();
 }
 
 OUT_OF_LINE static void composite_remove_slab(struct slab *slab)
 {
     slab_unlink(&composite->open[size_class(slab->slot_size)], slab);
     composite->is_slab[composite_page(slab)] = false;
-    bins_release(block_of(slab_start(slab)));
+    composite_give_to_lists(block_of(slab_start(slab)));
 }
 
 static inline void *composite_take_slot(size_t class)
@@ -97,54 +98,97 @@ static inline void *composite_take_slot(size_t class)
     return slot;
 }
 
+/* Serves a request for BYTES from a new slab. */
+OUT_OF_LINE static void *composite_add_slab(size_t bytes)
+{
+    struct block *block = bins_allocate(SLAB_SIZE, SLAB_SIZE);
+    if (!block)
+        return NULL;
+    void *page = block_payload(block);
+    if (!composite_cover(page)) {
+        bins_release(block);
+        return NULL;
+    }
+    size_t class = size_class(bytes);
+    composite->is_slab[composite_page(page)] = true;
+    slab_push(&composite->open[class], slab_create(page, (class + 1) * HEAP_ALIGNMENT));
+    return composite_take_slot(class);
+}
+
 /* A slab is worth its page once blocks of its size would fill half of it. */
 static bool composite_is_common(size_t size)
 {
     return composite->population[size_class(size)] * size >= SLAB_SIZE / 2;
 }
 
-OUT_OF_LINE static void *composite_allocate_block(size_t bytes, size_t alignment)
+static void *composite_map(size_t bytes, size_t alignment)
 {
-    if (bytes >= COMPOSITE_MAP_FROM) {
-        bins_trim();
-        return mapped_allocate(bytes, alignment);
-    }
-    size_t size = block_size_for(bytes);
-    if (composite_is_small(bytes, alignment) && composite_is_common(size) &&
-        composite_add_slab(size_class(bytes)))
-        return composite_take_slot(size_class(bytes));
+    bins_trim(); /* the top is of no use to such a request */
+    return mapped_allocate(bytes, alignment);
+}
 
-    struct block *block = bins_allocate(size, alignment);
+static void *composite_from_lists(size_t bytes, size_t alignment)
+{
+    struct block *block = bins_allocate(block_size_for(bytes), alignment);
     if (!block)
         return NULL;
     composite_count(block_size(block), +1);
     return block_payload(block);
 }
 
+FLAT static void *composite_allocate_middle(size_t bytes)
+{
+    return composite_from_lists(bytes, HEAP_ALIGNMENT);
+}
+
+/* A small request, when its pool has no free slot. */
+static void *composite_allocate_rare(size_t bytes)
+{
+    size_t size = block_size_for(bytes);
+    struct block *spare = composite->spare[size_class(size)];
+    if (spare) {
+        composite->spare[size_class(size)] = NULL;
+        return block_payload(spare);
+    }
+    return composite_is_common(size) ? composite_add_slab(bytes) : composite_allocate_middle(bytes);
+}
+
 static inline void *composite_allocate(size_t bytes, size_t alignment)
 {
-    if (composite_is_small(bytes, alignment) && composite->open[size_class(bytes)])
-        return composite_take_slot(size_class(bytes));
-    return composite_allocate_block(bytes, alignment);
+    if (composite_is_small(bytes, alignment)) {
+        size_t class = size_class(bytes);
+        return composite->open[class] ? composite_take_slot(class) : composite_allocate_rare(bytes);
+    }
+    if (bytes >= COMPOSITE_MAP_FROM)
+        return composite_map(bytes, alignment);
+    return alignment == HEAP_ALIGNMENT ? composite_allocate_middle(bytes)
+                                       : composite_from_lists(bytes, alignment);
 }
 
-OUT_OF_LINE static void composite_release_block(void *pointer)
+FLAT static void composite_release_middle(struct block *block)
 {
-    struct block *block = composite_block(pointer);
-    if (block) {
-        composite_count(block_size(block), -1);
-        bins_release(block);
-    } else {
-        mapped_release(pointer);
-    }
+    composite_count(block_size(block), -1);
+    composite_give_to_lists(block);
 }
 
-static inline void composite_release(void *pointer)
+/* A small block is kept as its size's spare, unless it has a hole before it to merge with. */
+static void composite_release_block(struct block *block)
 {
-    if (!composite_is_slot(pointer)) {
-        composite_release_block(pointer);
-        return;
+    if (block_size(block) <= COMPOSITE_SMALL_BLOCK) {
+        struct block **spare = &composite->spare[size_class(block_size(block))];
+        if (*spare == block)
+            misuse_stop(MISUSE_DOUBLE_FREE, block_payload(block));
+        if (!*spare && !(block->header & BLOCK_AFTER_FREE)) {
+            *spare = block;
+            composite->has_spares = true;
+            return;
+        }
     }
+    composite_release_middle(block);
+}
+
+static inline void composite_release_slot(void *pointer)
+{
     struct slab *slab = slab_of(pointer);
     if (slab_is_full(slab))
         slab_push(&composite->open[size_class(slab->slot_size)], slab);
@@ -153,7 +197,18 @@ static inline void composite_release(void *pointer)
         composite_remove_slab(slab);
 }
 
-static void *composite_resize(void *pointer, size_t bytes)
+static inline void composite_release(void *pointer)
+{
+    struct block *block;
+    if (composite_is_slot(pointer))
+        composite_release_slot(pointer);
+    else if ((block = composite_block(pointer)))
+        composite_release_block(block);
+    else
+        mapped_release(pointer);
+}
+
+static inline void *composite_resize(void *pointer, size_t bytes)
 {
     if (composite_is_slot(pointer))
         return size_class(bytes) == size_class(slab_of(pointer)->slot_size) ? pointer : NULL;
@@ -166,6 +221,8 @@ static void *composite_resize(void *pointer, size_t bytes)
     if (!block)
         return NULL;
     size_t old_size = block_size(block);
+    if (block_size_for(bytes) == old_size)
+        return pointer;
     block = bins_resize(block, block_size_for(bytes));
     if (!block)
         return NULL;

@@ -17,13 +17,19 @@
 
 /* The largest block that a small request takes when the lists serve it. */
 #define COMPOSITE_SMALL_BLOCK (COMPOSITE_POOL_LIMIT + HEAP_ALIGNMENT)
+#define COMPOSITE_BLOCK_CLASSES (COMPOSITE_SMALL_BLOCK / HEAP_ALIGNMENT)
 
 struct composite {
     /* For each slot size, the slabs that have a free slot. */
     struct slab *open[COMPOSITE_POOL_LIMIT / HEAP_ALIGNMENT];
 
     /* For each small block size, how many the lists have handed out and not got back. */
-    uint32_t population[COMPOSITE_SMALL_BLOCK / HEAP_ALIGNMENT];
+    uint32_t population[COMPOSITE_BLOCK_CLASSES];
+
+    /* For each small block size, one freed block that is kept from the lists, for the next request
+     * of its size. Its header still says that it is used. */
+    struct block *spare[COMPOSITE_BLOCK_CLASSES];
+    bool has_spares;
 
     /* A byte for each of PAGES pages from FIRST_PAGE on. It is all that tells a slot from a block
      * with a header. */

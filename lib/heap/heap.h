@@ -16,6 +16,9 @@
 #define ALIGN_DOWN(value, unit) ((uintptr_t)(value) & ~((uintptr_t)(unit) - (1)))
 #define ALIGN_UP(value, unit) ALIGN_DOWN((uintptr_t)(value) + ((unit) - (1)), unit)
 
+/* Keeps a rare path out of its caller, whose common path then has few registers to save. */
+#define OUT_OF_LINE __attribute__((noinline))
+
 struct heap {
     const char *name;
 
@@ -35,13 +38,8 @@ struct heap {
 
 extern const struct heap free_list_heap, bitmap_heap, pool_heap, composite_heap, page_heap;
 
-/* What realloc does: resizes if HEAP can, and otherwise moves. On failure the block is kept. */
-static inline void *heap_reallocate(const struct heap *heap, void *pointer, size_t size)
+static inline void *heap_move(const struct heap *heap, void *pointer, size_t size)
 {
-    void *resized = heap->resize(pointer, size);
-    if (resized)
-        return resized;
-
     size_t old_size = heap->usable_size(pointer);
     void *moved = heap->allocate(size, HEAP_ALIGNMENT);
     if (moved) {
@@ -49,4 +47,11 @@ static inline void *heap_reallocate(const struct heap *heap, void *pointer, size
         heap->release(pointer);
     }
     return moved;
+}
+
+/* What realloc does: resizes if HEAP can, and otherwise moves. On failure the block is kept. */
+static inline void *heap_reallocate(const struct heap *heap, void *pointer, size_t size)
+{
+    void *resized = heap->resize(pointer, size);
+    return resized ? resized : heap_move(heap, pointer, size);
 }

@@ -15,7 +15,7 @@
 /* Tells a debugger which heap the program has. */
 __attribute__((used)) static const struct heap *const cutaway_heap = &HEAP;
 
-__attribute__((noinline, cold)) static void *malloc_fail(int error)
+OUT_OF_LINE static void *malloc_fail(int error)
 {
     errno = error;
     return NULL;

@@ -25,7 +25,7 @@ static struct mapped *mapped_of(void *pointer)
     return block;
 }
 
-void *mapped_allocate(size_t size, size_t alignment)
+OUT_OF_LINE void *mapped_allocate(size_t size, size_t alignment)
 {
     size_t longest_offset = ALIGN_UP(sizeof(struct mapped), alignment);
     size_t length = ALIGN_UP(longest_offset + (size ? size : 1), HEAP_PAGE_SIZE);
@@ -38,7 +38,7 @@ void *mapped_allocate(size_t size, size_t alignment)
     return mapped_link(block);
 }
 
-void mapped_release(void *pointer)
+OUT_OF_LINE void mapped_release(void *pointer)
 {
     struct mapped *block = mapped_of(pointer);
     *(block->previous ? &block->previous->next : &mapped_blocks) = block->next;

@@ -133,7 +133,7 @@ static size_t check_bins(void)
 static size_t check_composite(void)
 {
     struct composite *state = &composite_state;
-    size_t used = check_bins() + check_mapped() - (state->is_slab != NULL), open = 0;
+    size_t used = check_bins() + check_mapped(), open = 0;
     for (size_t page = 0; page < state->pages; page++) {
         if (!state->is_slab[page])
             continue;
@@ -145,8 +145,14 @@ static size_t check_composite(void)
     for (size_t size = HEAP_ALIGNMENT; size <= COMPOSITE_POOL_LIMIT; size += HEAP_ALIGNMENT)
         open -= walk_slabs(state->open[size / HEAP_ALIGNMENT - 1], size, false);
     CHECK(open == 0);
-    for (size_t size = HEAP_ALIGNMENT; size <= COMPOSITE_SMALL_BLOCK; size += HEAP_ALIGNMENT)
-        CHECK(state->population[size / HEAP_ALIGNMENT - 1] <= used);
+    for (size_t class = 0; class < COMPOSITE_BLOCK_CLASSES; class ++) {
+        struct block *spare = state->spare[class];
+        CHECK(state->population[class] <= used);
+        CHECK(!spare || (state->has_spares && !block_is_free(spare)));
+        CHECK(!spare || block_size(spare) == (class + 1) * HEAP_ALIGNMENT);
+    }
+    for (size_t class = 0; class < COMPOSITE_BLOCK_CLASSES; class ++)
+        used -= state->spare[class] != NULL;
     return used;
 }
 

@@ -97,7 +97,8 @@ static void tune_glibc(void)
 int main(int count, char **words)
 {
     int file = count == 2 ? open(words[1], O_RDONLY) : -1;
-    const struct trace *trace = mmap(NULL, lseek(file, 0, SEEK_END), PROT_READ, MAP_PRIVATE, file, 0);
+    const struct trace *trace =
+        mmap(NULL, lseek(file, 0, SEEK_END), PROT_READ, MAP_PRIVATE, file, 0);
     if (trace == MAP_FAILED)
         return 2;
     verdict_file = dup(STDOUT_FILENO);

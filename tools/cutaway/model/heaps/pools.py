@@ -115,10 +115,12 @@ class CompositeReader(SlabReader):
     def walk(self) -> Iterator[Piece]:
         table, first_page = int(self.state["is_slab"]), int(self.state["first_page"])
         pages = range(first_page, first_page + int(self.state["pages"]))
+        spares = set(map(int, elements(self.state["spare"])))
         for piece in tagged_blocks(self, self.first, self.top):
             page, offset = divmod(piece.start + WORD, PAGE_SIZE)
-            if piece.start + WORD == table:
-                yield Reserved(piece.start, piece.end, "records")
+            if isinstance(piece, Block) and piece.start in spares:
+                piece.used, piece.remark = False, "kept as the spare of its size"
+                yield piece
             elif not offset and page in pages and self.memory.read(table + page - first_page, 1)[0]:
                 slab = self.slab(page * PAGE_SIZE)
                 slab.end = piece.end
