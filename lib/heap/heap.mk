@@ -11,7 +11,7 @@ HEAP_PARTS_free-list := free_list
 HEAP_PARTS_bitmap := bitmap bitmap_heap
 HEAP_PARTS_pool := mapped pool
 HEAP_PARTS_composite := mapped bins composite
-HEAP_PARTS_page := $(HEAP_PARTS_composite) call_stack page
+HEAP_PARTS_page := $(HEAP_PARTS_composite) call_stack page leaks
 HEAP_INPUTS := $(wildcard lib/heap/*.[ch]) lib/heap/heap.mk
 
 # A heap and malloc.c are compiled as one unit, so that going through struct heap costs nothing.

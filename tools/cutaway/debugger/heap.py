@@ -18,7 +18,7 @@ Usage: heap [all]
 
 Lists the blocks from the lowest address up, each by the address that malloc returned and the bytes
 that the program may use, and then the allocator's lists, bitmap or pools. Under --heap page it
-gives the lines that allocated and freed each block. A long heap is abridged unless you say `all`."""
+gives the lines that allocated and freed each block. Without `all`, a long heap is abridged."""
 
     name = "heap"
 

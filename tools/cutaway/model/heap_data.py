@@ -8,7 +8,7 @@ from .data import HeapBlock
 ReservedKind = Literal["top", "foreign", "records"]
 
 
-@dataclass
+@dataclass(frozen=True)
 class SourcePlace:
     function: str
     file: str  # as given to the compiler

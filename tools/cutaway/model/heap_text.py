@@ -5,12 +5,13 @@ import os
 import textwrap
 from collections.abc import Iterator
 
-from .heap_data import Bitmap, Block, CallSite, Chain, Heap, Piece, Slab
+from .heap_data import Bitmap, Block, CallSite, Chain, Heap, Leak, Piece, Slab
 from .text import WIDTH, address_text, clipped, counted
 
 MARKS_PER_LINE = 64
 MARKS_PER_WORD = 16
 MOST_LINKS = 5
+MOST_LEAKS = 20
 
 RESERVED = {
     "top": ("top", "not yet cut into blocks"),
@@ -40,9 +41,10 @@ def heap_lines(heap: Heap, most_rows: int | None) -> Iterator[str]:
 
 def summary(heap: Heap) -> str:
     blocks = heap.blocks()
-    used, free = ([block.size for block in blocks if block.used == which] for which in (True, False))
-    return (f"The {heap.name} heap: {counted(len(used), 'block')} in use ({counted(sum(used), 'byte')}"
-            f"), {len(free):,} free ({counted(sum(free), 'byte')})")
+    used = [block.size for block in blocks if block.used]
+    free = [block.size for block in blocks if not block.used]
+    return (f"The {heap.name} heap: {counted(len(used), 'block')} in use "
+            f"({counted(sum(used), 'byte')}), {len(free):,} free ({counted(sum(free), 'byte')})")
 
 
 def site_text(site: CallSite | None, depth: int = 1) -> str:
@@ -135,3 +137,14 @@ def _bitmap(bitmap: Bitmap) -> Iterator[str]:
         words = " ".join(bitmap.marks[first:first + MARKS_PER_WORD] for first in firsts)
         bits = "".join("01"[bitmap.full[first // MARKS_PER_WORD]] for first in firsts)
         yield f"  {address_text(bitmap.start + start * bitmap.block_size)}  {words:67}  {bits}"
+
+
+def leak_lines(leaks: list[Leak]) -> list[str]:
+    blocks, total = sum(leak.blocks for leak in leaks), sum(leak.bytes for leak in leaks)
+    lines = [f"Leaks: {counted(blocks, 'heap block')} ({counted(total, 'byte')}) "
+             f"{'was' if blocks == 1 else 'were'} never freed."]
+    lines += [clipped(f"  {counted(leak.bytes, 'byte')} in {counted(leak.blocks, 'block')}, "
+                      f"allocated {site_text(leak.site)}") for leak in leaks[:MOST_LEAKS]]
+    if len(leaks) > MOST_LEAKS:
+        lines.append(f"  and from {counted(len(leaks) - MOST_LEAKS, 'more line')}: see --json")
+    return lines

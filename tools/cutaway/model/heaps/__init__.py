@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 import gdb
 
-from .bitmap import BitmapReader
 from ..heap_data import Block, Heap
+from .bitmap import BitmapReader
 from .glibc import GlibcReader
 from .lists import FreeListReader
 from .page import PageReader

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 import gdb
 
 from ..data import WORD
-from ..text import address_text, counted
 from ..heap_data import Bitmap, Block, Piece
+from ..text import address_text, counted
 from .reader import Damaged, Reader
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ class BitmapReader(Reader):
         for run in re.finditer(r"Hb*|\.+|.", self.marks):
             start, end = (self.start + index * BLOCK_SIZE for index in run.span())
             if run[0][0] not in "H.":
-                raise Damaged(f"the block at {address_text(start)} is neither free nor after a head")
+                raise Damaged(f"the block at {address_text(start)} is in use, but has no head")
             yield Block(start, end - start, run[0][0] == "H", start, end,
                         remark=f"{counted(len(run[0]), 'block')} of the map, from {run.start()}")
 

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 import gdb
 
 from ..data import PAGE_SIZE, WORD
+from ..heap_data import Block, Finding
 from ..heap_text import site_text
 from ..text import address_text, counted
 from . import block_at, readers
-from ..heap_data import Block, Finding
 from .page import PageReader
 from .reader import is_heap_source, variable
 
@@ -85,9 +85,9 @@ def _guarded_access(snapshot: "Snapshot", address: int, access: str | None) -> F
     if offset > block.size and (earlier := reader.overwritten_filler(block)):
         evidence.append(f"{_written(earlier)} already: the guard page begins at byte "
                         f"{block.size + -(block.address + block.size) % PAGE_SIZE}.")
-    return Finding("heap-overflow", f"{verb} {'before the start' if offset < 0 else 'past the end'} "
-                   f"of a heap block of {counted(block.size, 'byte')}", evidence,
-                   ADVICE["heap-overflow"], block)
+    side = "before the start" if offset < 0 else "past the end"
+    return Finding("heap-overflow", f"{verb} {side} of a heap block of "
+                   + counted(block.size, "byte"), evidence, ADVICE["heap-overflow"], block)
 
 
 def _written(offsets: list[int]) -> str:
@@ -119,7 +119,9 @@ def _stopped_by_our_heap(snapshot: "Snapshot") -> Finding | None:
     is_start = block is not None and block.address == pointer
     if kind == "MISUSE_OVERRUN" and reader and block:
         offsets = reader.overwritten_filler(block)
-        return Finding("heap-overflow", "gave back a heap block that had been written "
+        at_exit = any(call.function == "leaks_finish" for call in snapshot.calls(10))
+        return Finding("heap-overflow", f"{'exited with' if at_exit else 'gave back'} a heap block "
+                       "that had been written "
                        + ("before its start" if offsets[0] < 0 else "past its end"),
                        [*_history(block), f"{_written(offsets)}, some time earlier. That is too "
                         "near the block to reach the guard page."], ADVICE["heap-overflow"], block)
@@ -148,9 +150,12 @@ def _stopped_by_glibc(snapshot: "Snapshot") -> Finding | None:
         record = int(gdb.parse_and_eval("*(unsigned *) &__abort_msg"))
     except gdb.error:
         return None
-    message = snapshot.memory.string(record + WORD, 200).decode("ascii", "replace") if record else ""
+    if not record:
+        return None
+    message = snapshot.memory.string(record + WORD, 200).decode("ascii", "replace")
     said = f'glibc stopped the program, saying "{message.strip()}".'
-    if re.match(r"free\(\): double free|double free or corruption \((fasttop|top|!prev)\)", message):
+    if re.match(r"free\(\): double free|double free or corruption \((fasttop|top|!prev)\)",
+                message):
         doubt = ["A header overwritten earlier would look the same."] * ("corruption" in message)
         return Finding("double-free", "freed a heap block that was already free", [said, *doubt],
                        TRY_PAGE)

@@ -67,7 +67,7 @@ class GlibcReader(Reader):
             return
         if not self.first:
             raise Damaged("the first chunk, which holds the tcache, is not where it should be")
-        waiting = {address: chain.name for chain in self._quick_lists for address in chain.addresses}
+        waiting = {at: chain.name for chain in self._quick_lists for at in chain.addresses}
         address = self.first
         while address < self.top:
             header = self.memory.word(address - WORD)

@@ -8,8 +8,8 @@ import gdb
 
 from .. import symbols
 from ..data import PAGE_SIZE
-from ..text import counted
 from ..heap_data import Block, CallSite, Piece, SourcePlace
+from ..text import counted
 from .reader import Reader, is_heap_source
 
 if TYPE_CHECKING:

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 import gdb
 
 from ..data import PAGE_SIZE, WORD
-from ..text import address_text
 from ..heap_data import Block, Chain, Piece, Reserved, Slab
+from ..text import address_text
 from .lists import free_chain, tagged_blocks
 from .reader import ALIGNMENT, Damaged, Reader, elements, variable
 
@@ -54,13 +54,14 @@ class SlabReader(Reader):
     def _mapped(self) -> list[Block]:
         head = variable("mapped_blocks")
         assert head is not None
-        chain = self.follow("", int(head), lambda at: int(self.record(head.type, at)["next"]),
+        pointer = head.type
+        chain = self.follow("", int(head), lambda at: int(self.record(pointer, at)["next"]),
                             lambda at: at % ALIGNMENT == 0 and self.memory.is_readable(at))
         if chain.is_broken:
             self.notes.append("The list of mapped blocks is broken: some are not drawn.")
         blocks = []
         for at in sorted(chain.addresses[:-1] if chain.is_broken else chain.addresses):
-            record = self.record(head.type, at)
+            record = self.record(pointer, at)
             address = at + record.type.sizeof
             start = address - int(record["offset"])
             end = start + int(record["length"])

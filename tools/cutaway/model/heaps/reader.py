@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 import gdb
 
-from ..text import address_text
 from ..heap_data import Bitmap, Block, Chain, Heap, Piece, blocks_in
+from ..text import address_text
 
 if TYPE_CHECKING:
     from ..snapshot import Snapshot
