@@ -1,7 +1,8 @@
 /* The kernel runs at 0xC0100000, in the top gigabyte, and is loaded at 1 MB. */
 KERNEL_BASE = 0xC0000000;
 
-ENTRY(physical_start)
+/* GRUB and QEMU both turn this virtual address into the physical one that they jump to. */
+ENTRY(start)
 
 SECTIONS
 {
@@ -20,5 +21,3 @@ SECTIONS
 
     /DISCARD/ : { *(.eh_frame .note .note.* .comment) }
 }
-
-physical_start = start - KERNEL_BASE;
