@@ -3,6 +3,7 @@
 #include "kernel/devices/interrupts.h"
 #include "kernel/devices/keyboard.h"
 #include "kernel/devices/line_editor.h"
+#include "kernel/devices/pager.h"
 #include "kernel/devices/serial.h"
 #include "kernel/devices/terminal.h"
 #include "kernel/devices/vga.h"
@@ -23,6 +24,7 @@ void console_put_raw(char byte)
 {
     serial_put(byte);
     vga_put(byte);
+    pager_count(byte);
     line_is_fresh = byte == '\n';
 }
 
@@ -41,12 +43,18 @@ void console_fresh_line(void)
     }
 }
 
+static void receive(char byte)
+{
+    if (!pager_takes_key(byte))
+        line_editor_receive(byte);
+}
+
 static void take_input(void)
 {
-    keyboard_poll(line_editor_receive);
+    keyboard_poll(receive);
     /* What does not fit waits in the serial port, so that pasted text is not lost. */
     for (int byte; line_editor_has_room() && (byte = serial_get()) >= 0;)
-        line_editor_receive(byte);
+        receive(byte);
 }
 
 void console_start_input(void)
@@ -85,8 +93,12 @@ static long console_write(struct file *file, struct transfer *transfer)
     size_t count = transfer_chunk(transfer, sizeof bytes);
     if (copy_from_user(bytes, transfer->buffer, count))
         return -EFAULT;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        int error = bytes[i] == '\n' && !line_is_fresh ? 0 : pager_make_room(1);
+        if (error)
+            return i ? (long)i : error;
         console_put(bytes[i]);
+    }
     return count;
 }
 

@@ -1,11 +1,14 @@
 #include "kernel/explain/explain.h"
 
+#include "kernel/devices/pager.h"
 #include "kernel/explain/facts.h"
 #include "kernel/gdb/gdb.h"
 #include "kernel/host/launch.h"
 #include "kernel/host/link.h"
 #include "kernel/process/process.h"
 #include "lib/string.h"
+
+#define USUAL_REPORT_ROWS 23
 
 /* A child that another process kills, or whose pipe closes, is ordinary life. */
 static bool is_a_crash(const struct diagnosis *diagnosis)
@@ -25,6 +28,7 @@ void explain_death(const struct signal_info *info)
     diagnose(&diagnosis, info);
     if (current != first_process && !is_a_crash(&diagnosis))
         return;
+    pager_make_room(USUAL_REPORT_ROWS);
     report_print(&diagnosis, info->number);
     if (!link_is_up)
         return;
