@@ -18,11 +18,11 @@ ROOT_FILES += $(LESSON_HOME)/pascal
 endif
 
 .PHONY: pascal-lesson course-docs
-pascal-lesson:
+pascal-lesson: ## fetch Free Pascal, and add its lesson to the image
 	@$(COURSE_PYTHON) -m cutaway.course.pascal fetch
 	@$(MAKE) --no-print-directory
 
-course-docs:
+course-docs: ## write docs/course.md and docs/answers.md from user/text
 	$(COURSE_PYTHON) -m cutaway.course.manual
 
 $(BUILD)/root/init: $(wildcard user/menu/*.[ch])

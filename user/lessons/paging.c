@@ -9,7 +9,7 @@ struct {
     char below[4096];
     int value;
     char above[4096];
-} data = {.value = 1};
+} data;
 
 static void translate(const int *pointer)
 {
@@ -26,6 +26,10 @@ static void translate(const int *pointer)
            walk.directory_entry, frame_in(walk.directory_entry));
     printf("  table entry %-4u     = 0x%08x   -> page frame at     0x%08x\n", in_table,
            walk.table_entry, frame_in(walk.table_entry));
+    if (!(walk.table_entry & PAGE_PRESENT)) {
+        printf("The page is not present, so it is nowhere in RAM.\n");
+        return;
+    }
     printf("  frame + 0x%03x                       -> value is in RAM at 0x%08x\n\n", offset,
            frame_in(walk.table_entry) + offset);
     printf("An entry's last three digits are flags. This page is %s.\n",
@@ -52,6 +56,7 @@ static void show_value(const char *when)
 int main(void)
 {
     heading("One address, through the page tables");
+    data.value = 1; /* until it is touched, a page has no frame: see part 2 */
     translate(&data.value);
 
     heading("A page gets its frame when it is first touched");

@@ -47,10 +47,10 @@ procedure DrawW1(ebp, x1, y1, A: pointer);
 var slot: PPointer;
 begin
   WriteLn('W1 is entered:');
-  Row(ebp, x1, 'x1', Decimal(PWord(x1)^), 'value parameter: a copy of x');
+  Row(ebp, x1, 'x1', Decimal(PWord(x1)^), 'by value: a copy of x');
   slot := ebp;
   while slot^ <> y1 do Inc(slot); { @y1 is the address of y, not of the slot that holds it }
-  Row(ebp, slot, 'y1', Hex(slot^), 'var parameter: the address of y');
+  Row(ebp, slot, 'y1', Hex(slot^), 'var: the address of y');
   LinkRows(ebp, 'the program');
   Row(ebp, A, 'A', Decimal(PSmallInt(A)^), 'local')
 end;

@@ -9,6 +9,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mount.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "console.h"
 #include "menu.h"
@@ -17,6 +20,15 @@
 #define BAD_USAGE 125
 
 static int verdicts[LEFT_OUT + 1];
+
+/* Cutaway has these already. With them, the same archive boots on Linux. */
+static void provide_directories(void)
+{
+    if (access("/proc/self", F_OK) != 0 && mkdir("/proc", 0555) == 0)
+        mount("proc", "/proc", "proc", 0, NULL);
+    if (mkdir("/tmp", 0) == 0)
+        chmod("/tmp", 01777);
+}
 
 static void serve_menu(void)
 {
@@ -53,6 +65,7 @@ static void play_named(const char *name)
 
 int main(int argc, char **argv)
 {
+    provide_directories();
     console_open();
     entries_load();
     if (argc < 2) {

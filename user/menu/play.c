@@ -97,7 +97,12 @@ enum verdict play(const struct entry *entry, bool attended)
     int status = run(path);
     console_use_lines(attended);
     enum verdict verdict = judge(entry, status);
-    if (verdict == AS_INTENDED && *entry->closing)
+    if (verdict == AS_INTENDED && *entry->closing) {
+        if (attended) {
+            console_pause("Press Enter for the answer, and an exercise");
+            printf(CLEAR_SCREEN);
+        }
         printf("\n%s", entry->closing);
+    }
     return verdict;
 }

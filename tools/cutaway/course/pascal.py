@@ -4,12 +4,7 @@ import subprocess
 import sys
 
 from cutaway.errors import CutawayError
-from cutaway.i386_packages import pascal_compiler
-from cutaway.paths import cache_directory
-
-
-def pascal_is_cached() -> bool:
-    return any(cache_directory().glob("i386/fp-compiler-*"))
+from cutaway.i386_packages import pascal_compiler, pascal_is_cached
 
 
 def main(action: str, *arguments: str) -> int:
