@@ -67,7 +67,7 @@ bool pager_takes_key(char byte)
         unread_rows = 0; /* whoever types has seen the screen */
         return ends_that_return;
     }
-    bool interrupts = byte == terminal.settings.c_cc[VINTR];
+    bool interrupts = (uint8_t)byte == terminal.settings.c_cc[VINTR];
     if (interrupts || byte == '\r' || byte == '\n' || byte == ' ')
         dismiss_prompt();
     return !interrupts;
