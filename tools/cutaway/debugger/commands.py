@@ -9,6 +9,7 @@ from ..model.data import KERNEL_BASE, PAGE_SIZE
 from ..model.snapshot import Snapshot
 from ..model.values import POINTERS
 from .command import Command
+from .heap import Heap
 
 DEFAULT_FRAMES = 8
 
@@ -125,5 +126,5 @@ def address_of(expression: str) -> tuple[int, int | None]:
 
 
 def register() -> None:
-    for command in Frames, Vmmap, Pagewalk, Whereis:
+    for command in Frames, Vmmap, Pagewalk, Whereis, Heap:
         command()

@@ -10,6 +10,7 @@ from .code import Code, code_at
 from .data import WORD, Call, FrameKind
 from .memory import Memory
 from .prologue import Prologue, read_prologue
+from .traps import is_trap_frame, trap_name
 from .variables import Variable, visible_in
 
 KINDS: dict[int, FrameKind] = {
@@ -18,6 +19,7 @@ KINDS: dict[int, FrameKind] = {
     gdb.SIGTRAMP_FRAME: "signal",
     gdb.DUMMY_FRAME: "debugger",
 }
+INTERRUPTIONS = ("signal", "trap", "debugger")
 LARGEST_FRAME = 1 << 29
 
 
@@ -27,10 +29,10 @@ class Activation:
         self.inner = inner
         self.memory = memory
         self.level: int = inner.level + 1 if inner else 0
-        self.kind = KINDS.get(frame.type(), "call")
+        self.kind: FrameKind = "trap" if is_trap_frame(frame) else KINDS.get(frame.type(), "call")
         self.pc: int = frame.pc()
         # Otherwise pc is a return address, and the instruction in progress is the call before it.
-        self.was_interrupted: bool = not inner or inner.kind in ("signal", "debugger") or (
+        self.was_interrupted: bool = not inner or inner.kind in INTERRUPTIONS or (
             inner.kind == "inlined" and inner.was_interrupted)
         self.code_address = self.pc if self.was_interrupted else max(self.pc - 1, 0)
 
@@ -48,6 +50,8 @@ class Activation:
         function = self.frame.function()
         name = (symbols.short_name(function.print_name) if function
                 else symbols.function_name(self.code_address))
+        if self.kind == "trap":
+            name = trap_name(self.frame)
         return Call(self.level, self.kind, name, self.pc,
                     file=source.filename if source else None,
                     path=source.fullname() if source else None,

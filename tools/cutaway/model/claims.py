@@ -10,6 +10,8 @@ from .activation import Activation
 from .code import code_at
 from .data import WORD, SlotKind
 from .prologue import CALLEE_SAVED, Origin, Prologue, Store
+from .traps import trap_frame
+from .values import fields
 from .variables import Variable, all_in
 
 AGGREGATES = (gdb.TYPE_CODE_STRUCT, gdb.TYPE_CODE_UNION, gdb.TYPE_CODE_ARRAY)
@@ -46,6 +48,18 @@ def linkage(activation: Activation) -> Iterator[Claim]:
                 yield _saved_register(address, register)
         if activation.kind == "signal" and "ebp" in saved:
             yield _saved_register(saved["ebp"] + WORD, "esp")  # next in struct sigcontext
+
+
+def of_trap(activation: Activation) -> Iterator[Claim]:
+    trap = trap_frame(activation.frame)
+    is_from_user = int(trap["cs"]) & 3
+    for member in fields(trap.type):
+        name = member.name or "error code"
+        if is_from_user or name not in ("esp", "ss"):
+            is_register = len(name) <= 3 or name == "eflags"
+            address = int(trap.address) + member.offset
+            yield (_saved_register(address, name) if is_register
+                   else Claim(address, WORD, "signal-context", name, trap["vector"].type))
 
 
 def _saved_register(address: int, register: str) -> Claim:

@@ -21,7 +21,7 @@ SlotKind = Literal[
     "argument", "temporary", "padding", "signal-context", "unknown",
 ]
 
-FrameKind = Literal["call", "inlined", "tail-call", "signal", "debugger"]
+FrameKind = Literal["call", "inlined", "tail-call", "signal", "trap", "debugger"]
 
 
 @dataclass

@@ -80,7 +80,7 @@ def _point_at_caller(snapshot: "Snapshot", layout: Layout, value: Value, address
         value.target = Place("code", "the code that calls sigreturn", kind)
     elif caller == "debugger":
         value.target = Place("code", "GDB, which made this call", kind)
-    elif region and "x" in region.permissions and region.kind != "stack":
+    elif "x" in region.permissions and kind != "stack" if region else symbols.is_code(address):
         value.target = Place("code", places.code_text(address, True), kind)
     else:
         value.target = snapshot.whereis(address)
@@ -99,6 +99,8 @@ def _point_at_frame(snapshot: "Snapshot", value: Value, claim: Claim) -> None:
 def _notes(activation: Activation) -> Iterator[str]:
     if activation.kind == "signal":
         yield "The kernel saved the interrupted registers here; sigreturn restores them."
+    elif activation.kind == "trap":
+        yield "The CPU and trap_entry.asm saved the interrupted registers here."
     elif activation.kind == "debugger":
         yield "GDB called the function above."
     elif activation.kind == "inlined":

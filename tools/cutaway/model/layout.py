@@ -28,6 +28,8 @@ class Layout:
     @cached_property
     def declared(self) -> list[Claim]:
         """The claims that rest on debug information and the prologue, the surest first."""
+        if self.activation.kind == "trap":
+            return list(claims.of_trap(self.activation))
         if self.activation.kind not in ("call", "signal"):
             return []
         found = [*claims.linkage(self.activation), *claims.of_variables(self.activation)]
@@ -41,7 +43,7 @@ class Layout:
     @cached_property
     def high(self) -> int:
         activation = self.activation
-        if activation.kind == "signal":
+        if activation.kind in ("signal", "trap"):
             return self._end_of_signal_frame()
         if activation.is_first:
             return max(self._map.stack_start, activation.esp)

@@ -1,32 +1,35 @@
-"""What only the kernel knows, asked of its stub with GDB's `monitor` command."""
+"""What only the kernel knows: regions and page tables."""
 
 import json
-from typing import Any
+from typing import Any, Protocol
 
 import gdb
 
 from .data import MemoryMap, PageWalk, Region
 
 
+class Source(Protocol):
+    def memory_map(self) -> MemoryMap: ...
+    def resident_ranges(self) -> list[tuple[int, int]]: ...
+    def page_walk(self, address: int) -> PageWalk: ...
+
+
 def ask(request: str) -> Any:
+    """Asks the kernel's stub, through GDB's `monitor` command."""
     return json.loads(gdb.execute(f"monitor {request}", to_string=True))
 
 
-def memory_map() -> MemoryMap:
-    reply = ask("memory")
-    regions = [
-        Region(r["start"], r["end"], r["permissions"], r["kind"], r["name"] or "", r["offset"],
-               bool(r["shared"]), r["resident"])
-        for r in reply["regions"]
-    ]
-    return MemoryMap(reply["pid"], reply["break_start"], reply["break"], reply["stack_limit"],
-                     reply["stack_start"], regions)
+class Stub:
+    def memory_map(self) -> MemoryMap:
+        reply = ask("memory")
+        return MemoryMap(reply["pid"], reply["break_start"], reply["break"], reply["stack_limit"],
+                         reply["stack_start"], [Region(**region) for region in reply["regions"]])
+
+    def resident_ranges(self) -> list[tuple[int, int]]:
+        return [(start, end) for start, end in ask("resident")]
+
+    def page_walk(self, address: int) -> PageWalk:
+        return PageWalk(**ask(f"pagewalk {address:x}"))
 
 
-def resident_ranges() -> list[tuple[int, int]]:
-    return [(start, end) for start, end in ask("resident")]
-
-
-def page_walk(address: int) -> PageWalk:
-    reply = ask(f"pagewalk {address:x}")
-    return PageWalk(address, reply["directory"], reply["directory_entry"], reply["table_entry"])
+source: Source = Stub()  # debugging the kernel itself puts another here

@@ -21,6 +21,8 @@ REGION_NAMES = {"rodata": "read-only data", "bss": ".bss"}
 def find(snapshot: "Snapshot", address: int, size: int | None) -> Place:
     """SIZE is that of the thing expected at ADDRESS, if known."""
     region = snapshot.region_at(address)
+    if address >= KERNEL_BASE and snapshot.register("esp") >= KERNEL_BASE:
+        return _in_kernel(snapshot, address, size)
     if region is None:
         return _outside_regions(address)
     place = None
@@ -56,6 +58,15 @@ def _outside_regions(address: int) -> Place:
     return Place("unmapped", "not mapped")
 
 
+def _in_kernel(snapshot: "Snapshot", address: int, size: int | None) -> Place:
+    """The kernel itself is being debugged."""
+    code = Place("code", code_text(address)) if symbols.is_code(address) else None
+    place = code or _in_static(address, size) or _in_frames(snapshot, address, size)
+    place = place or _outside_regions(address)
+    place.region = "kernel" if snapshot.memory.is_readable(address) else None
+    return place
+
+
 def _in_frames(snapshot: "Snapshot", address: int, size: int | None) -> Place | None:
     layout = snapshot.layout_containing(address)
     if layout is None:
@@ -76,8 +87,8 @@ def _in_frames(snapshot: "Snapshot", address: int, size: int | None) -> Place | 
 def in_frame(snapshot: "Snapshot", layout: Layout, what: str) -> str:
     """Such as "main's x". Under recursion the function's name is not enough."""
     call = layout.activation.call
-    if call.kind == "signal":
-        return "the signal frame"
+    if call.kind in ("signal", "trap"):
+        return f"the {call.kind} frame"
     if call.function is None:
         return f"frame #{call.level}"
     namesakes = sum(other.function == call.function for other in snapshot.calls(call.level + 2))

@@ -1,14 +1,13 @@
 """A stopped program. Nothing is read until it is asked for, and nothing twice."""
 
 import bisect
-import importlib.util
 import re
 from functools import cached_property
 from typing import Any
 
 import gdb
 
-from . import monitor, places
+from . import heaps, monitor, places
 from .activation import Activation
 from .data import Call, Frame, HeapBlock, MemoryMap, PageWalk, Place, Region, Value
 from .frames import read_frame
@@ -40,7 +39,7 @@ class Snapshot:
 
     @cached_property
     def map(self) -> MemoryMap:
-        return monitor.memory_map()
+        return monitor.source.memory_map()
 
     def region_at(self, address: int) -> Region | None:
         regions = self.map.regions
@@ -49,10 +48,10 @@ class Snapshot:
 
     def resident(self) -> list[tuple[int, int]]:
         """The runs of pages that have frames."""
-        return monitor.resident_ranges()
+        return monitor.source.resident_ranges()
 
     def pagewalk(self, address: int) -> PageWalk:
-        return monitor.page_walk(address)
+        return monitor.source.page_walk(address)
 
     # The stack.
 
@@ -178,8 +177,4 @@ class Snapshot:
         return list(found.values())
 
     def heap_block_at(self, address: int) -> HeapBlock | None:
-        if not importlib.util.find_spec("cutaway.model.heaps"):
-            return None
-        block: HeapBlock | None = importlib.import_module("cutaway.model.heaps").block_at(
-            self, address)
-        return block
+        return heaps.block_at(self, address)

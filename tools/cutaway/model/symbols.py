@@ -95,7 +95,7 @@ def short_name(name: str) -> str:
 
 
 def is_own_source(symtab: gdb.Symtab | None) -> bool:
-    if symtab is None or symtab.objfile.filename != gdb.current_progspace().filename:
+    if symtab is None or symtab.objfile.owner or re.search(r"\.so[.\d]*$", symtab.objfile.filename):
         return False
     return not os.path.normpath(symtab.fullname()).startswith(NOT_THE_USERS)
 

@@ -42,6 +42,8 @@ def value_text(value: Value) -> str:
 
 
 def function_text(call: Call) -> str:
+    if call.kind == "trap":
+        return f"<{call.function}>"
     if call.kind in ("signal", "debugger"):
         return "<signal frame>" if call.kind == "signal" else "<call from GDB>"
     return call.function or f"<code at {address_text(call.pc)}>"
@@ -60,7 +62,7 @@ def call_text(call: Call) -> str:
 
 def heading(frame: Frame) -> str:
     """Such as "insert(head = NULL, value = 7)"."""
-    if frame.call.kind in ("signal", "debugger") or not frame.call.function:
+    if frame.call.kind in ("signal", "trap", "debugger") or not frame.call.function:
         return function_text(frame.call)
     parameters = ", ".join(f"{p.name} = {p.text}" for p in frame.parameters)
     is_known = frame.call.file and not frame.call.file.lower().endswith((".asm", ".s"))

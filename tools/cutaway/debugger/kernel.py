@@ -1,0 +1,81 @@
+"""Debugging the kernel itself: the program's symbols beside the kernel's, and named traps."""
+
+import os
+from collections.abc import Iterable, Iterator
+
+import gdb
+from gdb.FrameDecorator import FrameDecorator
+
+from ..model import kernel_structures, monitor
+from ..model.traps import is_trap_frame, trap_name
+
+ELF_TYPE_OFFSET, ET_DYN = 16, 3
+PIE_BASE = 0x00400000  # as in mm/layout.h
+
+
+def quoted(path: str) -> str:
+    return '"' + path.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def load_offset(file: str, start: int) -> int | None:
+    """What to add to the addresses in FILE when it is mapped at START, if it is an ELF file."""
+    with open(file, "rb") as stream:
+        header = stream.read(ELF_TYPE_OFFSET + 1)
+    if not header.startswith(b"\x7fELF"):
+        return None
+    return start if header[-1] == ET_DYN else 0
+
+
+class ProgramSymbols:
+    """Keeps GDB's symbols in step with the files that the current process has mapped."""
+
+    def __init__(self, root: str) -> None:
+        self._root = root  # holds copies of the machine's files
+        self._offsets: dict[str, int] = {}
+
+    def add(self, path: str, start: int) -> None:
+        file = self._root + path
+        offset = load_offset(file, start) if os.path.isfile(file) else None
+        if offset is None or self._offsets.get(file) == offset:
+            return
+        # Programs share addresses, so the last one's symbols must go.
+        for other in [f for f, at in self._offsets.items() if f == file or at == offset]:
+            del self._offsets[other]
+            gdb.execute(f"with confirm off -- remove-symbol-file {quoted(other)}", to_string=True)
+        self._offsets[file] = offset
+        gdb.execute(f"with confirm off -- add-symbol-file {quoted(file)} -o {offset}",
+                    to_string=True)
+
+    def update(self, _: object) -> None:
+        try:
+            files = kernel_structures.mapped_files()
+        except gdb.error:
+            return  # the machine has stopped, or paging is not on yet
+        for path, start in files.items():
+            self.add(path, start)
+
+
+class NamedTrap(FrameDecorator):  # type: ignore[misc]
+    def function(self) -> object:
+        frame = self.inferior_frame()
+        return f"<{trap_name(frame)}>" if is_trap_frame(frame) else frame.name() or "??"
+
+
+class TrapFilter:
+    """A backtrace would otherwise call every trap <signal handler called>."""
+
+    name, priority, enabled = "cutaway-traps", 100, True
+
+    def filter(self, frames: Iterable[FrameDecorator]) -> Iterator[FrameDecorator]:
+        return map(NamedTrap, frames)
+
+
+def register(root: str, program: str | None) -> None:
+    # QEMU cannot read a page of code that the program has not touched yet; the file has it too.
+    gdb.execute("set trust-readonly-sections on")
+    monitor.source = kernel_structures.KernelStructures()
+    gdb.frame_filters[TrapFilter.name] = TrapFilter()
+    symbols = ProgramSymbols(root)
+    gdb.events.stop.connect(symbols.update)
+    if program:
+        symbols.add(program, PIE_BASE)
