@@ -61,12 +61,11 @@ static void obey(const struct message *message)
         break;
     case MESSAGE_SIGNAL:
         signal_group(terminal.foreground, message->payload[0]);
-        if (first_process && first_process->state == STOPPED) /* nobody else would wake it */
+        if (first_process->state == STOPPED) /* nobody else would wake it */
             signal_send(first_process, kernel_signal(SIGCONT));
         break;
     case MESSAGE_TIMEOUT:
-        if (first_process)
-            process_doom(first_process, DOOM_TIMEOUT);
+        process_doom(first_process, DOOM_TIMEOUT);
         break;
     case MESSAGE_WINDOW:
         memcpy(&terminal.size, message->payload, sizeof terminal.size);
@@ -98,8 +97,11 @@ static void on_interrupt(void)
 void link_open(void)
 {
     link_is_up = virtio_port_open();
-    if (link_is_up) {
+    if (link_is_up)
         irq_attach(IRQ_PCI, on_interrupt);
-        virtio_port_offer(&inbox, sizeof inbox);
-    }
+}
+
+void link_listen(void)
+{
+    virtio_port_offer(&inbox, sizeof inbox);
 }

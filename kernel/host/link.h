@@ -33,6 +33,9 @@ extern bool link_is_up;
 
 void link_open(void);
 
+/* Starts taking messages, once there is a process for them to be about. */
+void link_listen(void);
+
 /* Starts a message of TYPE, to be printed into the sink that is returned. It may be of any length:
  * the host joins the pieces. */
 struct sink *link_begin(enum message_type type);

@@ -100,6 +100,8 @@ void first_process_start(void)
     if (error)
         give_up("cannot run %s: %s", path, exec_problem(error));
     buffer_clear(&arguments.strings);
+    if (link_is_up)
+        link_listen();
     if (launch.wishes & WAIT_FOR_GDB)
         gdb_attach();
 

@@ -1,5 +1,19 @@
-"""The error that Cutaway reports when it cannot do what was asked."""
+"""The errors that Cutaway reports when it cannot do what was asked."""
+
+CANNOT_RUN = 125
 
 
 class CutawayError(Exception):
     """A failure that the user can act on. The message is one line that names the cause."""
+
+
+class CompileError(CutawayError):
+    """The compiler refused the program, and has said why in OUTPUT."""
+
+    def __init__(self, message: str, output: str) -> None:
+        super().__init__(message)
+        self.output = output
+
+
+def missing_tool(command: str) -> CutawayError:
+    return CutawayError(f"{command} is not installed; `cutaway doctor` says how to get it")

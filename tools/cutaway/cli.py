@@ -1,0 +1,86 @@
+"""The command line. Each command is a module of cutaway.commands, imported only when it runs."""
+
+import argparse
+import importlib
+import signal
+import sys
+from typing import NoReturn
+
+from . import VERSION
+from .errors import CANNOT_RUN, CutawayError
+
+COMMANDS = {
+    "run": "compile a program, run it on the kernel, and explain a crash",
+    "debug": "open GDB on a program, or on the kernel",
+    "trace": "record a run as a page to step through, or a picture",
+    "lesson": "list the course, or take one lesson",
+    "lab": "check and measure allocators",
+    "iso": "make a bootable image with a menu of your own programs",
+    "doctor": "check that the tools are installed",
+}
+TAKE_DASHED_VALUES = ("--cflags", "--ex")
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise CutawayError(f"{message} (see `{self.prog} --help`)")
+
+
+def _overview() -> str:
+    commands = "\n".join(f"  {name:8}{summary}" for name, summary in COMMANDS.items())
+    return ("usage: cutaway COMMAND [options] [PROGRAM...] [-- ARG...]\n\n"
+            f"{commands}\n\n`cutaway COMMAND --help` says more. Start with: cutaway run FILE.c")
+
+
+def _attach_values(words: list[str]) -> list[str]:
+    """argparse would take the -O2 of `--cflags -O2` for an option of ours."""
+    attached: list[str] = []
+    for word in words:
+        if attached and attached[-1] in TAKE_DASHED_VALUES:
+            attached[-1] += f"={word}"
+        else:
+            attached.append(word)
+    return attached
+
+
+def _dispatch(name: str, words: list[str]) -> int:
+    if name not in COMMANDS:
+        raise CutawayError(f"there is no command '{name}'; the commands are {', '.join(COMMANDS)}")
+    command = importlib.import_module(f"cutaway.commands.{name}")
+    parser = _Parser(prog=f"cutaway {name}", description=command.__doc__, allow_abbrev=False)
+    command.configure(parser)
+    words = _attach_values(words)
+    cut = words.index("--") if "--" in words else len(words)
+    args = parser.parse_intermixed_args(words[:cut])
+    args.arguments = words[cut + 1:]
+    status: int = command.execute(args)
+    sys.stdout.flush()
+    return status
+
+
+def _unwind(number: int, _frame: object) -> NoReturn:
+    sys.exit(128 + number)
+
+
+def main(words: list[str]) -> int:
+    if words[:1] in ([], ["help"], ["--help"], ["-h"]):
+        print(_overview(), file=sys.stdout if words else sys.stderr)
+        return 0 if words else CANNOT_RUN
+    if words[0] == "--version":
+        print(f"cutaway {VERSION}")
+        return 0
+    for number in signal.SIGTERM, signal.SIGHUP:
+        signal.signal(number, _unwind)
+    try:
+        return _dispatch(words[0], words[1:])
+    except CutawayError as error:
+        print(f"cutaway: {error}", file=sys.stderr)
+    except BrokenPipeError:
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+        signal.raise_signal(signal.SIGPIPE)
+    except OSError as error:
+        subject = f"{error.filename}: " if error.filename else ""
+        print(f"cutaway: {subject}{error.strerror}", file=sys.stderr)
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
+    return CANNOT_RUN

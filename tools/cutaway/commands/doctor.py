@@ -1,0 +1,61 @@
+"""Checks that the tools which Cutaway needs are installed, and says how to get each one that is
+not. It then runs a small program, to see that they work together."""
+
+import argparse
+import os
+import platform
+import shutil
+import tempfile
+
+from .. import machine
+from ..errors import CutawayError
+from ..options import Options
+from ..paths import ROOT
+from ..runner import run
+
+PROBE = "int main(void) { return 42; }\n"
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    pass
+
+
+def _check_tools() -> list[str]:
+    """Prints a line for each tool, and returns the packages that are missing."""
+    missing = []
+    for line in (ROOT / "tools" / "packages.txt").read_text().splitlines():
+        package, need, proof, job = line.split(maxsplit=3)
+        if need != "run":
+            continue
+        if package == "gdb" and platform.machine() not in ("x86_64", "i686"):
+            package = proof = "gdb-multiarch"
+        is_there = os.path.exists(proof) if os.path.isabs(proof) else bool(shutil.which(proof))
+        advice = "" if is_there else f": sudo apt install {package}"
+        print(f"{'ok' if is_there else 'MISSING':8} {os.path.basename(proof)} {job}{advice}")
+        missing += [] if is_there else [package]
+    return missing
+
+
+def _check_running() -> None:
+    machine.check_built()
+    with tempfile.NamedTemporaryFile("w", suffix=".c") as source:
+        source.write(PROBE)
+        source.flush()
+        status = run([source.name], [], Options(timeout=60)).exit_code
+    if status != 42:
+        raise CutawayError(f"a program that returns 42 ended with status {status}")
+
+
+def execute(args: argparse.Namespace) -> int:
+    missing = _check_tools()
+    if missing:
+        print(f"\nOn Debian or Ubuntu: sudo apt install {' '.join(missing)}\n"
+              "Elsewhere, install your system's packages of the same tools.")
+        return 1
+    try:
+        _check_running()
+    except CutawayError as error:
+        print(f"{'PROBLEM':8} {error}")
+        return 1
+    print(f"{'ok':8} a program compiles, and runs on the kernel")
+    return 0

@@ -1,0 +1,74 @@
+"""The host's end of the link to the kernel. kernel/host/link.h and launch.h are the other."""
+
+import enum
+import os
+import socket
+import struct
+from collections.abc import Iterator
+
+HEADER = struct.Struct("<HH")
+MAX_PAYLOAD = 32 * 1024
+
+
+class Message(enum.IntEnum):
+    STDOUT = 1
+    STDERR = 2
+    LOG = 3
+    SYSCALL = 4
+    ENDING = 5
+    VERDICT = 6
+    WANT_INPUT = 7
+    SET_TERMIOS = 8
+    GDB = 9
+    INPUT = 10
+    OUTPUT_CLOSED = 11
+    SIGNAL = 12
+    TIMEOUT = 13
+    EXAMINED = 14
+    WINDOW = 15
+    MISSING_CALL = 16
+
+
+class Wish(enum.IntFlag):
+    NONE = 0
+    WAIT_FOR_GDB = 1  # stop before the first instruction
+    EXAMINE_CRASHES = 2  # keep each crashed process for GDB to look at
+    EXAMINE_EXIT = 4  # and the first process, when it exits
+    MAP_AT_EXIT = 8  # send its regions then
+
+
+def launch_file(arguments: list[str], environment: list[str], wishes: Wish, terminals: int,
+                window_and_settings: bytes) -> bytes:
+    strings = b"".join(os.fsencode(each) + b"\0" for each in arguments + environment)
+    counts = struct.pack("<4I", len(arguments), len(environment), terminals, wishes)
+    return counts + window_and_settings + strings
+
+
+class Link:
+    def __init__(self, connection: socket.socket) -> None:
+        self.connection = connection
+        self.is_closed = False
+        self._received = b""
+
+    def send(self, kind: Message, payload: bytes = b"") -> None:
+        try:
+            self.connection.sendall(HEADER.pack(kind, len(payload)) + payload)
+        except ConnectionError:
+            pass  # the machine has stopped; its last messages are still to be read
+
+    def receive(self) -> Iterator[tuple[Message, bytes]]:
+        """Reads once, and gives the messages that this completes."""
+        try:
+            arrived = self.connection.recv(1 << 18)
+        except ConnectionError:
+            arrived = b""
+        self.is_closed = not arrived
+        data, start = self._received + arrived, 0
+        while start + HEADER.size <= len(data):
+            kind, size = HEADER.unpack_from(data, start)
+            end = start + HEADER.size + size
+            if end > len(data):
+                break
+            yield Message(kind), data[end - size:end]
+            start = end
+        self._received = data[start:]

@@ -1,0 +1,125 @@
+"""From the PROGRAM... of a command line to the files that the machine needs."""
+
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from . import elf, heaps, libraries
+from .compiler import PASCAL, SUFFIXES, Compiler, CompilerWarning
+from .errors import CutawayError
+from .options import Options
+
+HOME = "/home"
+SHARED_LIBRARY = re.compile(r"\.so(\.\d+)*$")
+
+
+@dataclass
+class Program:
+    name: str
+    executable: Path
+    sources: list[str]  # as typed; none for a prebuilt ELF
+    warnings: list[CompilerWarning]
+    files: dict[str, Path]  # the machine's paths, and the host's files for them
+
+    @property
+    def guest_path(self) -> str:
+        return f"{HOME}/{self.name}"
+
+    @property
+    def is_pascal(self) -> bool:
+        return any(source.endswith(PASCAL) for source in self.sources)
+
+
+def build(words: list[str], options: Options, workspace: Path) -> Program:
+    """Compiles in a new directory of WORKSPACE. The compiler's messages go to standard error."""
+    words = _lesson_sources(words)
+    for word in words:
+        _check_readable(word)
+    directory = workspace / f"build-{len(os.listdir(workspace))}"
+    (directory / "bin").mkdir(parents=True)
+    first = Path(words[0])
+
+    if len(words) == 1 and not first.name.endswith((".o", ".a")) and elf.is_elf(first):
+        program = Program(first.stem, first.absolute(), [], [], {})
+    else:
+        for word in words:
+            if not word.endswith(SUFFIXES) and not SHARED_LIBRARY.search(word):
+                raise CutawayError(f"{word} is neither a source file (.c, .cpp, .s, .asm, .pas) "
+                                   "nor, alone, an i386 ELF executable")
+        compiler = Compiler(options, directory)
+        program = Program(first.stem, directory / "bin" / first.stem, words, compiler.warnings, {})
+        compiler.build(words, program.executable)
+        if not program.executable.exists():
+            raise CutawayError("the compiler made no executable; check --cflags")
+    _gather_files(program, words, options, directory)
+    return program
+
+
+def _lesson_sources(words: list[str]) -> list[str]:
+    if len(words) > 1 or os.path.isfile(words[0]) or not re.fullmatch(r"[\w-]+", words[0]):
+        return words
+    from .course import catalog
+    lesson = catalog.find(words[0])
+    if not lesson:
+        raise CutawayError(f"{words[0]}: no such file or lesson (the nearest lessons: "
+                           f"{', '.join(catalog.nearest_names(words[0]))})")
+    return [str(source) for source in lesson.sources]
+
+
+def _check_readable(name: str) -> None:
+    if not os.path.exists(name):
+        raise CutawayError(f"{name}: no such file")
+    if not os.path.isfile(name):
+        raise CutawayError(f"{name} is {'a directory' if os.path.isdir(name) else 'not a file'}")
+    if not os.access(name, os.R_OK):
+        raise CutawayError(f"{name}: no permission to read it")
+
+
+def _gather_files(program: Program, words: list[str], options: Options, directory: Path) -> None:
+    files = program.files
+    copied = dict(pair for request in options.files for pair in _copies(request))
+    if program.guest_path in copied and not copied[program.guest_path].samefile(program.executable):
+        raise CutawayError(f"--file would replace the program itself, {program.guest_path}")
+    files.update(copied)
+    files[program.guest_path] = program.executable
+
+    nearby = [Path(word).parent for word in words]
+    nearby += [Path(flag[2:]) for flag in options.cflags if flag.startswith("-L")]
+    libraries.add_libraries(files, program.executable, nearby)
+    for path in filter(libraries.is_loadable, copied.values()):  # it may be run, or dlopened
+        libraries.add_libraries(files, path, [path.parent], required=False)
+
+    if options.heap == "glibc":
+        return
+    if elf.read_needs(program.executable).interpreter:
+        # Not LD_PRELOAD, which would change the environment and so every address on the stack.
+        guest = f"/lib/heap-{options.heap}.so"
+        files[guest] = heaps.preload_library(options.heap)
+        files["/etc/ld.so.preload"] = directory / "preload"
+        files["/etc/ld.so.preload"].write_text(guest + "\n")
+    elif program.is_pascal:
+        raise CutawayError("--heap replaces malloc, which Pascal programs do not use")
+    elif not program.sources:
+        raise CutawayError(f"--heap cannot replace the malloc of {words[0]}, which is already "
+                           "linked statically; give its source instead")
+
+
+def _copies(request: str) -> Iterator[tuple[str, Path]]:
+    """What one --file HOST[:GUEST] copies."""
+    host, guest = request, ""
+    if ":" in request and not os.path.exists(request):
+        host, _, guest = request.rpartition(":")
+    if not guest or guest.endswith("/") or guest in (HOME, "/tmp", "/lib", "/bin", "."):
+        guest = os.path.join(guest, os.path.basename(os.path.abspath(host)))
+    guest = os.path.normpath(os.path.join(HOME, guest))
+    if not os.path.isdir(host):
+        _check_readable(host)
+        yield guest, Path(host).absolute()
+    for parent, _, names in os.walk(host):
+        inside = os.path.normpath(os.path.join(guest, os.path.relpath(parent, host)))
+        yield inside, Path(parent).absolute()
+        for name in names:
+            if os.path.isfile(os.path.join(parent, name)):
+                yield os.path.join(inside, name), Path(parent, name).absolute()

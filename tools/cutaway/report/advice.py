@@ -1,0 +1,68 @@
+"""What to try next, for each cause."""
+
+from ..options import Options
+from .crash import Crash
+
+PAGE_HEAP = "Run again with --heap page, which "
+ADVICE = {
+    "null-pointer": "Find where the pointer got its value, and test it for NULL before using it.",
+    "null-call": "Give the function pointer a function before this call, or test it for NULL.",
+    "wild-pointer": "Look for a pointer that was never set or has been overwritten, or an index "
+                    "far out of range.",
+    "kernel-address": "Look for a pointer that was never set, a negative number used as a pointer, "
+                      "or a loop that runs off the end of a local array.",
+    "write-to-read-only": "Write to a copy, or make the memory writable: leave out const, or map "
+                          "it with PROT_WRITE.",
+    "no-access": "Stay within the part that may be used, or call mprotect on this page first.",
+    "stack-overflow": "Make large arrays static, or get them from malloc.",
+    "smashed-return-address": "Check each write to a local array against its size. Use fgets, "
+                              "snprintf or a width in scanf, as in %19s.",
+    "past-break": "Check the index or loop bound against the size that was allocated.",
+    "use-after-unmap": "Give memory back only after its last use. A realloc that moves a block "
+                       "leaves every older pointer to it dangling.",
+    "failed-mmap": "Compare mmap's result with MAP_FAILED, not NULL, and print errno with perror.",
+    "past-end-of-file": "Make the file long enough with ftruncate before touching the mapping.",
+    "divide-error": "Test the divisor before dividing.",
+    "illegal-instruction": "Look at the instruction: cutaway debug, then continue and x/i $pc.",
+    "privileged-instruction": "Ask the kernel with a system call; to end, call exit.",
+    "abort": "The message above says which check failed; the backtrace says how it was reached.",
+    "heap-corruption": "Check that each block is as large as what is written into it.",
+    "double-free": "Free each block once. Setting the pointer to NULL makes a second free harmless.",
+    "invalid-free": "Pass free only the very pointer that malloc returned.",
+    "use-after-free": "Read what you need from a block before you free it.",
+    "heap-overflow": "Check the size given to malloc against the highest index used.",
+    "out-of-memory": "Look for a loop that allocates without freeing, or raise --mem.",
+    "timeout": "Check that the loop around this line can end, or raise --timeout.",
+}
+FOR_PAGE_HEAP = {
+    "heap-corruption": "stops at the very write that does the damage.",
+    "double-free": "names the lines that allocated and first freed the block.",
+    "invalid-free": "tells a wrong pointer from a damaged block.",
+    "past-break": "stops at the first byte past a block from malloc.",
+    "wild-pointer": "shows whether it came out of a freed block.",
+}
+
+
+def advice_for(crash: Crash, options: Options) -> str:
+    seen = crash.examination
+    advice = ADVICE.get(crash.cause, "")
+    if seen.literal:
+        advice = 'Declare an array, as in char s[] = "...", which is a writable copy of the literal.'
+    elif crash.cause == "stack-overflow" and "recurs" in crash.deed:
+        advice = ("Check that the recursion has a base case, and that every call comes nearer to "
+                  "it. If it must go this deep, make it a loop.")
+    elif crash.cause == "timeout" and "waiting" in crash.deed:
+        advice = ("Give the program its input, as in: cutaway run ... < input.txt"
+                  if "input" in crash.deed else "Check that what it waits for can happen.")
+    elif any(warning.flag == "return-local-addr" for warning in crash.warnings):
+        advice = ("A local dies when its function returns, so gcc returned NULL in place of its "
+                  "address. Return the value itself, or a block from malloc.")
+    elif (seen.callee or "").endswith("scanf") and crash.access == "write":
+        advice = "Each argument of scanf must be an address: &number, or an array with enough room."
+    elif crash.cause == "abort" and not seen.abort_message and "exception" not in crash.deed:
+        advice = ""
+
+    has_heap = any(region["kind"] == "heap" for region in crash.facts["memory"]["regions"])
+    if crash.cause in FOR_PAGE_HEAP and options.heap != "page" and has_heap:
+        advice += " " + PAGE_HEAP + FOR_PAGE_HEAP[crash.cause]
+    return advice

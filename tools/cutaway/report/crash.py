@@ -1,0 +1,80 @@
+"""What is known about one crash. Plain data, made partly inside GDB."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..model.data import Frame, Place, Value
+
+if TYPE_CHECKING:
+    from ..compiler import CompilerWarning
+
+
+@dataclass
+class Request:
+    """What the host tells the part that runs inside GDB."""
+
+    facts: dict[str, Any]
+    typed_names: dict[str, str]  # by the real paths of the sources
+    core: Path | None
+    files: dict[str, Path]  # the machine's paths, and the host's files for them
+
+
+@dataclass
+class Site:
+    """A line of the backtrace. Frames that are at the same instruction share one."""
+
+    function: str | None
+    file: str | None = None
+    line: int | None = None
+    library: str | None = None
+    is_own: bool = False  # in the user's source
+    repeats: int = 1
+    frame_size: int = 0
+    pc: int = 0
+
+
+@dataclass
+class Examination:
+    """What GDB saw. Without GDB, there are only the kernel's sites."""
+
+    sites: list[Site]
+    is_complete: bool = False  # the sites reach main
+    callee: str | None = None  # the library function that the user's line called
+    source_line: str | None = None
+    function_lines: tuple[int, int] = (0, 0)  # of the user's function, as far as its line
+    values: list[Value] = field(default_factory=list)
+    frame: Frame | None = None
+    target: Place | None = None  # of the address
+    literal: str | None = None  # the string that the address is in
+    abort_message: str | None = None
+    unflushed: bytes = b""  # the end of what stdout still holds
+    unflushed_size: int = 0
+    event_site: Site | None = None  # who made the call that the kernel remembers
+    suspect: Site | None = None  # a guess at the function whose return address was overwritten
+    broken_return: int | None = None  # the non-address that the outermost site would return to
+    problem: str | None = None  # why there is no more than this
+
+
+@dataclass
+class Crash:
+    facts: dict[str, Any]  # the kernel's
+    examination: Examination
+    cause: str
+    deed: str  # completes a sentence that starts with the function's name
+    address: int | None
+    access: str | None
+    place: Site | None  # the innermost in the user's own source
+    evidence: list[str]
+    related: list[tuple[str, Site]] = field(default_factory=list)  # such as ("freed", site)
+    warnings: list["CompilerWarning"] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    advice: str = ""
+
+    @property
+    def sentence(self) -> str:
+        sites, callee = self.examination.sites, self.examination.callee
+        function = self.place.function if self.place else sites[0].function if sites else None
+        if callee and function:
+            return f"{callee}, called by {function}, {self.deed}."
+        return f"{function or ('the program' if sites else 'a function')} {self.deed}."

@@ -1,0 +1,154 @@
+"""Reads a crashed process through the model of memory. This runs inside GDB."""
+
+import pickle
+import re
+import struct
+from pathlib import Path
+
+import gdb
+
+from ..model.data import PAGE_SIZE, WORD, Call
+from ..model.snapshot import Snapshot
+from .backtrace import UNWOUND_BY_GDB, Backtracer
+from .core import write_core
+from .crash import Examination, Request, Site
+
+MOST_VALUES = 8
+LONGEST_TEXT = 400
+SEARCHED_DEAD_STACK = 64 * 1024
+CALL_OPCODE = b"\xe8"
+
+
+def main(question: str, answer: str) -> None:
+    request: Request = pickle.loads(Path(question).read_bytes())
+    snapshot = Snapshot(search_depth=UNWOUND_BY_GDB)
+    examination = _examine(snapshot, request)
+    if request.core:
+        write_core(snapshot, request)
+    if "event" in request.facts:  # last, since it changes the registers and the stack
+        examination.event_site = _who_called(request)
+    Path(answer).write_bytes(pickle.dumps(examination))
+
+
+def _examine(snapshot: Snapshot, request: Request) -> Examination:
+    facts, tracer = request.facts, Backtracer(snapshot, request.typed_names)
+    calls = tracer.calls(UNWOUND_BY_GDB)
+    if facts["cause"] == "smashed-return-address":
+        # Whatever lies above an overwritten frame cannot be trusted.
+        calls = calls[:1] if facts["pc"] else []
+        seen = Examination(list(map(tracer.site_of, calls)))
+        seen.suspect = None if calls else _last_caller_below(snapshot, tracer)
+    else:
+        seen = Examination(*tracer.sites())
+        seen.broken_return = _broken_return(snapshot, calls)
+
+    own = next((call for call in calls if call.own_code), None)
+    if own:
+        seen.callee = tracer.callee_of(own)
+        _read_source(seen, snapshot, own, with_frame=facts["cause"] != "smashed-return-address")
+    if facts["access"]:
+        seen.target = snapshot.whereis(facts["address"])
+    if facts["cause"] == "write-to-read-only" and seen.target and seen.target.start is None:
+        seen.literal = _string_around(snapshot, facts["address"])
+    if facts["cause"] == "abort":
+        seen.abort_message = _abort_message(snapshot)
+    _read_unflushed(seen, snapshot)
+    return seen
+
+
+def _read_source(seen: Examination, snapshot: Snapshot, call: Call, with_frame: bool) -> None:
+    if with_frame:
+        seen.frame = snapshot.frame(call.level)
+    if not call.path or not call.line or not Path(call.path).is_file():
+        return
+    lines = Path(call.path).read_bytes().splitlines()
+    if call.line > len(lines):
+        return
+    seen.source_line = lines[call.line - 1].decode("utf-8-sig", errors="replace").strip()
+    function = snapshot.gdb_frame(call.level).function()
+    seen.function_lines = (function.line if function else call.line, call.line)
+    if with_frame:
+        seen.values = snapshot.variables_in(seen.source_line, call.level)[:MOST_VALUES]
+
+
+def _broken_return(snapshot: Snapshot, calls: list[Call]) -> int | None:
+    if not calls or not calls[-1].own_code or not snapshot.has_frame(calls[-1].level + 1):
+        return None
+    outer = snapshot.call(calls[-1].level + 1)
+    region = snapshot.region_at(outer.pc)
+    return None if region and "x" in region.permissions else outer.pc
+
+
+def _last_caller_below(snapshot: Snapshot, tracer: Backtracer) -> Site | None:
+    """The function that has just returned left, below its frame, the return address of the last
+    call that it made."""
+    esp = snapshot.register("esp")
+    region = snapshot.region_at(esp - WORD)
+    if not region:
+        return None
+    for slot in range(esp - 3 * WORD, max(region.start, esp - SEARCHED_DEAD_STACK), -WORD):
+        word = snapshot.memory.word(slot)
+        if tracer.is_code(word - 5) and snapshot.memory.read(word - 5, 1) == CALL_OPCODE:
+            site = tracer.site_at(word - 1)
+            return site if site.is_own else None
+    return None
+
+
+def _symbol_address(name: str) -> int | None:
+    try:
+        return int(gdb.parse_and_eval(f"(unsigned long) &'{name}'"))
+    except gdb.error:
+        return None
+
+
+def _read_near(snapshot: Snapshot, start: int, size: int) -> bytes:
+    region = snapshot.region_at(start)
+    return snapshot.memory.read(start, min(size, region.end - start)) if region else b""
+
+
+def _string_around(snapshot: Snapshot, address: int) -> str | None:
+    region = snapshot.region_at(address)
+    if not region or "x" in region.permissions or region.kind not in ("rodata", "library"):
+        return None
+    start = max(region.start, address - LONGEST_TEXT)
+    before = _read_near(snapshot, start, address - start).rpartition(b"\0")[2]
+    after = _read_near(snapshot, address, LONGEST_TEXT).partition(b"\0")[0]
+    text = (before + after).decode(errors="replace")
+    return text if text and re.sub(r"\s", " ", text).isprintable() and "\ufffd" not in text else None
+
+
+def _abort_message(snapshot: Snapshot) -> str | None:
+    """glibc keeps its last words, after a 4-byte size, for debuggers to find."""
+    pointer = _symbol_address("__abort_msg")
+    message = snapshot.memory.word(pointer) if pointer else 0
+    text = _read_near(snapshot, message + WORD, LONGEST_TEXT).partition(b"\0")[0]
+    return text.decode(errors="replace").strip() or None
+
+
+def _read_unflushed(seen: Examination, snapshot: Snapshot) -> None:
+    stream = _symbol_address("_IO_2_1_stdout_")
+    if stream:
+        write_base, write_pointer = struct.unpack("<II", snapshot.memory.read(stream + 16, 8))
+        if 0 < write_pointer - write_base <= 256 * PAGE_SIZE:
+            seen.unflushed_size = write_pointer - write_base
+            size = min(seen.unflushed_size, 40)
+            seen.unflushed = _read_near(snapshot, write_pointer - size, size)
+
+
+def _who_called(request: Request) -> Site | None:
+    """Puts back the registers and the top of the stack as they were at the remembered call."""
+    event = request.facts["event"]
+    stack = bytes.fromhex(event["stack"])
+    gdb.selected_inferior().write_memory(event["esp"], stack)
+    gdb.newest_frame().select()
+    gdb.execute("set language c")
+    for register in "eip", "esp", "ebp":
+        gdb.execute(f"set ${register} = {event[register]}")
+    snapshot = Snapshot()
+    tracer = Backtracer(snapshot, request.typed_names)
+    for call in tracer.calls(UNWOUND_BY_GDB):
+        if snapshot.register("esp", call.level) > event["esp"] + len(stack):
+            break  # this frame was found in today's stack, not in the remembered one
+        if call.own_code:
+            return tracer.site_of(call)
+    return None

@@ -1,0 +1,55 @@
+"""Has GDB look at a crashed process. This is the host's half; examine.py runs inside GDB."""
+
+import os
+import pickle
+import shutil
+import subprocess
+from pathlib import Path
+
+from ..debugger import launch
+from ..errors import CutawayError
+from ..session import Facts, Session
+from .crash import Examination, Request, Site
+
+
+def kernel_only(facts: Facts, problem: str | None) -> Examination:
+    sites = [Site(each["function"], repeats=each["count"], frame_size=each["frame_size"],
+                  pc=each["pc"]) for each in facts["backtrace"]["sites"]]
+    return Examination(sites, facts["backtrace"]["complete"], problem=problem)
+
+
+def kept_program(session: Session) -> Path:
+    """Where the executable for --core is: the user's own, or a copy beside the core."""
+    program, core = session.program, session.options.core
+    return Path(f"{core}.{program.name}") if program.sources else program.executable
+
+
+def examine(session: Session, facts: Facts, with_gdb: bool) -> Examination:
+    program = session.program
+    executable = program.files.get(facts["executable"])
+    if not with_gdb:
+        return kernel_only(facts, None)
+    if not executable:
+        return kernel_only(facts, "Its executable was made in the machine, so GDB cannot read it.")
+
+    core = session.options.core if facts["is_first"] else None
+    if core and program.sources:
+        shutil.copy(executable, kept_program(session))
+    typed_names = {os.path.realpath(name): name for name in program.sources}
+    question, answer, log = (session.directory / name for name in ("question", "answer", "gdb.log"))
+    question.write_bytes(pickle.dumps(Request(facts, typed_names, core, program.files)))
+    answer.unlink(missing_ok=True)
+    try:
+        command = launch.gdb_command(executable, session.gdb_socket, session.sysroot)
+    except CutawayError as error:
+        return kernel_only(facts, f"{error}. It would add source lines and values to this report.")
+    command += ["-ex", launch.python_command("cutaway.report.examine", "main", str(question),
+                                             str(answer))]
+    with log.open("wb") as output:
+        session.run_tool(command, stdout=output, stderr=subprocess.STDOUT, start_new_session=True,
+                         env={**os.environ, "LC_ALL": "C.UTF-8"})
+    if not answer.exists():
+        last_line = ["it said nothing", *log.read_text(errors="replace").splitlines()][-1]
+        return kernel_only(facts, f"GDB could not examine the program: {last_line}")
+    examination: Examination = pickle.loads(answer.read_bytes())
+    return examination

@@ -1,0 +1,115 @@
+"""Follows a session's endings, and works out and shows what is to be said of them."""
+
+import os
+import signal
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from .. import terminal
+from ..errors import CutawayError
+from ..link import Wish
+from ..session import Facts, Session, Verdict
+from .outcome import TIMED_OUT, Outcome
+
+if TYPE_CHECKING:
+    from .crash import Crash
+
+CHILDREN_IN_FULL = 3
+CHILDREN_SHOWN = 10
+CHILDREN_EXAMINED = 20  # with GDB, which takes time; a crash seen before costs nothing
+CHILDREN_LISTED = 200
+PASCAL_FAULT_STATUS = 216
+
+
+class Reporter:
+    def __init__(self, session: Session, show: Callable[[str], None]) -> None:
+        self._session = session
+        self._show = show
+        self._own: Facts = {}
+        self._crash: "Crash | None" = None
+        self._children: list[Outcome] = []
+        self._child_count = 0
+        self._seen: dict[str, "Crash"] = {}
+
+    def take(self, facts: Facts) -> None:
+        if facts["is_first"]:
+            self._own = facts
+        if "cause" not in facts:
+            return
+        if not facts["is_first"]:
+            self._take_child(facts)
+            return
+        # `cutaway run x | head` should be as quiet as `x | head`.
+        is_quiet = facts["signal"] == signal.SIGPIPE
+        self._crash = self._explain(facts, with_gdb=True)
+        if not is_quiet:
+            self._say_crash(self._crash, in_full=True)
+
+    def conclude(self) -> Outcome:
+        session = self._session
+        outcome = self._outcome(session.verdict or Verdict("error", "the machine is still running"))
+        outcome.crash = self._crash
+        outcome.regions = self._own.get("memory", {}).get("regions", [])
+        outcome.children = self._children
+        outcome.missing_calls = session.missing_calls
+        if self._child_count > CHILDREN_SHOWN:
+            outcome.extra["crashed_children"] = self._child_count
+            self._say(f"cutaway: {self._child_count} child processes crashed in all.")
+        if outcome.exit_code == PASCAL_FAULT_STATUS and "handled_fault" in self._own:
+            from .pascal import hint
+            self._say(hint(self._own["handled_fault"], session.program))
+        if session.missing_calls:
+            self._say(f"cutaway: the program failed after asking for "
+                      f"{', '.join(session.missing_calls)}, which Cutaway lacks. "
+                      "That may be why.")
+        return outcome
+
+    def _outcome(self, verdict: Verdict) -> Outcome:
+        if verdict.kind == "error":
+            raise CutawayError(verdict.detail)
+        if verdict.kind == "panic":
+            self._say(f"cutaway: panic: {verdict.detail}\nThis is a bug in Cutaway, not in the "
+                      "program. --serial-log FILE keeps the kernel's backtrace.")
+            return Outcome.failure("panic", verdict.detail)
+        if verdict.kind == "silence":
+            self._say("cutaway: time ran out, and the kernel did not say where the program was.")
+        if verdict.kind == "silence" or self._own.get("cause") == "timeout":
+            return Outcome("timeout", TIMED_OUT)
+        status = int(verdict.detail)
+        if os.WIFEXITED(status):
+            return Outcome("exit", os.WEXITSTATUS(status))
+        number = os.WTERMSIG(status)
+        by_user = number == signal.SIGINT and self._session.was_interrupted
+        return Outcome("interrupted" if by_user else "signal", 128 + number, number)
+
+    def _take_child(self, facts: Facts) -> None:
+        self._child_count += 1
+        if self._child_count > CHILDREN_LISTED:
+            return
+        likeness = repr([facts[key] for key in ("executable", "evidence", "backtrace")])
+        crash = self._seen.get(likeness) if facts["backtrace"]["complete"] else None
+        is_new = crash is None
+        crash = crash or self._explain(facts, with_gdb=self._child_count <= CHILDREN_EXAMINED)
+        self._seen[likeness] = crash
+        self._children.append(Outcome("signal", 128 + facts["signal"], facts["signal"], crash=crash,
+                                      regions=facts["memory"]["regions"],
+                                      extra={"pid": facts["pid"]}))
+        if self._child_count <= CHILDREN_SHOWN:
+            self._say_crash(crash, is_new and self._child_count <= CHILDREN_IN_FULL, facts["pid"])
+
+    def _explain(self, facts: Facts, with_gdb: bool) -> "Crash":
+        # Imported late: a run that ends well should not pay for these.
+        from .inquiry import examine
+        from .refine import explain
+        session = self._session
+        is_kept = bool(session.wishes & Wish.EXAMINE_CRASHES)
+        return explain(facts, examine(session, facts, with_gdb and is_kept), session)
+
+    def _say_crash(self, crash: "Crash", in_full: bool, child: int | None = None) -> None:
+        from .text import report_lines
+        colour = terminal.wants_colour(self._session.streams.stderr)
+        self._say("\n".join(report_lines(crash, child, in_full, colour)))
+
+    def _say(self, text: str) -> None:
+        self._show("\n" + text if self._session.left_line_open else text)
+        self._session.left_line_open = False

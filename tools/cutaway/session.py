@@ -1,0 +1,225 @@
+"""One run of a program on the machine: its streams, signals, timeout and debugger."""
+
+import json
+import math
+import os
+import select
+import signal
+import subprocess
+import tempfile
+import time
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal
+
+from . import machine
+from .errors import CutawayError
+from .event_loop import EventLoop
+from .gdb_relay import GdbRelay, private_listener
+from .link import MAX_PAYLOAD, Link, Message, Wish, launch_file
+from .options import Options
+from .program import HOME, Program
+from .streams import HostTerminal, SerialLog, Streams
+from .workspace import child_process
+
+FORWARDED_SIGNALS = (signal.SIGINT, signal.SIGQUIT, signal.SIGWINCH)
+PATIENCE_AFTER_TIMEOUT = 20.0  # seconds; the kernel answers at once unless the host is overloaded
+
+Facts = dict[str, Any]  # kernel/explain/facts.c
+
+
+@dataclass(frozen=True)
+class Verdict:
+    kind: Literal["status", "error", "panic", "silence"]
+    detail: str  # for "status", the number that wait would give
+
+
+class Session:
+    """Use it in a `with` block, which boots the machine, and at its end stops it."""
+
+    def __init__(self, program: Program, arguments: Sequence[str], options: Options,
+                 workspace: Path, *, wishes: Wish = Wish.NONE, streams: Streams = Streams(),
+                 qemu_options: Sequence[str] = (),
+                 signals: Sequence[int] = FORWARDED_SIGNALS) -> None:
+        self.program = program
+        self.options = options
+        self.wishes = wishes
+        self.streams = streams
+        self.directory = Path(tempfile.mkdtemp(prefix="machine-", dir=workspace))
+        self.loop = EventLoop()
+        self.terminal = HostTerminal(streams)
+        self.verdict: Verdict | None = None
+        self.missing_calls: list[str] = []
+        self.has_timed_out = self.was_interrupted = False
+        self.left_line_open = False  # the last output that shares standard error's screen
+        self.on_output: Callable[[Message, bytes], None] = lambda kind, data: None
+        self._arguments = [program.guest_path, *arguments]
+        self._qemu_options = qemu_options
+        self._signals = list(signals)
+        self._endings: deque[Facts] = deque()
+        self._ending_so_far = bytearray()
+        self._deadline = math.inf
+        self._resources = ExitStack()
+
+    def __enter__(self) -> "Session":
+        options = self.options
+        environment = dict(each.split("=", 1) for each in ["PATH=/bin", f"HOME={HOME}", *options.env])
+        launch = launch_file(self._arguments, list(map("=".join, environment.items())), self.wishes,
+                             self.terminal.mask,
+                             self.terminal.window() + self.terminal.original_settings)
+        with ExitStack() as resources:
+            enter = resources.enter_context
+            self._log = SerialLog(enter(options.serial_log.open("wb")) if options.serial_log else None)
+            resources.callback(self.terminal.restore)
+            self.link: Link = enter(machine.boot(
+                self.directory, {**self.program.files, "/.launch": launch}, options.mem,
+                ["syscalls"] if options.syscalls else [], self._qemu_options))
+            self._deadline = time.monotonic() + (options.timeout or math.inf)
+            self.loop.watch(self.link.connection.fileno(), self._receive)
+            self.relay = GdbRelay(self.loop, self.link)
+            resources.callback(self.relay.hang_up)
+            enter(self.loop.catching(self._signals, self._forward, self._note_signal))
+            self._resources = resources.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._resources.close()
+
+    def endings(self) -> Iterator[Facts]:
+        """Runs to the verdict, and gives what the kernel says of each crash and of the exit.
+        A process that the wishes keep is there for GDB until the next is asked for."""
+        while True:
+            self.serve_until(lambda: bool(self._endings or self.verdict))
+            if not self._endings:
+                return
+            facts = self._endings.popleft()
+            is_kept = self.wishes & (Wish.EXAMINE_CRASHES if "cause" in facts else Wish.EXAMINE_EXIT)
+            if not is_kept:
+                yield facts
+                continue
+            time_left, self._deadline = self._deadline - time.monotonic(), math.inf
+            yield facts
+            self._deadline = time.monotonic() + time_left
+            self.link.send(Message.EXAMINED)
+
+    def serve_until(self, is_done: Callable[[], bool]) -> None:
+        while not is_done():
+            self.loop.run_once(self._deadline - time.monotonic())
+            if time.monotonic() >= self._deadline:
+                self._time_out()
+
+    def run_tool(self, command: Sequence[str], **settings: Any) -> int:
+        """Runs COMMAND, which is usually GDB, and serves the machine meanwhile."""
+        settings.setdefault("stdin", subprocess.DEVNULL)
+        with child_process(command, **settings) as process:
+            ended = os.pidfd_open(process.pid)
+            self.loop.watch(ended, lambda: None)
+            try:
+                self.serve_until(lambda: process.poll() is not None)
+            finally:
+                self.loop.forget(ended)
+                os.close(ended)
+            self.relay.hang_up()
+            return process.returncode
+
+    @cached_property
+    def gdb_socket(self) -> Path:
+        """Where a GDB reaches the kernel's stub."""
+        listener, path = self._resources.enter_context(private_listener(self.directory))
+        self.relay.listen_on(listener)
+        return path
+
+    @cached_property
+    def sysroot(self) -> Path:
+        """The machine's files at boot, as links to the host's, where GDB reads them faster."""
+        root = self.directory / "sysroot"
+        for guest, host in self.program.files.items():
+            if host.is_file():
+                (root / guest[1:]).parent.mkdir(parents=True, exist_ok=True)
+                (root / guest[1:]).symlink_to(host.absolute())
+        return root
+
+    def _time_out(self) -> None:
+        if self.has_timed_out:
+            self.verdict = self.verdict or Verdict("silence", "the kernel did not answer")
+        self.has_timed_out = True
+        self._deadline = time.monotonic() + PATIENCE_AFTER_TIMEOUT
+        self.link.send(Message.TIMEOUT)
+
+    def _note_signal(self, number: int) -> None:
+        self.was_interrupted |= number == signal.SIGINT
+
+    def _forward(self, number: int) -> None:
+        if number == signal.SIGWINCH:
+            self.link.send(Message.WINDOW, self.terminal.window())
+        else:
+            self.link.send(Message.SIGNAL, bytes([number]))
+
+    def _receive(self) -> None:
+        for kind, payload in self.link.receive():
+            self._obey(kind, payload)
+        self._log.flush()
+        if self.link.is_closed:
+            self.loop.forget(self.link.connection.fileno())
+            self.relay.hang_up()
+            self.verdict = self.verdict or Verdict("error", machine.last_words(self.directory))
+
+    def _obey(self, kind: Message, payload: bytes) -> None:
+        match kind:
+            case Message.STDOUT | Message.STDERR:
+                self._log.add_output(payload)
+                self.on_output(kind, payload)
+                self._write(1 if kind == Message.STDOUT else 2, payload)
+            case Message.SYSCALL:
+                self._log.add_kernel_line(b"cutaway: " + payload)
+                self._write(2, payload)
+            case Message.LOG:
+                self._log.add_kernel_line(payload)
+            case Message.ENDING:
+                self._ending_so_far += payload
+                if payload.endswith(b"\n"):
+                    self._endings.append(json.loads(self._ending_so_far.decode(errors="replace")))
+                    self._ending_so_far.clear()
+            case Message.VERDICT:
+                word: Any
+                word, detail = payload.decode(errors="replace").split(" ", 1)
+                self.verdict = Verdict(word, detail)
+            case Message.MISSING_CALL:
+                self.missing_calls.append(payload.decode().strip())
+            case Message.WANT_INPUT:
+                self.loop.watch(self.streams.stdin, self._send_input)
+            case Message.SET_TERMIOS:
+                self.terminal.apply(payload)
+            case Message.GDB:
+                self.relay.to_gdb(payload)
+
+    def _send_input(self) -> None:
+        try:
+            data = os.read(self.streams.stdin, MAX_PAYLOAD)
+        except BlockingIOError:
+            return
+        except OSError:
+            data = b""  # closed, or a terminal that has hung up
+        self.loop.forget(self.streams.stdin)
+        self.link.send(Message.INPUT, data)
+
+    def _write(self, number: int, data: bytes) -> None:
+        """Waits for a slow reader, as the program would, but not past a timeout or Ctrl-C."""
+        descriptor = self.streams.stdout if number == 1 else self.streams.stderr
+        if number == 2 or os.path.sameopenfile(descriptor, self.streams.stderr):
+            self.left_line_open = not data.endswith(b"\n")
+        try:
+            while data:
+                is_ending = self.has_timed_out or time.monotonic() >= self._deadline
+                if select.select([], [descriptor], [], 0 if is_ending else 0.1)[1]:
+                    data = data[os.write(descriptor, data):]
+                elif is_ending or self.was_interrupted:
+                    return
+        except BrokenPipeError:
+            self.link.send(Message.OUTPUT_CLOSED, bytes([number]))
+        except OSError as error:
+            raise CutawayError(f"cannot write the program's output: {error.strerror}") from None
