@@ -8,10 +8,6 @@
 #define CASCADE_IRQ 2
 #define END_OF_INTERRUPT 0x20
 
-#define FEATURE_APIC (1u << 9)
-#define MSR_APIC_BASE 0x1B
-#define APIC_ENABLED (1ull << 11)
-
 static void (*handlers[IRQ_COUNT])(void);
 static uint16_t enabled = 1 << CASCADE_IRQ;
 
@@ -29,20 +25,8 @@ static void init_controller(uint16_t port, uint8_t first_vector, uint8_t wiring)
     port_write8(port + 1, 0x01); /* the CPU is an 8086 or later */
 }
 
-/* Some firmware leaves the newer controller on, and in the way. (Intel SDM 3A, "Enabling or
- * Disabling the Local APIC".) */
-static void disable_local_apic(void)
-{
-    if (!(cpu_features() & FEATURE_APIC))
-        return;
-    uint64_t base;
-    __asm__ volatile("rdmsr" : "=A"(base) : "c"(MSR_APIC_BASE));
-    __asm__ volatile("wrmsr" : : "A"(base & ~APIC_ENABLED), "c"(MSR_APIC_BASE));
-}
-
 void irq_init(void)
 {
-    disable_local_apic();
     /* The BIOS leaves interrupts on vectors that are also the CPU's exceptions. */
     init_controller(PRIMARY, VECTOR_FIRST_IRQ, 1 << CASCADE_IRQ);
     init_controller(SECONDARY, VECTOR_FIRST_IRQ + 8, CASCADE_IRQ);

@@ -17,8 +17,9 @@ KERNEL_END = 2 << 20  # it is loaded at 1 MB, and is smaller than another
 QEMU_LOG = "qemu.log"
 
 # qboot is a firmware that only loads the kernel, and so takes half the time of a PC's BIOS.
+# It does not route the classic interrupt controller through the APIC, so the CPU gets none.
 QEMU = ["qemu-system-i386", "-nodefaults", "-nic", "none", "-display", "none", "-vga", "none",
-        "-no-reboot", "-bios", "qboot.rom"]
+        "-no-reboot", "-bios", "qboot.rom", "-cpu", "qemu32,-apic"]
 LINK_DEVICES = ["-device", "virtio-serial-pci,disable-modern=on,ioeventfd=off,max_ports=2",
                 "-device", "virtserialport,chardev=link,nr=1"]
 COUNT_INSTRUCTIONS = ["-icount", "shift=0,sleep=off"]  # rdtsc then counts them
