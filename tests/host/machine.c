@@ -1,0 +1,101 @@
+#include "machine.h"
+
+#include <string.h>
+
+#include "check.h"
+#include "mm/frame.h"
+#include "mm/mmu.h"
+
+#define CACHED_PAGES 256
+
+_Alignas(PAGE_SIZE) pte_t kernel_directory[TABLE_ENTRIES];
+
+static char *ram;
+static uint32_t ram_end;
+static paddr_t active_directory;
+static struct translation {
+    vaddr_t page;
+    pte_t entry;
+} cache[CACHED_PAGES];
+
+/* The kernel's own directory is not in the simulated RAM, so frame 0 stands for it. */
+void *physical_to_kernel(paddr_t address)
+{
+    CHECK(address < ram_end);
+    return address < PAGE_SIZE ? (char *)kernel_directory + address : ram + address;
+}
+
+paddr_t kernel_to_physical(const void *pointer)
+{
+    return pointer == kernel_directory ? 0 : (const char *)pointer - ram;
+}
+
+void mmu_use_directory(paddr_t directory)
+{
+    active_directory = directory;
+    memset(cache, 0, sizeof cache);
+}
+
+static struct translation *cache_slot(vaddr_t address)
+{
+    return &cache[address / PAGE_SIZE % CACHED_PAGES];
+}
+
+void mmu_forget_page(vaddr_t address)
+{
+    if (cache_slot(address)->page == page_round_down(address))
+        cache_slot(address)->entry = 0;
+}
+
+void machine_init(uint32_t ram_size)
+{
+    static void *frame_table;
+    ram_end = ram_size;
+    ram = aligned_alloc(PAGE_SIZE, ram_size);
+    frame_table = malloc(frame_table_size(ram_size));
+    CHECK(ram && frame_table);
+    memset(ram, 0xA5, ram_size); /* so that a frame that should have been cleared shows it */
+    frame_init(frame_table);
+    frame_add_range(0, ram_size);
+    CHECK(fault_init());
+}
+
+/* Written apart from mm/page_table.c, from the Intel manual's figure. */
+static pte_t walk(vaddr_t address)
+{
+    pte_t upper = ((pte_t *)physical_to_kernel(active_directory))[address >> 22];
+    if (!(upper & PTE_PRESENT))
+        return 0;
+    pte_t lower = ((pte_t *)physical_to_kernel(upper & ~0xFFFu))[address >> 12 & 0x3FF];
+    return lower & (upper | ~(PTE_USER | PTE_WRITABLE));
+}
+
+static uint32_t *translate(vaddr_t address, enum access access)
+{
+    pte_t needed = PTE_PRESENT | PTE_USER | (access == ACCESS_WRITE ? PTE_WRITABLE : 0);
+    struct translation *slot = cache_slot(address);
+    if (slot->page != page_round_down(address) || !(slot->entry & PTE_PRESENT))
+        *slot = (struct translation){page_round_down(address), walk(address)};
+    if ((slot->entry & needed) == needed)
+        return physical_to_kernel(pte_frame(slot->entry) + page_offset(address));
+    slot->entry = 0; /* a page fault drops the translation that caused it */
+    return NULL;
+}
+
+enum fault_outcome machine_access(struct address_space *space, vaddr_t address, enum access access,
+                                  uint32_t *word)
+{
+    uint32_t *place = translate(address, access);
+    if (!place) {
+        enum fault_outcome outcome = fault_resolve(space, address, access);
+        if (outcome != FAULT_RESOLVED)
+            return outcome;
+        place = translate(address, access);
+    }
+    CHECK(place);
+    if (access == ACCESS_WRITE)
+        *place = *word;
+    else
+        *word = *place;
+    return FAULT_RESOLVED;
+}

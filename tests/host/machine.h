@@ -1,0 +1,11 @@
+/* RAM and an MMU for mm/ to run on. The MMU caches translations as a CPU does, so an entry that
+ * is changed without mmu_forget_page gives a wrong answer here too. */
+#pragma once
+
+#include "mm/address_space.h"
+
+void machine_init(uint32_t ram_size);
+
+/* Reads or writes *WORD as a program would, page fault included. SPACE must be active. */
+enum fault_outcome machine_access(struct address_space *space, vaddr_t address, enum access access,
+                                  uint32_t *word);
