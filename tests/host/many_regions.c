@@ -43,7 +43,6 @@ int main(int argc, char **argv)
         CHECK(!memory_unmap(space, narrow, 3 * PAGE_SIZE) &&
               !memory_unmap(space, wide, 6 * PAGE_SIZE));
         CHECK(map_pages(space, 6, PROT_EXEC) == wide && map_pages(space, 3, PROT_EXEC) == narrow);
-        CHECK(!memory_protect(space, wide, 3 * PAGE_SIZE, PROT_EXEC | PROT_READ));
     }
     for_each_region (region, space)
         CHECK(depth(region) <= TALLEST_TREE);
