@@ -92,7 +92,7 @@ def _guarded_access(snapshot: "Snapshot", address: int, access: str | None) -> F
 
 def _written(offsets: list[int]) -> str:
     if len(offsets) == 1:
-        return f"Byte {offsets[0]} had been written"
+        return f"Byte {offsets[0]} (counting from 0) had been written"
     return f"Bytes from {offsets[0]} to {offsets[-1]} had been written"
 
 
