@@ -37,9 +37,10 @@ $(LESSON_LIBRARIES):
 	@mkdir -p $(@D)
 	cp "$$($(CROSS)gcc -print-file-name=$(@F))" $@
 
+# gcc takes the helpers for system headers, which -MMD would not list.
 define compile_lesson
 @mkdir -p $(@D) $(BUILD)/user
-$(CROSS)gcc $(LESSON_FLAGS) -MMD -MP -MF $(BUILD)/user/$*.d -o $@ $<
+$(CROSS)gcc $(LESSON_FLAGS) -MD -MP -MF $(BUILD)/user/$*.d -o $@ $<
 endef
 
 $(LESSON_HOME)/%: user/lessons/%.c

@@ -9,19 +9,16 @@
 static void *open_library(const char *name)
 {
     void *library = dlopen(name, RTLD_NOW);
-    if (!library) {
-        fprintf(stderr, "%s\n", dlerror());
-        exit(EXIT_FAILURE);
-    }
+    if (!library)
+        give_up(dlerror());
     return library;
 }
 
 static void draw_regions_of(const char *name)
 {
-    const struct memory_map *map = read_memory_map();
-    for (int i = 0; i < map->count; i++)
-        if (strstr(map->regions[i].name, name))
-            draw_region(map->regions[i]);
+    for (struct region region = {0}; next_region(&region);)
+        if (strstr(region.name, name))
+            draw_region(region);
 }
 
 static void draw_frames_of_libc(const char *who)

@@ -5,6 +5,8 @@
 
 extern char etext[], __bss_start[], end[]; /* the linker marks where these sections end or start */
 
+#define MAX_AREAS 32
+
 /* An address to point out in the picture. */
 struct example {
     unsigned address;
@@ -40,6 +42,8 @@ static inline int add_area(struct area *areas, int count, struct area area)
         areas[count - 1].end = area.end;
         return count;
     }
+    if (count + 2 > MAX_AREAS)
+        give_up("the address space has too many areas to draw");
     unsigned below = count > 0 ? areas[count - 1].end : 0;
     if (below < area.start)
         areas[count++] = (struct area){below, area.start, "(free)"};
@@ -53,19 +57,18 @@ static inline int find_areas(struct area *areas)
 {
     unsigned page = getpagesize();
     const unsigned cuts[] = {ADDRESS(__bss_start), (ADDRESS(end) + page - 1) / page * page};
-    const struct memory_map *map = read_memory_map();
     int count = 0;
 
-    for (const struct region *region = map->regions; region < map->regions + map->count; region++) {
-        unsigned start = region->start;
+    for (struct region region = {0}; next_region(&region);) {
+        unsigned start = region.start;
         for (unsigned i = 0; i < COUNT(cuts); i++) {
-            if (start < cuts[i] && cuts[i] < region->end) {
-                struct area lower = {start, cuts[i], area_name(region, start)};
+            if (start < cuts[i] && cuts[i] < region.end) {
+                struct area lower = {start, cuts[i], area_name(&region, start)};
                 count = add_area(areas, count, lower);
                 start = cuts[i];
             }
         }
-        count = add_area(areas, count, (struct area){start, region->end, area_name(region, start)});
+        count = add_area(areas, count, (struct area){start, region.end, area_name(&region, start)});
     }
     return count;
 }
@@ -93,7 +96,7 @@ static inline void draw_area(struct area area, const struct example *examples, i
 
 static inline void draw_address_space(const struct example *examples, int example_count)
 {
-    static struct area areas[2 * MAX_REGIONS + 3];
+    static struct area areas[MAX_AREAS + 1];
     int count = find_areas(areas);
     /* A program's memory ends with its stack; the rest of the 4 GB is the kernel's. */
     areas[count] = (struct area){areas[count - 1].end, 0, "kernel"};

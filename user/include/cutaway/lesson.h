@@ -12,7 +12,7 @@
 
 #define KB 1024u
 #define MB (1024u * KB)
-#define COUNT(array) (sizeof(array) / sizeof *(array))
+#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 /* A pointer as a number, to print with 0x%08x or to do sums with. */
 #define ADDRESS(pointer) ((unsigned)(uintptr_t)(pointer))
@@ -32,6 +32,12 @@ static inline void heading(const char *title)
     static int number;
     printf("%s== %d. %s ==\n", number ? "\n" : "", number + 1, title);
     number++;
+}
+
+__attribute__((noreturn)) static inline void give_up(const char *reason)
+{
+    fprintf(stderr, "%s\n", reason);
+    exit(EXIT_FAILURE);
 }
 
 /* Ends the lesson if a call that it depends on has failed. */

@@ -38,10 +38,8 @@ static inline void enter(const char *function, unsigned ebp, unsigned esp, unsig
 {
     while (activation_count > 0 && activations[activation_count - 1].ebp <= ebp)
         activation_count--; /* those have returned */
-    if (activation_count == COUNT(activations)) {
-        fprintf(stderr, "ENTER: more than %u calls deep\n", activation_count);
-        exit(EXIT_FAILURE);
-    }
+    if (activation_count == COUNT(activations))
+        give_up("ENTER: too many calls deep");
     activations[activation_count++] = (struct activation){function, ebp, esp, link, {NULL, NULL}};
 }
 

@@ -47,7 +47,7 @@ static inline void note_step(int number, siginfo_t *info, void *context)
     if (memcmp(step->code, END_MARK, 3) == 0)
         _exit(0);
     if (recording->count == MAX_STEPS)
-        _exit(E2BIG);
+        _exit(EXIT_FAILURE);
 }
 
 /* Says true in the copy, and false in the program once the copy has finished. */
@@ -66,10 +66,8 @@ static inline bool fork_recorder(void)
         return true;
     }
     require(copy > 0 && waitpid(copy, &status, 0) == copy, "fork");
-    if (status != 0) {
-        fprintf(stderr, "RECORD: the statement crashed, or ran for %d instructions\n", MAX_STEPS);
-        exit(EXIT_FAILURE);
-    }
+    if (status != 0)
+        give_up("RECORD: the statement crashed, or ran for too many instructions");
     return false;
 }
 

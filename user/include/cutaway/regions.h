@@ -5,60 +5,78 @@
 
 #include "lesson.h"
 
-#define MAX_REGIONS 128
-
 struct region {
     unsigned start, end;
     char permissions[4];
     char name[64]; /* a file's path, [heap], [stack], or nothing */
 };
 
-struct memory_map {
-    struct region regions[MAX_REGIONS];
-    int count;
-};
+/* fopen would call malloc, and so change the map. */
+static struct {
+    int fd, next, filled;
+    char bytes[4 * KB];
+} maps_file;
 
-static inline const struct memory_map *read_memory_map(void)
+static inline bool read_maps_line(char *line, size_t size)
 {
-    static struct memory_map map;
-    static char text[MAX_REGIONS * 128];
-
-    int fd = open("/proc/self/maps", O_RDONLY);
-    require(fd >= 0, "/proc/self/maps");
-    size_t length = 0;
-    for (ssize_t got; (got = read(fd, text + length, sizeof text - 1 - length)) > 0;)
-        length += got;
-    text[length] = '\0';
-    close(fd);
-
-    memset(&map, 0, sizeof map);
-    for (char *line = strtok(text, "\n"); line && map.count < MAX_REGIONS;
-         line = strtok(NULL, "\n")) {
-        struct region *region = &map.regions[map.count++];
-        sscanf(line, "%x-%x %3s%*c %*s %*s %*s %63[^\n]", &region->start, &region->end,
-               region->permissions, region->name);
+    for (size_t length = 0;;) {
+        if (maps_file.next == maps_file.filled) {
+            maps_file.next = 0;
+            maps_file.filled = read(maps_file.fd, maps_file.bytes, sizeof maps_file.bytes);
+            require(maps_file.filled >= 0, "/proc/self/maps");
+            if (maps_file.filled == 0)
+                return false;
+        }
+        line[length] = maps_file.bytes[maps_file.next++];
+        if (line[length] == '\n') {
+            line[length] = '\0';
+            return true;
+        }
+        length += length < size - 1;
     }
-    return &map;
+}
+
+/* Reads the region after REGION, which starts as all zeros. Go on until it says false:
+ *
+ *     for (struct region region = {0}; next_region(&region);)
+ */
+static inline bool next_region(struct region *region)
+{
+    char line[160];
+    if (region->end == 0)
+        maps_file.fd = open("/proc/self/maps", O_RDONLY);
+    if (!read_maps_line(line, sizeof line)) {
+        close(maps_file.fd);
+        return false;
+    }
+    region->name[0] = '\0';
+    return sscanf(line, "%x-%x %3s%*c %*s %*s %*s %63[^\n]", &region->start, &region->end,
+                  region->permissions, region->name) >= 3;
 }
 
 /* The region that holds ADDRESS, or an empty one. */
 static inline struct region region_at(unsigned address)
 {
-    const struct memory_map *map = read_memory_map();
-    for (int i = 0; i < map->count; i++)
-        if (map->regions[i].start <= address && address < map->regions[i].end)
-            return map->regions[i];
-    return (struct region){0, 0, "", ""};
+    struct region found = {0};
+    for (struct region region = {0}; next_region(&region);)
+        if (region.start <= address && address < region.end)
+            found = region;
+    return found;
 }
 
-static inline unsigned pages_in(struct region region)
+/* The size of all regions but the stack. A difference of two is what the kernel gave meanwhile. */
+static inline unsigned mapped_bytes(void)
 {
-    return (region.end - region.start) / getpagesize();
+    unsigned bytes = 0;
+    for (struct region region = {0}; next_region(&region);)
+        if (strcmp(region.name, "[stack]") != 0)
+            bytes += region.end - region.start;
+    return bytes;
 }
 
 static inline void draw_region(struct region region)
 {
-    unsigned pages = pages_in(region);
+    unsigned pages = (region.end - region.start) / getpagesize();
     printf("  0x%08x-0x%08x  %s  %3u %-5s  %s\n", region.start, region.end, region.permissions,
            pages, pages == 1 ? "page" : "pages", *region.name ? region.name : "(anonymous)");
 }
@@ -66,19 +84,7 @@ static inline void draw_region(struct region region)
 /* Draws each region that has a byte from START up to END. */
 static inline void draw_regions(unsigned start, unsigned end)
 {
-    const struct memory_map *map = read_memory_map();
-    for (int i = 0; i < map->count; i++)
-        if (map->regions[i].start < end && start < map->regions[i].end)
-            draw_region(map->regions[i]);
-}
-
-/* The size of all regions but the stack. A difference of two is what the kernel gave meanwhile. */
-static inline unsigned mapped_bytes(void)
-{
-    const struct memory_map *map = read_memory_map();
-    unsigned bytes = 0;
-    for (int i = 0; i < map->count; i++)
-        if (strcmp(map->regions[i].name, "[stack]") != 0)
-            bytes += map->regions[i].end - map->regions[i].start;
-    return bytes;
+    for (struct region region = {0}; next_region(&region);)
+        if (region.start < end && start < region.end)
+            draw_region(region);
 }

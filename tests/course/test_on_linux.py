@@ -1,0 +1,37 @@
+"""The same archive, booted on Linux, must print the same: every address, size and count."""
+
+import re
+
+import pytest
+from course.evidence import output, serial_log
+from linux import harness
+
+from cutaway.course import catalog
+
+NAMES = [lesson.name for lesson in catalog.lessons()]
+NEEDS_PAGEWALK = "/proc/self/pagewalk, which only Cutaway has: No such file or directory\n"
+
+
+def steady(printed):
+    """Leaves out what is random by design."""
+    return re.sub(r"(?<=canary {9})0x\w+|(?<=/tmp/note-)\w+|(?<=process )\d+", "*", printed)
+
+
+def test_every_lesson_goes_as_intended():
+    ending = f"{len(NAMES)} of {len(NAMES)} went as intended.\ncutaway: exit 0\n"
+    assert serial_log().endswith(ending)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_linux_prints_the_same(name):
+    on_cutaway, on_linux = steady(output(name)), steady(output(name, harness.linux()))
+    if name in ("paging", "libraries"):
+        assert on_linux.endswith(NEEDS_PAGEWALK)
+        assert on_cutaway.startswith(on_linux.removesuffix(NEEDS_PAGEWALK))
+    else:
+        assert on_cutaway == on_linux
+
+
+def test_every_line_fits_the_screen():
+    lines = serial_log().splitlines()
+    assert [line for line in lines if len(line) > 80 or not line.isascii()] == []

@@ -1,0 +1,133 @@
+/* Names for the slots of activation records. A function names its variables with PARAMETER and
+ * LOCAL; the other slots are found from ebp and from the function's code. */
+#pragma once
+
+#include "symbols.h"
+
+enum format {
+    AS_NUMBER,
+    AS_REAL,
+    AS_TEXT,
+    AS_NUMBERS,
+    AS_WORD
+};
+
+struct slot {
+    unsigned address, size;
+    const char *name, *role;
+    enum format format;
+    unsigned ebp, function; /* of the call that it belongs to */
+};
+
+static struct slot slots[512];
+static unsigned slot_count;
+
+/* clang-format off */
+#define FORMAT_OF(variable) _Generic(&(variable),                \
+    char *: AS_NUMBER, short *: AS_NUMBER, int *: AS_NUMBER,     \
+    float *: AS_REAL, double *: AS_REAL,                         \
+    char (*)[]: AS_TEXT, int (*)[]: AS_NUMBERS, default: AS_WORD)
+/* clang-format on */
+
+#define NAME_SLOT(variable, role) \
+    name_variable(ADDRESS(&(variable)), sizeof(variable), #variable, role, FORMAT_OF(variable))
+#define PARAMETER(variable) NAME_SLOT(variable, "parameter")
+#define LOCAL(variable) NAME_SLOT(variable, "local")
+
+static inline void name_slot(unsigned address, unsigned size, const char *name, const char *role,
+                             enum format format, unsigned ebp)
+{
+    if (slot_count == COUNT(slots))
+        give_up("DRAW_STACK: too many variables have been named");
+    slots[slot_count++] = (struct slot){address, size, name, role, format, ebp, 0};
+}
+
+/* Says whether SLOT's call is still among those that led to the frame at EBP, running at PC. */
+static inline bool is_alive(const struct slot *slot, unsigned ebp, unsigned pc)
+{
+    while (ebp < slot->ebp && control_link(ebp) > ebp) {
+        pc = return_address(ebp);
+        ebp = control_link(ebp);
+    }
+    return ebp == slot->ebp && symbol_at(pc).start == slot->function;
+}
+
+/* Names from calls that have returned must not label what is there now. */
+static inline void forget_dead_slots(unsigned ebp, unsigned pc, const char *renamed)
+{
+    unsigned kept = 0;
+    for (const struct slot *slot = slots; slot < slots + slot_count; slot++)
+        if (is_alive(slot, ebp, pc) && !(slot->ebp == ebp && strcmp(slot->name, renamed) == 0))
+            slots[kept++] = *slot;
+    slot_count = kept;
+}
+
+static inline void name_variable(unsigned address, unsigned size, const char *name,
+                                 const char *role, enum format format)
+{
+    forget_dead_slots(control_link(EBP), return_address(EBP), name);
+    name_slot(address, size, name, role, format, control_link(EBP));
+    slots[slot_count - 1].function = symbol_at(return_address(EBP)).start;
+}
+
+/* The slot whose last byte is just below ADDRESS. */
+static inline const struct slot *slot_below(unsigned address)
+{
+    for (unsigned i = 0; i < slot_count; i++)
+        if (slots[i].address + slots[i].size == address)
+            return &slots[i];
+    return NULL;
+}
+
+/* What the compiler keeps for itself has no name to take the address of. It is known by its
+ * WORD, which is looked for in the frame at EBP when that is drawn. */
+static struct {
+    unsigned word;
+    struct slot slot;
+} hidden;
+
+static inline void name_hidden(unsigned ebp, unsigned word, enum format format, const char *name,
+                               const char *role)
+{
+    hidden.word = word;
+    hidden.slot = (struct slot){0, sizeof word, name, role, format, ebp, 0};
+}
+
+static inline void name_temporary(unsigned ebp, float value, const char *expression)
+{
+    name_hidden(ebp, word_at(ADDRESS(&value)), AS_REAL, expression, "temporary");
+}
+
+static inline void find_hidden(unsigned ebp, unsigned bottom)
+{
+    const struct slot *slot = &hidden.slot;
+    for (unsigned address = ebp - 4; slot->ebp == ebp && address >= bottom; address -= 4) {
+        if (word_at(address) == hidden.word && !slot_below(address + 4)) {
+            name_slot(address, 4, slot->name, slot->role, slot->format, ebp);
+            return;
+        }
+    }
+}
+
+/* After "push %ebp; mov %esp,%ebp", a function pushes the registers that it must give back. */
+static inline void name_saved_registers(unsigned ebp, unsigned function)
+{
+    static const char *const names[] = {NULL, NULL, NULL,        "saved ebx",
+                                        NULL, NULL, "saved esi", "saved edi"};
+    const uint8_t *code = (const uint8_t *)function;
+    if (memcmp(code, "\xf3\x0f\x1e\xfb", 4) == 0) /* endbr32, which some compilers put first */
+        code += 4;
+    if (memcmp(code, "\x55\x89\xe5", 3) != 0)
+        return;
+    unsigned address = ebp;
+    for (code += 3; *code >> 3 == 0x50 >> 3 && names[*code & 7]; code++)
+        name_slot(address -= 4, 4, names[*code & 7], "the caller's register", AS_WORD, ebp);
+}
+
+/* The secret word that the stack protector copies into a frame. */
+static inline unsigned stack_canary(void)
+{
+    unsigned canary;
+    __asm__("mov %%gs:0x14, %0" : "=r"(canary));
+    return canary;
+}
