@@ -67,10 +67,17 @@ static bool share_pages(struct address_space *original, struct address_space *co
         if (!copied)
             return false;
         *copied = region_page_entry(region, frame_hold(pte_frame(*entry)));
+        copy->resident += entry_is_resident(*entry);
         if (*entry & PTE_WRITABLE)
             page_set(entry, page, *copied);
     }
     return true;
+}
+
+/* Linux's default: promise more than there is, but never more than all RAM at one time. */
+static bool ram_could_hold(const struct region *model, uint32_t size)
+{
+    return !(model->flags & REGION_CHARGED) || size / PAGE_SIZE <= frame_total_count();
 }
 
 static bool inherit(struct address_space *original, struct address_space *copy,
@@ -78,6 +85,8 @@ static bool inherit(struct address_space *original, struct address_space *copy,
 {
     if (region->flags & REGION_DONT_FORK)
         return true;
+    if (!ram_could_hold(region, region_size(region)))
+        return false;
     struct region model = *region;
     model.flags &= ~REGION_LOCKED;
     if (region_add(copy, &model) != 0)
@@ -115,8 +124,7 @@ bool space_may_grow(const struct address_space *space, const struct region *mode
         return false;
     if (region_is_data(model) && !fits(space->used.data, size, space->limit.data))
         return false;
-    /* Linux's default: promise more than there is, but never more than all RAM at one time. */
-    return !(model->flags & REGION_CHARGED) || size / PAGE_SIZE <= frame_total_count();
+    return ram_could_hold(model, size);
 }
 
 bool space_may_lock(const struct address_space *space, uint32_t size)
@@ -129,17 +137,34 @@ uint32_t space_resident_pages(const struct address_space *space, vaddr_t start, 
     uint32_t count = 0;
     for (pte_t *entry; (entry = page_find_resident(space->directory, &start, end));
          start += PAGE_SIZE)
-        count += pte_frame(*entry) != zero_frame;
+        count += entry_is_resident(*entry);
     return count;
 }
 
-void space_forget_backing(struct address_space *space, const struct backing *backing,
-                          uint32_t first_index)
+void space_release_pages(struct address_space *space, vaddr_t start, vaddr_t end)
+{
+    space->most_resident = MAX(space->most_resident, space->resident);
+    for (pte_t *entry; (entry = page_find_resident(space->directory, &start, end));
+         start += PAGE_SIZE) {
+        space->resident -= entry_is_resident(*entry);
+        frame_release(pte_frame(*entry));
+        page_set(entry, start, 0);
+    }
+}
+
+void space_forget_span(struct address_space *space, const struct backing_span *span)
 {
     for_each_region (region, space) {
-        if (region->backing != backing || region_index(region, region->end) <= first_index)
+        uint32_t first = MAX(span->first, region->first_index);
+        uint32_t end_index = MIN(span->end, region_index(region, region->end));
+        if (region->backing != span->backing || first >= end_index)
             continue;
-        uint32_t kept = first_index > region->first_index ? first_index - region->first_index : 0;
-        page_release_range(space->directory, region->start + kept * PAGE_SIZE, region->end);
+        vaddr_t page = region->start + (first - region->first_index) * PAGE_SIZE;
+        vaddr_t end = page + (end_index - first) * PAGE_SIZE;
+        for (pte_t *entry; (entry = page_find_resident(space->directory, &page, end));
+             page += PAGE_SIZE)
+            if (span->with_private_copies ||
+                pte_frame(*entry) == region_backing_frame(region, page))
+                space_release_pages(space, page, page + PAGE_SIZE);
     }
 }

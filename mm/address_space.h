@@ -19,6 +19,8 @@ struct address_space {
     vaddr_t break_start, program_break; /* the heap's two ends; the break need not be aligned */
     uint32_t file_data_size;            /* the executable's data, which counts with the heap */
 
+    uint32_t resident, most_resident; /* pages with a frame, other than the shared zeros */
+
     struct memory_totals used, limit;
     uint32_t stack_limit;
     int lock_future; /* the flags of an mlockall that asked for MCL_FUTURE, or 0 */
@@ -47,9 +49,23 @@ pte_t region_page_entry(const struct region *region, paddr_t frame);
 /* Brings the table entries of REGION into line with its protection. */
 void space_protect_pages(struct address_space *space, const struct region *region);
 
+static inline bool entry_is_resident(pte_t entry)
+{
+    return entry && pte_frame(entry) != zero_frame;
+}
+
+/* Takes away the frames of the pages from START to END. */
+void space_release_pages(struct address_space *space, vaddr_t start, vaddr_t end);
+
 /* The number of pages from START to END that have a frame, other than the shared zeros. */
 uint32_t space_resident_pages(const struct address_space *space, vaddr_t start, vaddr_t end);
 
-/* Takes away every page that shows BACKING from page FIRST_INDEX on: the file has shrunk. */
-void space_forget_backing(struct address_space *space, const struct backing *backing,
-                          uint32_t first_index);
+/* Pages FIRST up to END of a backing. */
+struct backing_span {
+    struct backing *backing;
+    uint32_t first, end;
+    bool with_private_copies;
+};
+
+/* Takes away every page that shows a SPAN which its backing is about to lose. */
+void space_forget_span(struct address_space *space, const struct backing_span *span);

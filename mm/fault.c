@@ -33,13 +33,16 @@ enum fault_outcome fault_resolve(struct address_space *space, vaddr_t address, e
 }
 
 /* Gives a page that was never touched the frame with its first contents: the file's, or zeros. */
-static enum fault_outcome page_fill(const struct region *region, vaddr_t page, pte_t *entry)
+static enum fault_outcome page_fill(const struct region *region, vaddr_t page, enum access access,
+                                    pte_t *entry)
 {
     struct backing *backing = region->backing;
     paddr_t frame = zero_frame;
     if (backing) {
+        if (!(region->flags & REGION_SHARED))
+            access = ACCESS_READ; /* the write will go to a copy */
         enum fault_outcome outcome =
-            backing->operations->get_page(backing, region_index(region, page), &frame);
+            backing->operations->get_page(backing, region_index(region, page), access, &frame);
         if (outcome != FAULT_RESOLVED)
             return outcome;
     }
@@ -73,9 +76,11 @@ enum fault_outcome fault_supply_page(struct address_space *space, const struct r
     pte_t *entry = page_entry_create(space->directory, page);
     if (!entry)
         return FAULT_NO_MEMORY;
-    enum fault_outcome outcome = *entry ? FAULT_RESOLVED : page_fill(region, page, entry);
+    bool was_resident = entry_is_resident(*entry);
+    enum fault_outcome outcome = *entry ? FAULT_RESOLVED : page_fill(region, page, access, entry);
     if (outcome == FAULT_RESOLVED && access == ACCESS_WRITE && !(region->flags & REGION_SHARED))
         outcome = page_copy_on_write(region, page, entry);
+    space->resident += entry_is_resident(*entry) - was_resident;
     return outcome;
 }
 
@@ -84,8 +89,9 @@ enum fault_outcome fault_populate(struct address_space *space, vaddr_t start, va
     enum fault_outcome outcome = FAULT_RESOLVED;
     for (vaddr_t page = start; page < end && outcome == FAULT_RESOLVED; page += PAGE_SIZE) {
         const struct region *region = region_containing(space, page);
-        bool writable = region && region->protection & PROT_WRITE;
-        outcome = fault_resolve(space, page, writable ? ACCESS_WRITE : ACCESS_READ);
+        bool needs_copy =
+            region && region->protection & PROT_WRITE && !(region->flags & REGION_SHARED);
+        outcome = fault_resolve(space, page, needs_copy ? ACCESS_WRITE : ACCESS_READ);
     }
     return outcome;
 }

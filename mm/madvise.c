@@ -4,7 +4,7 @@
 static bool advice_is_known(int advice)
 {
     return (advice >= MADV_NORMAL && advice <= MADV_DONTNEED) ||
-           (advice >= MADV_FREE && advice <= MADV_DONTNEED_LOCKED && advice != MADV_REMOVE);
+           (advice >= MADV_FREE && advice <= MADV_DONTNEED_LOCKED);
 }
 
 static int populate(struct address_space *space, const struct region *part, enum access access)
@@ -19,6 +19,17 @@ static int populate(struct address_space *space, const struct region *part, enum
     return 0;
 }
 
+static int punch_hole(const struct region *part)
+{
+    if (!part->backing || part->flags & REGION_LOCKED)
+        return -EINVAL;
+    if (!(part->flags & REGION_SHARED) || part->flags & REGION_NEVER_WRITE)
+        return -EACCES;
+    part->backing->operations->drop_pages(part->backing, part->first_index,
+                                          region_index(part, part->end));
+    return 0;
+}
+
 static int take_advice(struct address_space *space, struct region *part, int advice)
 {
     bool locked = part->flags & REGION_LOCKED;
@@ -28,8 +39,10 @@ static int take_advice(struct address_space *space, struct region *part, int adv
     case MADV_DONTNEED_LOCKED:
         if (locked && advice == MADV_DONTNEED)
             return -EINVAL;
-        page_release_range(space->directory, part->start, part->end);
+        space_release_pages(space, part->start, part->end);
         return 0;
+    case MADV_REMOVE:
+        return punch_hole(part);
     case MADV_FREE: /* allows the pages to be dropped later; we never do */
         return locked || part->backing ? -EINVAL : 0;
     case MADV_COLD:
@@ -69,6 +82,8 @@ int memory_advise(struct address_space *space, vaddr_t start, uint32_t length, i
         vaddr_t from = MAX(start, region->start);
         start = MIN(end, region->end);
         int error = region_edit_range(space, from, start, take_advice, advice);
+        if (error == -ENOMEM && advice != MADV_POPULATE_READ && advice != MADV_POPULATE_WRITE)
+            return -EAGAIN; /* a region could not be split */
         if (error)
             return error;
     }
@@ -97,7 +112,6 @@ int memory_in_core(struct address_space *space, vaddr_t page)
     const struct region *region = region_containing(space, page);
     if (!region)
         return -ENOMEM;
-    struct backing *backing = region->backing;
     return page_walk(space->directory, page).table_entry ||
-           (backing && backing->operations->has_page(backing, region_index(region, page)));
+           region_backing_frame(region, page) != NO_FRAME;
 }

@@ -43,6 +43,9 @@ int memory_sync(struct address_space *space, vaddr_t start, uint32_t length, int
 /* 1 if PAGE's contents are in RAM, 0 if not, -ENOMEM if it is in no region. */
 int memory_in_core(struct address_space *space, vaddr_t page);
 
+/* Supplies, as far as it can, the locked pages from START to END. */
+void memory_supply_locked(struct address_space *space, vaddr_t start, vaddr_t end);
+
 int memory_lock(struct address_space *space, vaddr_t start, uint32_t length, int flags);
 int memory_unlock(struct address_space *space, vaddr_t start, uint32_t length);
 int memory_lock_all(struct address_space *space, int flags);

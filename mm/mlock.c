@@ -18,6 +18,14 @@ static uint32_t bytes_locked(const struct address_space *space, vaddr_t start, v
     return bytes;
 }
 
+void memory_supply_locked(struct address_space *space, vaddr_t start, vaddr_t end)
+{
+    for (const struct region *region = space->used.locked ? region_from(space, start) : NULL;
+         region && region->start < end; region = region_next(region))
+        if (region->flags & REGION_LOCKED)
+            fault_populate(space, MAX(start, region->start), MIN(end, region->end));
+}
+
 int memory_lock(struct address_space *space, vaddr_t start, uint32_t length, int flags)
 {
     uint32_t size = page_round_up(length + page_offset(start));

@@ -142,11 +142,14 @@ int memory_protect(struct address_space *space, vaddr_t start, uint32_t length, 
         return -EINVAL;
     if (grows) { /* "and all of the stack below": how ld.so makes a stack executable */
         const struct region *stack = region_from(space, start);
-        if (!stack || stack->start >= end)
+        if (!stack || stack->start >= end || (grows == PROT_GROWSUP && stack->start > start))
             return -ENOMEM;
         if (grows == PROT_GROWSUP || !(stack->flags & REGION_GROWS_DOWN))
             return -EINVAL;
         start = stack->start;
     }
-    return region_edit_range(space, start, end, set_protection, protection & PROT_ALL);
+    int error = region_edit_range(space, start, end, set_protection, protection & PROT_ALL);
+    if (!error && protection & PROT_WRITE)
+        memory_supply_locked(space, start, end);
+    return error;
 }

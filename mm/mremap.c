@@ -13,7 +13,7 @@ static int check_source(struct address_space *space, const struct remap_request 
         return -EFAULT;
     if (request->old_length == 0 && !(region->flags & REGION_SHARED))
         return -EINVAL; /* length 0 asks for a second view, which only shared memory can have */
-    if (request->old_length > region->end - request->address)
+    if (request->old_length > region_run_end(region)->end - request->address)
         return -EFAULT;
     *model = *region;
     model->start = request->address;
@@ -60,6 +60,8 @@ static int move(struct address_space *space, struct remap_request *request, stru
         return error;
     model->start = place.address;
     model->end = place.address + place.length;
+    if (model->kind == KIND_HEAP || model->kind == KIND_BSS)
+        model->kind = KIND_MAPPING;
     if ((error = region_add(space, model)))
         return error;
     if (!prepare_tables(space->directory, request->address, model->start, request->old_length)) {
@@ -67,7 +69,9 @@ static int move(struct address_space *space, struct remap_request *request, stru
         return -ENOMEM;
     }
     move_entries(space->directory, request->address, model->start, request->old_length);
-    if (request->old_length && !(request->flags & MREMAP_DONTUNMAP))
+    if (request->flags & MREMAP_DONTUNMAP)
+        memory_unlock(space, request->address, request->old_length);
+    else if (request->old_length)
         memory_unmap(space, request->address, request->old_length);
     request->address = model->start;
     return 0;
@@ -108,17 +112,12 @@ static int grow(struct address_space *space, struct remap_request *request)
         return error;
 
     vaddr_t old_end = request->address + request->old_length;
-    if (is_user_range(model.start, request->new_length) &&
-        range_is_free(space, old_end, model.end)) {
-        model.first_index = region_index(&model, old_end);
-        model.start = old_end;
-        error = region_add(space, &model);
-    } else {
-        error = request->flags & MREMAP_MAYMOVE ? move(space, request, &model) : -ENOMEM;
-    }
-    if (!error && model.flags & REGION_LOCKED)
-        fault_populate(space, model.start, model.end);
-    return error;
+    if (!is_user_range(model.start, request->new_length) ||
+        !range_is_free(space, old_end, model.end))
+        return request->flags & MREMAP_MAYMOVE ? move(space, request, &model) : -ENOMEM;
+    model.first_index = region_index(&model, old_end);
+    model.start = old_end;
+    return region_add(space, &model);
 }
 
 int memory_remap(struct address_space *space, struct remap_request *request)
@@ -137,9 +136,11 @@ int memory_remap(struct address_space *space, struct remap_request *request)
         return -EINVAL;
     if (!region_containing(space, request->address))
         return -EFAULT;
-    if (has_target)
-        return remap_to_target(space, request);
-    if (request->new_length <= request->old_length)
+    if (!has_target && request->new_length <= request->old_length)
         return cut_to_new_length(space, request);
-    return grow(space, request);
+    int error = has_target ? remap_to_target(space, request) : grow(space, request);
+    if (!error)
+        memory_supply_locked(space, request->address + request->old_length,
+                             request->address + request->new_length);
+    return error;
 }

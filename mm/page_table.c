@@ -75,15 +75,6 @@ void page_set(pte_t *entry, vaddr_t page, pte_t value)
         mmu_forget_page(page);
 }
 
-void page_release_range(pte_t *directory, vaddr_t start, vaddr_t end)
-{
-    pte_t *entry;
-    for (; (entry = page_find_resident(directory, &start, end)); start += PAGE_SIZE) {
-        frame_release(pte_frame(*entry));
-        page_set(entry, start, 0);
-    }
-}
-
 void page_table_free(pte_t *directory, vaddr_t address)
 {
     pte_t *directory_entry = &directory[directory_index(address)];

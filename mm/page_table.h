@@ -45,9 +45,6 @@ pte_t *page_find_resident(pte_t *directory, vaddr_t *page, vaddr_t end);
 /* Sets the ENTRY of PAGE, so that the CPU notices. */
 void page_set(pte_t *entry, vaddr_t page, pte_t value);
 
-/* Takes away the frames of the pages from START to END. */
-void page_release_range(pte_t *directory, vaddr_t start, vaddr_t end);
-
 /* Frees the table that covers ADDRESS, if there is one. Its pages have no frames. */
 void page_table_free(pte_t *directory, vaddr_t address);
 

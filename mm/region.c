@@ -69,9 +69,18 @@ static struct region *split(struct address_space *space, struct region *region, 
 
 bool region_continues(const struct region *below, const struct region *above)
 {
+    if (below->kind == KIND_BSS && above->kind == KIND_HEAP)
+        return false; /* Linux keeps these two apart */
     return below->end == above->start && below->protection == above->protection &&
            below->flags == above->flags && below->backing == above->backing &&
            (!below->backing || region_index(below, below->end) == above->first_index);
+}
+
+struct region *region_run_end(const struct region *region)
+{
+    for (struct region *next; (next = region_next(region)) && region_continues(region, next);)
+        region = next;
+    return (struct region *)region;
 }
 
 /* Lets BELOW swallow ABOVE if nothing tells them apart. Either may be NULL. */
@@ -110,7 +119,7 @@ int region_remove_range(struct address_space *space, vaddr_t start, vaddr_t end)
 
     while (region && region->start < end) {
         struct region *next = region_next(region);
-        page_release_range(space->directory, MAX(start, region->start), MIN(end, region->end));
+        space_release_pages(space, MAX(start, region->start), MIN(end, region->end));
         if (region->start < start)
             region_resize(space, region, region->start, start);
         else if (region->end > end)
@@ -168,6 +177,7 @@ int region_edit_range(struct address_space *space, vaddr_t start, vaddr_t end, r
         if (!region)
             return -ENOMEM;
         struct region part = *region;
+        part.first_index = region_index(region, start);
         part.start = start;
         part.end = start = MIN(end, region->end);
         int error = edit(space, &part, argument);

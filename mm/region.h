@@ -6,6 +6,7 @@
 
 #include "lib/tree.h"
 #include "mm/fault.h"
+#include "mm/frame.h"
 
 #define REGION_LIMIT 65530 /* Linux's vm.max_map_count */
 
@@ -39,8 +40,12 @@ struct backing {
 
 struct backing_operations {
     /* Sets *FRAME to page number INDEX, which stays the backing's own. */
-    enum fault_outcome (*get_page)(struct backing *backing, uint32_t index, paddr_t *frame);
-    bool (*has_page)(struct backing *backing, uint32_t index);
+    enum fault_outcome (*get_page)(struct backing *backing, uint32_t index, enum access access,
+                                   paddr_t *frame);
+    /* The frame that page has now, or NO_FRAME. */
+    paddr_t (*find_page)(struct backing *backing, uint32_t index);
+    /* Turns pages FIRST up to END back into zeros that take no room. */
+    void (*drop_pages)(struct backing *backing, uint32_t first, uint32_t end);
     void (*hold)(struct backing *backing);
     void (*release)(struct backing *backing);
 };
@@ -68,6 +73,14 @@ static inline uint32_t region_size(const struct region *region)
 static inline uint32_t region_index(const struct region *region, vaddr_t address)
 {
     return region->first_index + (address - region->start) / PAGE_SIZE;
+}
+
+/* The frame that REGION's backing has for the page at ADDRESS, or NO_FRAME. */
+static inline paddr_t region_backing_frame(const struct region *region, vaddr_t address)
+{
+    struct backing *backing = region->backing;
+    return backing ? backing->operations->find_page(backing, region_index(region, address))
+                   : NO_FRAME;
 }
 
 /* Where free addresses end below REGION: a stack keeps a guard gap beneath it. */
@@ -123,6 +136,10 @@ void region_resize(struct address_space *space, struct region *region, vaddr_t s
 
 /* Says whether ABOVE goes on exactly as BELOW would, whatever their kinds. */
 bool region_continues(const struct region *below, const struct region *above);
+
+/* The last of the regions that go on from REGION so. Linux, which has no kinds, sees them as one.
+ */
+struct region *region_run_end(const struct region *region);
 
 /* Edits the protection or flags of PART, a copy of part of a region, or refuses with an errno. */
 typedef int region_editor(struct address_space *space, struct region *part, int argument);

@@ -35,7 +35,7 @@ static enum fault_outcome as_onlooker(struct address_space *space, vaddr_t addre
     const struct region *region = region_containing(space, address);
     if (region && region->backing)
         return region->backing->operations->get_page(region->backing, region_index(region, address),
-                                                     frame);
+                                                     ACCESS_READ, frame);
     *frame = zero_frame;
     return region || stack_able_to_reach(space, address) ? FAULT_RESOLVED : FAULT_UNMAPPED;
 }

@@ -50,6 +50,21 @@ long sys_ftruncate(int descriptor, int32_t size)
     return sys_ftruncate64(descriptor, size);
 }
 
+long sys_fallocate(int descriptor, int mode, int64_t start, int64_t size)
+{
+    const struct file *file = descriptor_file(descriptor);
+    if (file && (start < 0 || size <= 0))
+        return -EINVAL;
+    if (!file || !file_is_writable(file))
+        return -EBADF;
+    if (file->inode->operations != &regular_operations)
+        return S_ISFIFO(file->inode->mode) ? -ESPIPE : -ENODEV;
+    if (mode)
+        return -EOPNOTSUPP;
+    uint64_t end = (uint64_t)start + size;
+    return file_check_size(end) ?: contents_reserve(file->inode, start, end);
+}
+
 long sys_faccessat2(int start, vaddr_t path, unsigned wanted, int flags)
 {
     struct inode *inode;

@@ -36,7 +36,8 @@ static struct statx describe(const struct inode *inode)
         .stx_mode = inode->mode,
         .stx_ino = inode->number,
         .stx_size = inode->size,
-        .stx_blocks = (uint64_t)contents_page_count(inode) * (PAGE_SIZE / SECTOR_SIZE),
+        .stx_blocks =
+            S_ISREG(inode->mode) ? (uint64_t)inode->page_count * (PAGE_SIZE / SECTOR_SIZE) : 0,
         .stx_atime = timestamp(inode->accessed),
         .stx_ctime = timestamp(inode->changed),
         .stx_mtime = timestamp(inode->modified),

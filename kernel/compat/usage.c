@@ -59,29 +59,30 @@ long sys_setrlimit(unsigned resource, vaddr_t new)
                      (struct rlimit64){widen(limit.rlim_cur), widen(limit.rlim_max)});
 }
 
-int usage_to_user(vaddr_t result, nanoseconds_t cpu_time, uint32_t page_faults)
+int usage_to_user(vaddr_t result, struct usage usage)
 {
-    struct rusage usage = {
-        .ru_utime = {cpu_time / SECOND, cpu_time % SECOND / MICROSECOND},
-        .ru_minflt = page_faults,
+    struct rusage facts = {
+        .ru_utime = {usage.cpu_time / SECOND, usage.cpu_time % SECOND / MICROSECOND},
+        .ru_maxrss = usage.most_resident * (PAGE_SIZE / KB),
+        .ru_minflt = usage.page_faults,
     };
-    return copy_to_user(result, &usage, sizeof usage);
+    return copy_to_user(result, &facts, sizeof facts);
 }
 
 long sys_getrusage(int who, vaddr_t result)
 {
     if (who == RUSAGE_CHILDREN)
-        return usage_to_user(result, current->children_cpu_time, 0);
+        return usage_to_user(result, current->children_usage);
     if (who != RUSAGE_SELF && who != RUSAGE_THREAD)
         return -EINVAL;
-    return usage_to_user(result, process_cpu_time(current), current->page_faults);
+    return usage_to_user(result, process_usage(current));
 }
 
 long sys_times(vaddr_t result)
 {
     struct tms times = {
         .tms_utime = process_cpu_time(current) / CLOCK_TICK,
-        .tms_cutime = current->children_cpu_time / CLOCK_TICK,
+        .tms_cutime = current->children_usage.cpu_time / CLOCK_TICK,
     };
     if (result && copy_to_user(result, &times, sizeof times))
         return -EFAULT;

@@ -15,7 +15,7 @@ void page_fault(struct trap_frame *frame)
     vaddr_t address = READ_REGISTER(cr2);
     enum access access = frame->error_code & PAGE_FAULT_WAS_WRITE ? ACCESS_WRITE : ACCESS_READ;
 
-    current->page_faults++;
+    current->usage.page_faults++;
     switch (fault_resolve(current->space, address, access)) {
     case FAULT_RESOLVED:
         break; /* the instruction runs again, and the program never knows */

@@ -57,6 +57,7 @@ static int frame_for(struct inode *inode, uint32_t index, paddr_t *frame)
     }
     page->index = index;
     tree_insert_before(&inode->pages, next ? &next->node : NULL, &page->node);
+    inode->page_count++;
     *frame = page->frame;
     return 0;
 }
@@ -97,47 +98,64 @@ int contents_write(struct inode *inode, uint64_t offset, const void *bytes, size
     return 0;
 }
 
-void contents_resize(struct inode *inode, uint64_t size)
+static void drop_span(struct inode *inode, struct backing_span span)
 {
-    uint32_t kept = (size + PAGE_SIZE - 1) / PAGE_SIZE;
-    if (size < inode->size && inode->users > 0)
+    if (inode->users > 0 && span.first < (inode->size + PAGE_SIZE - 1) / PAGE_SIZE)
         for_each_process (process)
             if (process->space)
-                space_forget_backing(process->space, &inode->backing, kept);
+                space_forget_span(process->space, &span);
 
-    for (struct file_page *page; (page = page_from(inode, kept));) {
+    for (struct file_page *page; (page = page_from(inode, span.first)) && page->index < span.end;) {
         tree_remove(&inode->pages, &page->node);
+        inode->page_count--;
         frame_release(page->frame);
         storage_return(storage_per_page(inode));
         kfree(page);
     }
+}
+
+void contents_resize(struct inode *inode, uint64_t size)
+{
+    uint32_t kept = (size + PAGE_SIZE - 1) / PAGE_SIZE;
+    drop_span(inode, (struct backing_span){&inode->backing, kept, UINT32_MAX, true});
     paddr_t cut = size < inode->size ? frame_if_any(inode, size / PAGE_SIZE) : NO_FRAME;
     if (cut != NO_FRAME)
         memset(physical_to_kernel(cut + page_offset(size)), 0, PAGE_SIZE - page_offset(size));
     inode->size = size;
 }
 
-uint32_t contents_page_count(const struct inode *inode)
+int contents_reserve(struct inode *inode, uint64_t start, uint64_t end)
 {
-    uint32_t count = 0;
-    for (struct file_page *page = page_from(inode, 0); page;
-         page = page_of(tree_neighbour(&page->node, RIGHT)))
-        count++;
-    return count;
+    if (!storage_has_room(end - start - MIN(end - start, (uint64_t)inode->page_count * PAGE_SIZE)))
+        return -ENOSPC;
+    paddr_t frame;
+    int error = 0;
+    for (uint64_t index = start / PAGE_SIZE; !error && index * PAGE_SIZE < end; index++)
+        error = frame_for(inode, index, &frame);
+    contents_resize(inode, error ? inode->size : MAX(inode->size, end));
+    return error;
 }
 
-static enum fault_outcome backing_get_page(struct backing *backing, uint32_t index, paddr_t *frame)
+static enum fault_outcome backing_get_page(struct backing *backing, uint32_t index,
+                                           enum access access, paddr_t *frame)
 {
     struct inode *inode = inode_of(backing);
     if ((uint64_t)index * PAGE_SIZE >= inode->size)
         return FAULT_PAST_END;
+    if (access == ACCESS_WRITE)
+        inode_mark_modified(inode);
     int error = frame_for(inode, index, frame);
     return !error ? FAULT_RESOLVED : error == -ENOMEM ? FAULT_NO_MEMORY : FAULT_PAST_END;
 }
 
-static bool backing_has_page(struct backing *backing, uint32_t index)
+static paddr_t backing_find_page(struct backing *backing, uint32_t index)
 {
-    return frame_if_any(inode_of(backing), index) != NO_FRAME;
+    return frame_if_any(inode_of(backing), index);
+}
+
+static void backing_drop_pages(struct backing *backing, uint32_t first, uint32_t end)
+{
+    drop_span(inode_of(backing), (struct backing_span){backing, first, end, false});
 }
 
 static void backing_hold(struct backing *backing)
@@ -150,13 +168,14 @@ static void backing_release(struct backing *backing)
     inode_release(inode_of(backing));
 }
 
-const struct backing_operations contents_backing = {backing_get_page, backing_has_page,
-                                                    backing_hold, backing_release};
+const struct backing_operations contents_backing = {
+    backing_get_page, backing_find_page, backing_drop_pages, backing_hold, backing_release};
 
 static long regular_read(struct file *file, struct transfer *transfer)
 {
     size_t count = readable_in_page(file->inode, transfer->position, transfer->size);
     count = transfer_chunk(transfer, count);
+    inode_mark_accessed(file->inode);
     const char *bytes = bytes_at(file->inode, transfer->position);
     return copy_to_user(transfer->buffer, bytes, count) ?: (long)count;
 }
@@ -170,8 +189,10 @@ static long regular_write(struct file *file, struct transfer *transfer)
     if (error)
         return error;
 
+    /* A write that reaches the limit stops short; only the next one earns the signal. */
+    uint64_t room = current->limits[RLIMIT_FSIZE].rlim_cur - transfer->position;
+    transfer->size = MIN(transfer->size, room);
     size_t count = transfer_chunk(transfer, PAGE_SIZE - page_offset(transfer->position));
-    count = MIN(count, current->limits[RLIMIT_FSIZE].rlim_cur - transfer->position);
     inode_mark_modified(file->inode);
     return copy_from_user(bytes, transfer->buffer, count)
                ?: contents_write(file->inode, transfer->position, bytes, count) ?: (long)count;

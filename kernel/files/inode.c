@@ -4,7 +4,7 @@
 #include "mm/frame.h"
 #include "mm/kmalloc.h"
 
-static size_t storage_used, storage_limit = SIZE_MAX / 2;
+size_t storage_used, storage_limit = SIZE_MAX / 2;
 
 static const struct file_operations *operations_for(uint32_t mode)
 {
@@ -53,6 +53,13 @@ bool inode_permits(const struct inode *inode, unsigned wanted)
     return (granted & wanted) == wanted;
 }
 
+/* As with Linux's default, relatime, only the first reading after a change is noted. */
+void inode_mark_accessed(struct inode *inode)
+{
+    if (inode->accessed <= MAX(inode->modified, inode->changed))
+        inode->accessed = clock_coarse_date();
+}
+
 void inode_mark_modified(struct inode *inode)
 {
     inode->modified = inode->changed = clock_coarse_date();
@@ -63,9 +70,14 @@ void storage_set_limit(void)
     storage_limit = storage_used + frame_free_count() / 2 * PAGE_SIZE;
 }
 
+bool storage_has_room(uint64_t bytes)
+{
+    return storage_used + bytes <= storage_limit;
+}
+
 bool storage_take(size_t bytes)
 {
-    if (storage_used + bytes > storage_limit)
+    if (!storage_has_room(bytes))
         return false;
     storage_used += bytes;
     return true;

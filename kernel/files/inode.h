@@ -36,6 +36,7 @@ struct inode {
     bool belongs_to_root;
     bool is_anonymous_memory; /* behind MAP_SHARED | MAP_ANONYMOUS, so it takes no storage */
     uint64_t size;
+    uint32_t page_count; /* of those that have a frame */
     nanoseconds_t accessed, modified, changed;
     struct entry *entry; /* the name that it was last reached by, or NULL */
     char *former_path;   /* if that name has been removed */
@@ -67,10 +68,13 @@ struct inode *inode_hold(struct inode *inode);
 void inode_release(struct inode *inode); /* which may be NULL */
 
 bool inode_permits(const struct inode *inode, unsigned wanted);
+void inode_mark_accessed(struct inode *inode);
 void inode_mark_modified(struct inode *inode);
 
 /* Files may take half of the RAM that is free after boot, so that a full /tmp leaves room. */
+extern size_t storage_used, storage_limit;
 void storage_set_limit(void);
+bool storage_has_room(uint64_t bytes);
 bool storage_take(size_t bytes);
 void storage_return(size_t bytes);
 
@@ -82,7 +86,9 @@ extern const struct backing_operations contents_backing;
 size_t contents_read(struct inode *inode, uint64_t offset, void *bytes, size_t size);
 int contents_write(struct inode *inode, uint64_t offset, const void *bytes, size_t size);
 void contents_resize(struct inode *inode, uint64_t size);
-uint32_t contents_page_count(const struct inode *inode);
+
+/* Gives frames to the bytes from START to END, and extends the file to hold them. */
+int contents_reserve(struct inode *inode, uint64_t start, uint64_t end);
 
 /* directory.c */
 

@@ -44,10 +44,8 @@ static void describe_mapping(struct buffer *text, const struct process *process,
 static void describe_maps(struct buffer *text, const struct process *process)
 {
     for_each_region (region, process->space) {
-        /* Linux knows no kinds, so it shows .bss and the heap as one. */
         const struct region *first = region;
-        for (struct region *next; (next = region_next(region)) && region_continues(region, next);)
-            region = next;
+        region = region_run_end(first);
         describe_mapping(text, process, first, region->end);
     }
 }

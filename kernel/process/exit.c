@@ -12,6 +12,7 @@
 
 void process_change_space(struct address_space *next)
 {
+    current->usage.most_resident = process_usage(current).most_resident;
     space_activate(next);
     if (current->space)
         space_release(current->space);

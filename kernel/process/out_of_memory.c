@@ -6,7 +6,7 @@
 
 static uint32_t size_of(const struct process *process)
 {
-    uint32_t pages = space_resident_pages(process->space, 0, KERNEL_BASE);
+    uint32_t pages = process->space->resident;
     return process == first_process ? pages / 2 : pages; /* its end would be everyone's */
 }
 
@@ -43,8 +43,8 @@ bool out_of_memory(void)
     uint32_t before = frame_free_count();
     for_each_region (region, space)
         if (region->kind != KIND_STACK)
-            page_release_range(space->directory, region->start, region->end);
+            space_release_pages(space, region->start, region->end);
     if (frame_free_count() == before)
-        page_release_range(space->directory, 0, KERNEL_BASE);
+        space_release_pages(space, 0, KERNEL_BASE);
     return true;
 }

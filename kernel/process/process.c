@@ -104,6 +104,16 @@ struct process *process_in_group(int group)
     return NULL;
 }
 
+struct usage process_usage(const struct process *process)
+{
+    const struct address_space *space = process->space;
+    struct usage usage = process->usage;
+    usage.cpu_time = process_cpu_time(process);
+    if (space)
+        usage.most_resident = MAX(usage.most_resident, MAX(space->most_resident, space->resident));
+    return usage;
+}
+
 static uint32_t limit_of(const struct process *process, int resource)
 {
     return MIN(process->limits[resource].rlim_cur, UINT32_MAX);

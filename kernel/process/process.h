@@ -13,7 +13,7 @@
 #include "lib/list.h"
 #include "mm/address_space.h"
 
-#define PROCESS_LIMIT 512
+#define PROCESS_LIMIT 1024
 #define KERNEL_STACK_PAGES 5
 #define USER_ID 1000 /* of the one user, and of that user's group */
 #define INIT_PID 1
@@ -34,6 +34,12 @@ enum doom {
 
 struct interval_timer {
     nanoseconds_t expiry, interval; /* expiry 0: not running */
+};
+
+/* What a process, or all the children that it has waited for, has used. */
+struct usage {
+    nanoseconds_t cpu_time;
+    uint32_t page_faults, most_resident;
 };
 
 /* Where exec put things on the stack. */
@@ -67,9 +73,8 @@ struct process {
     const void *channel;      /* what it sleeps on */
     nanoseconds_t wake_at;
     nanoseconds_t interrupted_deadline; /* lets a restarted sleep end when the first would have */
-    nanoseconds_t cpu_time, children_cpu_time;
+    struct usage usage, children_usage;
     struct interval_timer timers[3]; /* ITIMER_REAL, ITIMER_VIRTUAL, ITIMER_PROF */
-    uint32_t page_faults;
     enum doom doom;
     bool debugged;
     int debugger_stop; /* a signal to show GDB, which the program never sees */
@@ -113,6 +118,9 @@ void process_free(struct process *process);
 unsigned process_count(void);
 struct process *process_find(int pid);
 struct process *process_in_group(int group);
+
+/* What PROCESS has used up to this moment. */
+struct usage process_usage(const struct process *process);
 
 /* Copies the memory limits of PROCESS into SPACE. */
 void process_apply_limits(const struct process *process, struct address_space *space);

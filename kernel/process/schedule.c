@@ -15,7 +15,7 @@ static struct process *departed;
 nanoseconds_t process_cpu_time(const struct process *process)
 {
     bool is_running = process == current && running_since != NEVER;
-    return process->cpu_time + (is_running ? clock_now() - running_since : 0);
+    return process->usage.cpu_time + (is_running ? clock_now() - running_since : 0);
 }
 
 /* The first runnable process after the current one, which itself comes last. */
@@ -59,7 +59,7 @@ void schedule_arrive(void)
 void yield(void)
 {
     nanoseconds_t now = clock_now();
-    current->cpu_time += now - running_since;
+    current->usage.cpu_time += now - running_since;
     running_since = NEVER;
 
     struct process *next;

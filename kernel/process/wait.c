@@ -10,7 +10,7 @@
 
 struct news {
     int pid, status;
-    nanoseconds_t cpu_time;
+    struct usage usage;
 };
 
 static int kind_of(int status)
@@ -18,14 +18,21 @@ static int kind_of(int status)
     return status == STATUS_CONTINUED ? WCONTINUED : (status & 0xFF) == 0x7F ? WSTOPPED : WEXITED;
 }
 
+static struct usage sum(struct usage one, struct usage other)
+{
+    return (struct usage){one.cpu_time + other.cpu_time, one.page_faults + other.page_faults,
+                          MAX(one.most_resident, other.most_resident)};
+}
+
 static void collect(struct process *child, int options, struct news *news)
 {
-    *news = (struct news){child->pid, child->status, child->cpu_time + child->children_cpu_time};
+    *news =
+        (struct news){child->pid, child->status, sum(process_usage(child), child->children_usage)};
     if (options & WNOWAIT)
         return;
     child->status_is_news = false;
     if (child->state == ZOMBIE) {
-        current->children_cpu_time += news->cpu_time;
+        current->children_usage = sum(current->children_usage, news->usage);
         process_free(child);
     }
 }
@@ -67,7 +74,7 @@ long sys_wait4(int pid, vaddr_t status, int options, vaddr_t usage)
     if (error || !news.pid)
         return error;
     if ((status && put_user_word(status, news.status)) ||
-        (usage && usage_to_user(usage, news.cpu_time, 0)))
+        (usage && usage_to_user(usage, news.usage)))
         return -EFAULT;
     return news.pid;
 }
@@ -104,7 +111,7 @@ long sys_waitid(int type, int id, vaddr_t result, int options, vaddr_t usage)
     if (error)
         return error;
     struct signal_info info = news.pid ? info_for(&news) : (struct signal_info){0};
-    if (usage && usage_to_user(usage, news.cpu_time, 0))
+    if (usage && usage_to_user(usage, news.usage))
         return -EFAULT;
     return result ? copy_to_user(result, &info, sizeof info) : 0;
 }

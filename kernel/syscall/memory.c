@@ -8,7 +8,8 @@
 
 #define VALIDATED_FLAGS                                                                      \
     (MAP_TYPE | MAP_FIXED | MAP_ANONYMOUS | MAP_DENYWRITE | MAP_EXECUTABLE | MAP_GROWSDOWN | \
-     MAP_LOCKED | MAP_NORESERVE | MAP_POPULATE | MAP_NONBLOCK | MAP_STACK | MAP_32BIT)
+     MAP_LOCKED | MAP_NORESERVE | MAP_POPULATE | MAP_NONBLOCK | MAP_STACK | MAP_32BIT |      \
+     MAP_UNINITIALIZED | MAP_HUGE_2MB | MAP_HUGE_1GB)
 
 long sys_brk(vaddr_t requested)
 {
@@ -53,12 +54,12 @@ static int map_file(struct map_request *request, const struct file *file)
         return -EACCES;
     if (inode->device != DEVICE_ZERO && inode->operations != &regular_operations)
         return -ENODEV;
-    if (request->flags & (MAP_GROWSDOWN | MAP_HUGETLB))
+    if (request->flags & MAP_GROWSDOWN)
         return -EINVAL;
     request->never_write = shared && !file_is_writable(file);
     if (inode->device == DEVICE_ZERO)
         return map_anonymous(request);
-    inode->accessed = clock_coarse_date();
+    inode_mark_accessed(inode);
     request->backing = &inode->backing;
     return memory_map(current->space, request);
 }
@@ -82,8 +83,8 @@ static int map(struct map_request *request, int descriptor)
 
     if (!anonymous && (!file || file->flags & O_PATH))
         return -EBADF;
-    if (anonymous && request->flags & MAP_HUGETLB)
-        return -ENOMEM; /* as on a Linux with no huge pages set aside */
+    if (request->flags & MAP_HUGETLB)
+        return anonymous ? -ENOMEM : -EINVAL; /* as on a Linux with no huge pages set aside */
     int error = memory_place(current->space, request);
     if (error)
         return error;
