@@ -64,6 +64,8 @@ def run(words: Sequence[str | Path], arguments: Sequence[str], options: Options,
     with recording_failure(options, names), workspace() as directory:
         machine.check_built()
         program = build(names, options, directory)
-        with Session(program, arguments, options, directory, wishes=wishes_for_report(options),
+        for_leaks = Wish.EXAMINE_EXIT if options.heap == "page" else Wish.NONE
+        with Session(program, arguments, options, directory,
+                     wishes=wishes_for_report(options) | for_leaks,
                      streams=streams, qemu_options=qemu_options) as session:
             return finish(session)

@@ -23,6 +23,11 @@ class CallSite:
     places: list[SourcePlace]  # the innermost first, then its callers
     through: str | None  # what that line called, such as "malloc", "strdup" or "operator new"
 
+    @property
+    def by_whom(self) -> str:
+        """Such as " by strdup", to follow a verb; nothing where that would be no news."""
+        return "" if self.through in (None, "malloc", "free") else f" by {self.through}"
+
 
 @dataclass
 class Block(HeapBlock):
@@ -95,10 +100,10 @@ class Finding:
 
     cause: Literal["use-after-free", "heap-overflow", "double-free", "invalid-free",
                    "heap-corruption", "smashed-return-address"]
-    sentence: str  # what the program did; a predicate that follows the function's name
+    deed: str  # completes a sentence that starts with a function's name
     evidence: list[str]
-    advice: str
     block: Block | None = None
+    is_at_exit: bool = False
 
 
 @dataclass

@@ -47,14 +47,12 @@ def summary(heap: Heap) -> str:
             f"({counted(sum(used), 'byte')}), {len(free):,} free ({counted(sum(free), 'byte')})")
 
 
-def site_text(site: CallSite | None, depth: int = 1) -> str:
-    """Such as "by strdup in copy, list.c:8, called from main, list.c:20"."""
-    if site is None or not site.places:
+def site_text(site: CallSite) -> str:
+    """Such as "by strdup in copy, list.c:8"."""
+    if not site.places:
         return "outside the program's own source"
-    places = [f"{place.function}, {os.path.basename(place.file)}:{place.line}"
-              for place in site.places[:depth]]
-    is_plain = site.through in (None, "malloc", "free")
-    return ("" if is_plain else f"by {site.through} ") + "in " + ", called from ".join(places)
+    place = site.places[0]
+    return f"{site.by_whom} in {place.function}, {os.path.basename(place.file)}:{place.line}".lstrip()
 
 
 def _cut(lines: list[str], most: int | None) -> list[str]:

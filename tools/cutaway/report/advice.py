@@ -29,8 +29,10 @@ ADVICE = {
     "heap-corruption": "Check that each block is as large as what is written into it.",
     "double-free": "Free each block once. Setting the pointer to NULL makes a second free harmless.",
     "invalid-free": "Pass free only the very pointer that malloc returned.",
-    "use-after-free": "Read what you need from a block before you free it.",
-    "heap-overflow": "Check the size given to malloc against the highest index used.",
+    "use-after-free": "Read what you need from a block before you free it. After realloc, use "
+                      "only the pointer that it returned.",
+    "heap-overflow": "Check the highest index used against the size given to malloc: sizeof *p, "
+                     "not sizeof p, and a byte more for a string's final zero.",
     "out-of-memory": "Look for a loop that allocates without freeing, or raise --mem.",
     "timeout": "Check that the loop around this line can end, or raise --timeout.",
 }

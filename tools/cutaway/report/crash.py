@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..model.data import Frame, Place, Value
+from ..model.heap_data import Finding
 
 if TYPE_CHECKING:
     from ..compiler import CompilerWarning
@@ -32,6 +33,7 @@ class Site:
     repeats: int = 1
     frame_size: int = 0
     pc: int = 0
+    caller: "Site | None" = None  # of a site that is in no backtrace
 
 
 @dataclass
@@ -48,6 +50,7 @@ class Examination:
     target: Place | None = None  # of the address
     literal: str | None = None  # the string that the address is in
     abort_message: str | None = None
+    heap_finding: Finding | None = None
     unflushed: bytes = b""  # the end of what stdout still holds
     unflushed_size: int = 0
     event_site: Site | None = None  # who made the call that the kernel remembers
@@ -70,6 +73,7 @@ class Crash:
     warnings: list["CompilerWarning"] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     advice: str = ""
+    extra: dict[str, Any] = field(default_factory=dict)  # further fields of the JSON
 
     @property
     def sentence(self) -> str:
@@ -77,4 +81,5 @@ class Crash:
         function = self.place.function if self.place else sites[0].function if sites else None
         if callee and function:
             return f"{callee}, called by {function}, {self.deed}."
-        return f"{function or ('the program' if sites else 'a function')} {self.deed}."
+        is_lost = not sites and not self.examination.heap_finding
+        return f"{function or ('a function' if is_lost else 'the program')} {self.deed}."

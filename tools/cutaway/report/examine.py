@@ -8,6 +8,7 @@ from pathlib import Path
 import gdb
 
 from ..model.data import PAGE_SIZE, WORD, Call
+from ..model.heaps import findings
 from ..model.snapshot import Snapshot
 from .backtrace import UNWOUND_BY_GDB, Backtracer
 from .core import write_core
@@ -52,6 +53,9 @@ def _examine(snapshot: Snapshot, request: Request) -> Examination:
         seen.literal = _string_around(snapshot, facts["address"])
     if facts["cause"] == "abort":
         seen.abort_message = _abort_message(snapshot)
+        seen.heap_finding = findings.explain_abort(snapshot)
+    elif facts["access"] and facts["cause"] not in ("stack-overflow", "out-of-memory"):
+        seen.heap_finding = findings.explain_fault(snapshot, facts["address"], facts["access"])
     _read_unflushed(seen, snapshot)
     return seen
 

@@ -5,11 +5,16 @@ import pickle
 import shutil
 import subprocess
 from pathlib import Path
+from typing import Any
 
 from ..debugger import launch
 from ..errors import CutawayError
 from ..session import Facts, Session
 from .crash import Examination, Request, Site
+
+
+class NoAnswer(Exception):
+    """GDB could not look. The message says why, in sentences."""
 
 
 def kernel_only(facts: Facts, problem: str | None) -> Examination:
@@ -25,16 +30,25 @@ def kept_program(session: Session) -> Path:
 
 
 def examine(session: Session, facts: Facts, with_gdb: bool) -> Examination:
-    program = session.program
-    executable = program.files.get(facts["executable"])
     if not with_gdb:
         return kernel_only(facts, None)
-    if not executable:
-        return kernel_only(facts, "Its executable was made in the machine, so GDB cannot read it.")
-
     core = session.options.core if facts["is_first"] else None
-    if core and program.sources:
+    executable = session.program.files.get(facts["executable"])
+    if core and executable and session.program.sources:
         shutil.copy(executable, kept_program(session))
+    try:
+        examination: Examination = ask_gdb(session, facts, "cutaway.report.examine", core)
+    except NoAnswer as problem:
+        return kernel_only(facts, str(problem))
+    return examination
+
+
+def ask_gdb(session: Session, facts: Facts, module: str, core: Path | None = None) -> Any:
+    """Runs MODULE's main in a GDB that is attached to the kept process, and gives its answer."""
+    program = session.program
+    executable = program.files.get(facts["executable"])
+    if not executable:
+        raise NoAnswer("Its executable was made in the machine, so GDB cannot read it.")
     typed_names = {os.path.realpath(name): name for name in program.sources}
     question, answer, log = (session.directory / name for name in ("question", "answer", "gdb.log"))
     question.write_bytes(pickle.dumps(Request(facts, typed_names, core, program.files)))
@@ -42,14 +56,12 @@ def examine(session: Session, facts: Facts, with_gdb: bool) -> Examination:
     try:
         command = launch.gdb_command(executable, session.gdb_socket, session.sysroot)
     except CutawayError as error:
-        return kernel_only(facts, f"{error}. It would add source lines and values to this report.")
-    command += ["-ex", launch.python_command("cutaway.report.examine", "main", str(question),
-                                             str(answer))]
+        raise NoAnswer(f"{error}. It would add source lines and values to this report.") from None
+    command += ["-ex", launch.python_command(module, "main", str(question), str(answer))]
     with log.open("wb") as output:
         session.run_tool(command, stdout=output, stderr=subprocess.STDOUT, start_new_session=True,
                          env={**os.environ, "LC_ALL": "C.UTF-8"})
     if not answer.exists():
         last_line = ["it said nothing", *log.read_text(errors="replace").splitlines()][-1]
-        return kernel_only(facts, f"GDB could not examine the program: {last_line}")
-    examination: Examination = pickle.loads(answer.read_bytes())
-    return examination
+        raise NoAnswer(f"GDB could not examine the program: {last_line}")
+    return pickle.loads(answer.read_bytes())

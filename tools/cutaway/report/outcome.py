@@ -61,6 +61,7 @@ def _fault_json(crash: "Crash") -> dict[str, Any]:
                    "value": slot.value.text if slot.value else None} for slot in slots],
         "notes": crash.notes,
         "advice": crash.advice,
+        **crash.extra,
     }
 
 

@@ -13,6 +13,7 @@ from ..session import Facts, Session
 from .aborts import refine_abort
 from .advice import advice_for
 from .crash import Crash, Examination
+from .heap import refine_by_heap
 from .inquiry import kept_program
 
 MAP_FAILED = 0xFFFFFFFF
@@ -28,6 +29,8 @@ FROM_AFAR = {
     "smashed-return-address": ("stringop-overflow", "format-overflow", "array-bounds"),
     "heap-corruption": ("stringop-overflow", "sizeof-pointer-memaccess", "use-after-free"),
     "double-free": ("use-after-free",),
+    "use-after-free": ("use-after-free",),
+    "heap-overflow": ("stringop-overflow", "sizeof-pointer-memaccess"),
 }
 HARMLESS = ("unused", "sign-compare", "parentheses", "misleading-indentation", "comment")
 
@@ -40,7 +43,9 @@ def explain(facts: Facts, seen: Examination, session: Session) -> Crash:
     if not crash.place and seen.sites and not seen.sites[0].library and not seen.sites[0].file:
         crash.place = next((site for site in seen.sites if not site.library), None)
         seen.problem = seen.problem or "The program has no debug information (-g), so no lines."
-    if crash.cause == "abort":
+    if seen.heap_finding:
+        refine_by_heap(crash, seen.heap_finding, session.program.sources)
+    elif crash.cause == "abort":
         refine_abort(crash)
     elif crash.cause in ("null-pointer", "failed-mmap"):
         _check_pointers_on_line(crash)

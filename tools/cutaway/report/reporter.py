@@ -30,11 +30,14 @@ class Reporter:
         self._children: list[Outcome] = []
         self._child_count = 0
         self._seen: dict[str, "Crash"] = {}
+        self._extra: dict[str, object] = {}
 
     def take(self, facts: Facts) -> None:
         if facts["is_first"]:
             self._own = facts
         if "cause" not in facts:
+            if self._session.wishes & Wish.EXAMINE_EXIT and self._session.options.heap == "page":
+                self._take_leaks(facts)
             return
         if not facts["is_first"]:
             self._take_child(facts)
@@ -51,6 +54,7 @@ class Reporter:
         outcome.crash = self._crash
         outcome.regions = self._own.get("memory", {}).get("regions", [])
         outcome.children = self._children
+        outcome.extra.update(self._extra)
         outcome.missing_calls = session.missing_calls
         if self._child_count > CHILDREN_SHOWN:
             outcome.extra["crashed_children"] = self._child_count
@@ -81,6 +85,12 @@ class Reporter:
         number = os.WTERMSIG(status)
         by_user = number == signal.SIGINT and self._session.was_interrupted
         return Outcome("interrupted" if by_user else "signal", 128 + number, number)
+
+    def _take_leaks(self, facts: Facts) -> None:
+        from .heap import find_leaks
+        lines, self._extra["leaks"] = find_leaks(self._session, facts)
+        if lines:
+            self._say("\n".join(lines))
 
     def _take_child(self, facts: Facts) -> None:
         self._child_count += 1

@@ -103,7 +103,9 @@ def _place_lines(crash: Crash, colour: bool) -> list[str]:
 
 
 def _related_lines(crash: Crash) -> list[str]:
-    return [clipped(f"  {what}: {_where(site)}") for what, site in crash.related]
+    return [clipped(f"  {what}: {_where(site)}"
+                    + (f", called from {_where(site.caller)}" if site.caller else ""))
+            for what, site in crash.related]
 
 
 def _frame_lines(crash: Crash, room: int) -> list[str]:

@@ -32,6 +32,10 @@ def readers(snapshot: "Snapshot") -> list[Reader]:
     return cached
 
 
+def page_reader(snapshot: "Snapshot") -> PageReader | None:
+    return next((reader for reader in readers(snapshot) if isinstance(reader, PageReader)), None)
+
+
 def block_at(snapshot: "Snapshot", address: int) -> Block | None:
     """The block, used or free, whose bytes or header hold ADDRESS."""
     try:

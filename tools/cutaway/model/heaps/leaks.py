@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from ..heap_data import CallSite, Leak
-from .findings import page_reader
+from . import page_reader
 from .reader import variable
 
 if TYPE_CHECKING:
