@@ -1,8 +1,5 @@
 # The lessons, the menu, and the libraries that they need, laid out under $(BUILD)/root.
 
-# These are the flags of `cutaway run`, so that a lesson has the same addresses either way.
-LESSON_FLAGS := -O0 -g -Wall -Wextra $(WERROR) -fno-omit-frame-pointer -fno-pie -no-pie \
-	-idirafter user/include
 LESSON_SOURCES := $(wildcard $(addprefix user/lessons/*.,c cpp asm))
 LESSON_HOME := $(BUILD)/root/home
 LESSON_LIBRARIES := $(addprefix $(BUILD)/root/lib/,ld-linux.so.2 libc.so.6 libm.so.6 libgcc_s.so.1)
@@ -13,13 +10,13 @@ ROOT_FILES += $(BUILD)/root/init $(BUILD)/root/menu $(LESSON_LIBRARIES) \
 	$(addprefix $(LESSON_HOME)/,$(basename $(notdir $(LESSON_SOURCES))))
 
 # Free Pascal for i386 is a download, so its lesson is built only once that is in the cache.
-ifeq ($(shell $(COURSE_PYTHON) -m cutaway.course.pascal is-cached),yes)
+ifeq ($(shell $(COURSE_PYTHON) -m cutaway.course.build has-pascal),yes)
 ROOT_FILES += $(LESSON_HOME)/pascal
 endif
 
 .PHONY: pascal-lesson course-docs
 pascal-lesson: ## fetch Free Pascal, and add its lesson to the image
-	@$(COURSE_PYTHON) -m cutaway.course.pascal fetch
+	@$(COURSE_PYTHON) -m cutaway.course.build fetch-pascal
 	@$(MAKE) --no-print-directory
 
 course-docs: ## write docs/course.md and docs/answers.md from user/text
@@ -37,26 +34,21 @@ $(LESSON_LIBRARIES):
 	@mkdir -p $(@D)
 	cp "$$($(CROSS)gcc -print-file-name=$(@F))" $@
 
+# The compiler of `cutaway run` builds the lessons, so that they have the same addresses either way.
+COMPILE_LESSON = mkdir -p $(@D) && $(COURSE_PYTHON) -m cutaway.course.build compile $< $@
 # gcc takes the helpers for system headers, which -MMD would not list.
-define compile_lesson
-@mkdir -p $(@D) $(BUILD)/user
-$(CROSS)gcc $(LESSON_FLAGS) -MD -MP -MF $(BUILD)/user/$*.d -o $@ $<
-endef
+LESSON_FLAGS = $(WERROR) -MD -MP -MF $(BUILD)/user/$*.d -MT $@
 
-$(LESSON_HOME)/%: user/lessons/%.c
-	$(compile_lesson)
+$(LESSON_HOME)/%: user/lessons/%.c tools/cutaway/compiler.py
+	$(COMPILE_LESSON) $(LESSON_FLAGS)
 
-$(LESSON_HOME)/%: user/lessons/%.cpp
-	$(compile_lesson)
+$(LESSON_HOME)/%: user/lessons/%.cpp tools/cutaway/compiler.py
+	$(COMPILE_LESSON) $(LESSON_FLAGS)
 
-$(LESSON_HOME)/%: user/lessons/%.asm
-	@mkdir -p $(@D) $(BUILD)/user
-	nasm -f elf32 -g -F dwarf -o $(BUILD)/user/$*.o $<
-	$(CROSS)ld -o $@ $(BUILD)/user/$*.o
+$(LESSON_HOME)/%: user/lessons/%.asm tools/cutaway/compiler.py
+	$(COMPILE_LESSON)
 
-$(LESSON_HOME)/%: user/lessons/%.pas
-	@mkdir -p $(@D) $(BUILD)/user
-	$(COURSE_PYTHON) -m cutaway.course.pascal compile -gw2 -FE$(BUILD)/user $<
-	cp $(BUILD)/user/$* $@
+$(LESSON_HOME)/%: user/lessons/%.pas tools/cutaway/compiler.py
+	$(COMPILE_LESSON)
 
 -include $(wildcard $(BUILD)/user/*.d)

@@ -7,6 +7,7 @@
 
 #define PATH "/menu"
 
+struct launch launch;
 struct entry *entries;
 int entry_count;
 
@@ -27,11 +28,25 @@ static int read_number(FILE *file)
     return number;
 }
 
+static char **read_list(FILE *file, int first)
+{
+    int end = first + read_number(file);
+    char **list = calloc(end + 1, sizeof *list);
+    if (!list)
+        err(EXIT_FAILURE, PATH);
+    for (int i = first; i < end; i++)
+        list[i] = read_text(file);
+    return list;
+}
+
 void entries_load(void)
 {
     FILE *file = fopen(PATH, "r");
     if (!file)
         err(EXIT_FAILURE, PATH);
+    launch.timeout = read_number(file);
+    launch.arguments = read_list(file, 1);
+    launch.environment = read_list(file, 0);
     do {
         struct entry *grown = realloc(entries, (entry_count + 1) * sizeof *entries);
         if (!grown)

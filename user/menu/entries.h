@@ -12,6 +12,14 @@ struct entry {
     bool intro;
 };
 
+/* How every program is started. The lists end in NULL. */
+struct launch {
+    int timeout;      /* in milliseconds; 0 for none */
+    char **arguments; /* the first is left for the program's path */
+    char **environment;
+};
+
+extern struct launch launch;
 extern struct entry *entries;
 extern int entry_count;
 

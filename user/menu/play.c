@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -16,13 +17,15 @@
 #define COULD_NOT_RUN 125
 #define SIGNALLED 128
 
+static volatile sig_atomic_t running, timed_out;
+
 /* The path, user and environment are those of `cutaway run`, and so the addresses are too. */
 static _Noreturn void become_program(char *path)
 {
-    char *arguments[] = {path, NULL}, *environment[] = {"PATH=/bin", "HOME=/home", NULL};
+    launch.arguments[0] = path;
     console_restore_signals();
     if (chdir("/home") == 0 && setgid(STUDENT) == 0 && setuid(STUDENT) == 0)
-        execve(path, arguments, environment);
+        execve(path, launch.arguments, launch.environment);
     err(COULD_NOT_RUN, "%s", path);
 }
 
@@ -36,6 +39,21 @@ static void end_stragglers(void)
         continue;
 }
 
+static void time_out(int number)
+{
+    (void)number;
+    timed_out = true;
+    kill(running, SIGKILL);
+}
+
+/* Zero cancels it. */
+static void set_timeout(int milliseconds)
+{
+    struct itimerval timer = {.it_value = {milliseconds / 1000, milliseconds % 1000 * 1000L}};
+    signal(SIGALRM, time_out);
+    setitimer(ITIMER_REAL, &timer, NULL);
+}
+
 /* Runs the program, and gives its status as waitpid does. */
 static int run(char *path)
 {
@@ -46,6 +64,9 @@ static int run(char *path)
         warn("fork");
         return W_EXITCODE(COULD_NOT_RUN, 0);
     }
+    running = child;
+    timed_out = false;
+    set_timeout(launch.timeout);
     int status = 0;
     /* Orphans come to this process too; and after Ctrl-Z, no shell would resume the program. */
     for (pid_t pid; (pid = waitpid(-1, &status, WUNTRACED)) > 0;) {
@@ -56,6 +77,7 @@ static int run(char *path)
         else if (pid == child)
             break;
     }
+    set_timeout(0);
     end_stragglers();
     return status;
 }
@@ -67,7 +89,9 @@ static enum verdict judge(const struct entry *entry, int status)
     bool intended = shell_status == entry->intended_status;
 
     printf("\n[%s ", entry->name);
-    if (signalled && sigabbrev_np(WTERMSIG(status)))
+    if (signalled && timed_out)
+        printf("ran out of time");
+    else if (signalled && sigabbrev_np(WTERMSIG(status)))
         printf("was ended by SIG%s", sigabbrev_np(WTERMSIG(status)));
     else
         printf("exited with status %d", shell_status);

@@ -4,7 +4,7 @@ import configparser
 import difflib
 import functools
 import signal
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from cutaway.errors import CutawayError
@@ -37,7 +37,6 @@ class Lesson:
     ends: signal.Signals | None
     """The signal that is meant to end it, if it is not meant to exit with 0."""
     sources: list[Path]
-    cflags: list[str] = field(default_factory=list)
 
     @property
     def intended_status(self) -> int:

@@ -3,13 +3,17 @@
 user/menu/entries.c reads it. Run as a program, this writes the whole course's to standard output.
 """
 
+import math
+import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass
 
 from cutaway.course import catalog, text
 from cutaway.course.catalog import Lesson
+from cutaway.options import Options
 
+ENVIRONMENT = ["PATH=/bin", "HOME=/home"]  # as under `cutaway run`, so the addresses are the same
 WITHOUT_PASCAL = (
     "This image was built without Free Pascal, which is a download, so the program\n"
     "is left out. To add it: make pascal-lesson\n"
@@ -43,10 +47,14 @@ def lesson_entry(lesson: Lesson) -> Entry:
     )
 
 
-def encode(entries: Iterable[Entry]) -> bytes:
-    fields = "".join(f"{field}\0" for entry in entries for field in astuple(entry))
-    return fields.encode(errors="surrogateescape")
+def encode(entries: Iterable[Entry], options: Options, arguments: Sequence[str] = ()) -> bytes:
+    """How every program is started comes first, then the entries. A list follows its length."""
+    variables = {each.partition("=")[0]: each for each in ENVIRONMENT + options.env}
+    milliseconds = math.ceil(min((options.timeout or 0) * 1000, 2**31 - 1))
+    fields = [milliseconds, len(arguments), *arguments, len(variables), *variables.values()]
+    fields += [field for entry in entries for field in astuple(entry)]
+    return os.fsencode("".join(f"{field}\0" for field in fields))
 
 
 if __name__ == "__main__":
-    sys.stdout.buffer.write(encode(map(lesson_entry, catalog.lessons())))
+    sys.stdout.buffer.write(encode(map(lesson_entry, catalog.lessons()), Options()))

@@ -1,6 +1,8 @@
 """A lesson's text for an 80-column screen: the terminal's, or the ISO's."""
 
+import shlex
 import textwrap
+from pathlib import Path
 
 from cutaway.course import catalog
 from cutaway.course.catalog import Lesson
@@ -10,9 +12,12 @@ WIDTH = 79
 
 
 def contents() -> str:
-    lines = []
+    lines, number = [], 0
     for chapter, lessons in catalog.chapters().items():
-        lines += [chapter, *(f"  {lesson.name:<17}{lesson.title}" for lesson in lessons), ""]
+        lines.append(chapter)
+        for number, lesson in enumerate(lessons, number + 1):
+            lines.append(f"{number:4}  {lesson.name:<17}{lesson.title}")
+        lines.append("")
     return "\n".join(lines) + f"\nStart with: cutaway lesson {catalog.lessons()[0].name}\n"
 
 
@@ -24,15 +29,21 @@ def opening(lesson: Lesson) -> str:
     )
 
 
-def closing(lesson: Lesson) -> str:
-    """Returns what comes after it."""
+def closing(lesson: Lesson, directory: Path = ROOT) -> str:
+    """Returns what comes after it, for a reader whose shell is in DIRECTORY."""
+
+    def typed(path: Path) -> str:
+        inside = path.is_relative_to(directory)
+        return shlex.quote(str(path.relative_to(directory) if inside else path))
+
     source = lesson.sources[0]
     return _paragraphs(
         _fill(f"The question was: {lesson.predict}") + "\n" + _fill(f"Answer: {lesson.outcome}"),
         _fill("Exercise: " + lesson.exercise),
-        f"Copy {source.relative_to(ROOT)}, change it, and try it with:\n"
-        f"  cutaway run {source.name}\n"
-        "The answers to the exercises are in docs/answers.md.",
+        "To try it, change a copy of the program:\n"
+        f"  cp {typed(source)} my-{source.name}\n"
+        f"  cutaway run my-{source.name}\n"
+        f"The answer is in {typed(ROOT / 'docs' / 'answers.md')}",
         f"In GDB, started by: cutaway debug {lesson.name}\n"
         + textwrap.indent(gdb_session(lesson), "  "),
     )

@@ -1,0 +1,57 @@
+"""Without a name, lists the course. With one, explains that lesson's idea, asks for a prediction,
+runs its program, and sets an exercise. The status is 0 if the program ended as intended, which for
+some is by a segmentation fault."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from .. import machine
+from ..course import catalog, text
+from ..course.catalog import Lesson
+from ..errors import CutawayError
+from ..options import Options
+from ..runner import run
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("name", nargs="?", metavar="NAME", help="a lesson's name, or its number")
+
+
+def execute(args: argparse.Namespace) -> int:
+    if args.arguments:
+        raise CutawayError("a lesson takes no arguments; for that, use `cutaway run NAME -- ARG`")
+    if args.name is None:
+        print(text.contents(), end="")
+        return 0
+    return _take(_choose(args.name))
+
+
+def _choose(name: str) -> Lesson:
+    numbered = {str(number): lesson for number, lesson in enumerate(catalog.lessons(), 1)}
+    lesson = catalog.find(name) or numbered.get(name)
+    if not lesson:
+        raise CutawayError(f"there is no lesson {name!r}; the nearest: "
+                           f"{', '.join(catalog.nearest_names(name))} (`cutaway lesson` lists all)")
+    return lesson
+
+
+def _take(lesson: Lesson) -> int:
+    machine.check_built()
+    print(text.opening(lesson), flush=True)
+    if sys.stdin and sys.stdin.isatty() and sys.stdout.isatty():
+        print("Make your prediction, then press Enter to run the program. ", end="", flush=True)
+        sys.stdin.buffer.readline()
+        print(flush=True)
+
+    status = run(lesson.sources, [], Options()).exit_code
+    if status != lesson.intended_status:
+        print(f"cutaway: lesson {lesson.name} did not end as intended: its status was {status}, "
+              f"not {lesson.intended_status}", file=sys.stderr)
+        return status or 1
+    if lesson.ends:
+        print(f"\n[{lesson.name} was ended by {lesson.ends.name}, as intended]")
+    print("\n" + text.closing(lesson, Path.cwd()), end="")
+    for following in catalog.lessons()[catalog.lessons().index(lesson) + 1:][:1]:
+        print(f"\nNext: cutaway lesson {following.name}")
+    return 0

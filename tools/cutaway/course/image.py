@@ -1,0 +1,86 @@
+"""A CD image of chosen programs, behind the same menu as the course."""
+
+import filecmp
+import itertools
+import os
+import shutil
+import subprocess
+from dataclasses import replace
+from pathlib import Path
+
+from cutaway import libraries, machine, program, terminal
+from cutaway.archive import contents_size, write_archive
+from cutaway.course import catalog, menu
+from cutaway.errors import CutawayError, missing_tool
+from cutaway.options import Options
+from cutaway.paths import BUILD, ROOT
+
+INIT = BUILD / "root" / "init"
+OWN_FILES = ("/init", "/menu")
+MENU_WORDS = ("q", "quit", "all", "intro")  # these mean something else to /init
+GRUB_SIZE = 4 << 20  # it stays in memory while it loads the rest
+
+
+class Image:
+    def __init__(self, options: Options, arguments: list[str], workspace: Path) -> None:
+        self.entries: list[menu.Entry] = []
+        self._options = options
+        self._arguments = arguments
+        self._workspace = workspace
+        self._files: dict[str, Path] = {}
+        self._programs: dict[str, Path] = {}
+
+    def add(self, words: list[str]) -> None:
+        """Builds one program, as `cutaway run` would, and lists it on the menu."""
+        built = program.build(words, self._options, self._workspace)
+        del built.files[built.guest_path]
+        for guest, host in built.files.items():
+            known = self._files.setdefault(guest, host)
+            if guest in OWN_FILES or guest in self._programs:
+                raise CutawayError(f"{host} would replace {guest}, which the menu needs")
+            if host.is_file() and not filecmp.cmp(known, host, shallow=False):
+                raise CutawayError(f"{known} and {host} differ, but both would be {guest}")
+
+        name = self._unused_name(terminal.printable(built.name))
+        self._programs[f"{program.HOME}/{name}"] = built.executable
+        lesson = catalog.find(words[0]) if built.sources and built.sources != words else None
+        if lesson:
+            entry = replace(menu.lesson_entry(lesson), name=name, chapter="Programs")
+        else:
+            files = " ".join(os.path.join(*Path(word).parts[-2:]) for word in words)
+            entry = menu.Entry(name, "Programs", terminal.printable(files))
+        self.entries.append(entry)
+
+    def make(self) -> Path:
+        """Returns the finished image, which is in the workspace."""
+        for tool in "grub-mkrescue", "xorriso":
+            if not shutil.which(tool):
+                raise missing_tool(tool)
+        initrd, image = self._workspace / "initrd.cpio", self._workspace / "image.iso"
+        write_archive(initrd, self._contents())
+        made = subprocess.run(
+            [ROOT / "iso" / "make-iso.sh", image, machine.KERNEL, initrd,
+             "syscalls" if self._options.syscalls else ""],
+            env={**os.environ, "TMPDIR": str(self._workspace)}, stdin=subprocess.DEVNULL,
+            capture_output=True, text=True, errors="replace")
+        if made.returncode != 0:
+            last_line = made.stderr.strip().rpartition("\n")[2]
+            raise CutawayError(f"GRUB could not make the image: {last_line}")
+        return image
+
+    def _contents(self) -> dict[str, Path | bytes]:
+        files = {**self._files, **self._programs, "/init": INIT}
+        libraries.add_libraries(files, INIT, [])
+        contents = {**files, "/menu": menu.encode(self.entries, self._options, self._arguments)}
+        needed = GRUB_SIZE + machine.KERNEL_END + contents_size(contents)
+        if needed > self._options.mem << 20:
+            raise CutawayError(f"the image would need {(needed >> 20) + 1} MB of memory to boot, "
+                               f"and --mem is {self._options.mem}")
+        return contents
+
+    def _unused_name(self, wanted: str) -> str:
+        """Two programs may well both be main.c."""
+        taken = {*self._files, *self._programs}
+        names = itertools.chain([wanted], (f"{wanted}-{number}" for number in itertools.count(2)))
+        return next(name for name in names
+                    if name not in MENU_WORDS and f"{program.HOME}/{name}" not in taken)
