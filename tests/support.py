@@ -10,6 +10,8 @@ from cutaway.paths import ROOT
 
 CUTAWAY = ROOT / "cutaway"
 PATIENCE = 300  # seconds; only a hang comes near it
+HEADERS = """assert errno fcntl math signal stdio stdlib string termios unistd sys/mman sys/resource
+             sys/syscall sys/wait"""
 
 
 def cutaway(*words, input=b"", **settings):
@@ -50,3 +52,12 @@ def processes_in(directory):
         except OSError:
             pass
     return found
+
+
+def c_program(body, name="program.c", before=""):
+    """Writes a file whose main has BODY, on line 2 if nothing comes BEFORE; returns NAME."""
+    Path("all.h").write_text("#define _GNU_SOURCE\n" + "".join(
+        f"#include <{header}.h>\n" for header in HEADERS.split()))
+    Path(name).write_text(f'#include "all.h"\n{before}'
+                          f"int main(int argc, char **argv) {{ (void)argc, (void)argv; {body} }}\n")
+    return name
