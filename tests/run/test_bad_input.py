@@ -29,7 +29,7 @@ def bad_files(in_a_directory_of_its_own):
     ("truncated", "truncated"),
     ("header", "truncated"),
     ("--mem 1 whole", "too little memory"),
-    ("--mem 3 whole", "too little memory"),
+    ("--mem 2 whole", "too little memory"),
     ("--heap page whole", "linked statically"),
     ("--file absent whole", "absent: no such file"),
     ("--file notes.txt:whole whole", "would replace the program"),

@@ -51,7 +51,7 @@ def test_ctrl_c_says_where_the_program_was(code, doing):
         f'if (!fork()) return usleep(500000), puts("ready");\n{code}'))
     terminal.await_text("ready")
     terminal.type("\x03")
-    terminal.await_text(f"main was {doing}")
+    terminal.await_text(f" was {doing} when")
     assert terminal.status() == 130
     report = json.loads(Path("report.json").read_text())
     assert (report["outcome"], report["fault"]["cause"]) == ("interrupted", "killed")

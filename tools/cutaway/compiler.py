@@ -64,8 +64,6 @@ class Compiler:
                  "-idirafter", str(ROOT / "user" / "include")]
         if terminal.wants_colour(sys.stderr.fileno()):
             flags.append("-fdiagnostics-color=always")
-        if options.static:
-            flags.append("-static-pie" if is_pie else "-static")
         if inputs != names:
             flags += ["-Wl,-z,noexecstack", *self._startup_flags(inputs, names)]
         if is_static and options.heap != "glibc":
@@ -73,8 +71,10 @@ class Compiler:
         libraries = ["-lm"]
         if any(name.endswith(CPP) for name in names):
             libraries = ["-lstdc++", "-lm", *([] if is_static else ["-shared-libgcc"])]
+        # After the user's flags, since the last of -pie and -static-pie wins.
+        linking = ["-static-pie" if is_pie else "-static"] if options.static else []
         self._run([CROSS + "gcc", *flags, "-o", str(executable), *inputs, *options.cflags,
-                   *libraries], names)
+                   *linking, *libraries], names)
 
     def _assemble(self, name: str, number: int) -> str:
         output = str(self._directory / f"{number}.o")
@@ -113,13 +113,26 @@ class Compiler:
     def _build_pascal(self, names: list[str], executable: Path) -> None:
         """The first file is the program; Free Pascal finds its units by their directories."""
         from .i386_packages import pascal_compiler
-        unit_path = [f"-Fu{os.path.dirname(name) or '.'}" for name in names]
+        paths = [self._name_for_pascal(name, number) for number, name in enumerate(names)]
+        unit_path = [f"-Fu{os.path.dirname(path) or '.'}" for path in paths]
         built = self._directory / "pascal-program"
         self._run([*pascal_compiler(), "-gw2", "-l-", "-v0ew", f"-FE{self._directory}", *unit_path,
-                   *self._options.cflags, f"-o{built}", names[0]], names)
+                   *self._options.cflags, f"-o{built}", paths[0]], names)
         if not built.exists():
             raise CompileError(f"{names[0]} is a unit; name the program first", "")
         built.rename(executable)
+
+    def _name_for_pascal(self, name: str, number: int) -> str:
+        """Free Pascal cannot link when a path has " or ; in it, so it gets a folder of links."""
+        if not re.search('[";]', name):
+            return name
+        source, folder = Path(name).absolute(), self._directory / str(number)
+        folder.mkdir()
+        for sibling in source.parent.iterdir():
+            (folder / sibling.name).symlink_to(sibling)
+        plain = folder / f"cutaway-source{source.suffix}"
+        plain.symlink_to(source)
+        return str(plain)
 
     def _run(self, command: list[str], names: list[str]) -> None:
         # Warnings are recognised by their English words.

@@ -106,11 +106,14 @@ def _gather_files(program: Program, words: list[str], options: Options, director
                            "linked statically; give its source instead")
 
 
+def split_copy_request(request: str) -> tuple[str, str]:
+    """The two parts of a --file HOST[:GUEST]."""
+    host, _, guest = request.rpartition(":")
+    return (host, guest) if host and not os.path.exists(request) else (request, "")
+
+
 def _copies(request: str) -> Iterator[tuple[str, Path]]:
-    """What one --file HOST[:GUEST] copies."""
-    host, guest = request, ""
-    if ":" in request and not os.path.exists(request):
-        host, _, guest = request.rpartition(":")
+    host, guest = split_copy_request(request)
     if not guest or guest.endswith("/") or guest in (HOME, "/tmp", "/lib", "/bin", "."):
         guest = os.path.join(guest, os.path.basename(os.path.abspath(host)))
     guest = os.path.normpath(os.path.join(HOME, guest))

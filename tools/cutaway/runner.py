@@ -7,10 +7,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from . import machine
+from .compiler import SUFFIXES
 from .errors import CompileError, CutawayError
 from .link import Wish
 from .options import Options
-from .program import build
+from .program import build, split_copy_request
 from .report.outcome import Outcome, write_json
 from .report.reporter import Reporter
 from .session import Session
@@ -18,20 +19,25 @@ from .streams import Streams
 from .workspace import workspace
 
 
-def _check_outputs(options: Options, words: Sequence[str]) -> None:
-    """Refuses now what would otherwise be found out after the run."""
-    for path in filter(None, [options.json, options.core, options.serial_log]):
-        if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
-            raise CutawayError(f"cannot write {path}")
-        if path.exists() and any(os.path.exists(word) and path.samefile(word) for word in words):
-            raise CutawayError(f"{path} is part of the program, and would be overwritten")
+def check_output(path: Path | None, words: Sequence[str], options: Options) -> None:
+    """Refuses now what would otherwise be found out after the run, or would lose the user's work."""
+    if not path:
+        return
+    if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
+        raise CutawayError(f"cannot write {path}")
+    inputs = [*words, *(split_copy_request(request)[0] for request in options.files)]
+    if path.is_file() and (path.name.endswith(SUFFIXES) or any(
+            os.path.exists(each) and path.samefile(each) for each in inputs)):
+        raise CutawayError(f"{path} would be overwritten, but is a source file or an input")
 
 
 @contextmanager
 def recording_failure(options: Options, words: Sequence[str]) -> Iterator[None]:
     """A script that asks for --json gets it even when the program cannot be run."""
-    _check_outputs(options, words)
+    check_output(options.json, words, options)
     try:
+        check_output(options.core, words, options)
+        check_output(options.serial_log, words, options)
         yield
     except CompileError as error:
         write_json(Outcome.failure("compile-error", error.output or str(error)), options.json)

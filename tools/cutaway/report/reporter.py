@@ -35,6 +35,7 @@ class Reporter:
     def take(self, facts: Facts) -> None:
         if facts["is_first"]:
             self._own = facts
+            self._session.terminal.restore()
         if "cause" not in facts:
             if self._session.wishes & Wish.EXAMINE_EXIT and self._session.options.heap == "page":
                 self._take_leaks(facts)

@@ -73,7 +73,7 @@ def _source_lines(crash: Crash, place: Site, colour: bool) -> list[str]:
         return [f"{line}        {values}".rstrip()]
     indent = " " * (columns(label) + 6)
     rows = textwrap.wrap(values.replace(" = ", "\0=\0"), WIDTH - len(indent))[:2]
-    return [line, *(clipped(indent + row) for row in rows)]
+    return [line, *(clipped(indent + row.replace("\0", " ")) for row in rows)]
 
 
 def _place_lines(crash: Crash, colour: bool) -> list[str]:
