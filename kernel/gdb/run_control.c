@@ -34,10 +34,12 @@ static void stop_process(struct process *process, int signal)
         process->state = RUNNABLE;
 }
 
+/* A Ctrl-C that crosses a stop on the wire takes effect at the next resumption. Were it dropped,
+ * a loop that GDB itself keeps resuming, as for a conditional breakpoint, could not be left. */
 void interrupt_debuggee(void)
 {
     for_each_process (process)
-        if (process->debugged && gdb_awaits_stop)
+        if (process->debugged)
             stop_process(process, SIGINT);
 }
 
@@ -124,16 +126,16 @@ void gdb_report_exit(int status)
 {
     if (!current->debugged)
         return;
-    if (status & 0x7F)
+    if (gdb_awaits_stop && status & 0x7F)
         reply("X%02x;process:%x", signal_to_gdb(status & 0x7F), current->pid);
-    else
+    else if (gdb_awaits_stop)
         reply("W%02x;process:%x", status >> 8, current->pid);
     detach();
 }
 
 void gdb_step_is_done(void)
 {
-    if (step.is_wanted)
+    if (step.is_wanted && !current->debugger_stop)
         stop_process(current, SIGTRAP);
 }
 
@@ -161,7 +163,7 @@ void gdb_after_trap(struct trap_frame *frame)
     frame->eflags &= ~EFLAGS_TRAP;
     /* The CPU does not trap after an `int`; an interrupt or a page fault has run nothing yet. */
     bool made_a_call = frame->vector == VECTOR_SYSCALL || frame->vector == VECTOR_NONE;
-    if (made_a_call && !current->debugger_stop)
+    if (made_a_call)
         gdb_step_is_done();
 }
 
@@ -201,6 +203,8 @@ void gdb_after_exec(void)
 
 void gdb_examine(int signal)
 {
+    if (current->debugged)
+        breakpoints_lift();
     while (!examination_is_over) {
         const char *packet;
         if (!packet_take(&packet))

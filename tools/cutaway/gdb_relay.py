@@ -11,10 +11,10 @@ from .link import MAX_PAYLOAD, Link, Message
 
 
 @contextmanager
-def private_listener(directory: Path) -> Iterator[tuple[socket.socket, Path]]:
+def private_listener(directory: Path, name: str = "gdb") -> Iterator[tuple[socket.socket, Path]]:
     """A Unix socket in DIRECTORY, and a path to it that is short enough for a socket's."""
     descriptor = os.open(directory, os.O_PATH)
-    path = Path(f"/proc/{os.getpid()}/fd/{descriptor}/gdb")
+    path = Path(f"/proc/{os.getpid()}/fd/{descriptor}/{name}")
     try:
         with socket.socket(socket.AF_UNIX) as listener:
             listener.bind(str(path))
@@ -22,6 +22,13 @@ def private_listener(directory: Path) -> Iterator[tuple[socket.socket, Path]]:
             yield listener, path
     finally:
         os.close(descriptor)
+
+
+def accept(listener: socket.socket) -> socket.socket:
+    connection, _ = listener.accept()
+    if connection.family != socket.AF_UNIX:
+        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return connection
 
 
 class GdbRelay:
@@ -47,12 +54,10 @@ class GdbRelay:
         self.connection = None
 
     def _accept(self, listener: socket.socket) -> None:
-        connection, _ = listener.accept()
+        connection = accept(listener)
         if self.connection:
             connection.close()
             return
-        if connection.family != socket.AF_UNIX:
-            connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.connection = connection
         self._loop.watch(connection.fileno(), self._from_gdb)
 

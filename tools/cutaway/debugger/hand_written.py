@@ -8,7 +8,7 @@ import gdb.unwinder
 
 from ..model import symbols
 from ..model.code import Code, Instruction, based, code_at, esp_change, signed
-from ..model.data import WORD
+from ..model.data import KERNEL_BASE, WORD
 from ..model.prologue import CALLEE_SAVED
 
 
@@ -85,6 +85,8 @@ def _growth(instruction: Instruction) -> int | None:
 @symbols.per_program
 def _rule_at(pc: int, is_innermost: bool) -> tuple[int, Depths] | None:
     """The function's start and the depths at PC, if this is code that GDB needs help with."""
+    if pc >= KERNEL_BASE:
+        return None  # kernel/gdb/trap_unwind.asm describes the kernel's own
     within = pc if is_innermost else max(pc - 1, 0)
     source = gdb.find_pc_line(within).symtab
     is_assembly = symbols.is_assembly(source) and symbols.is_own_source(source)

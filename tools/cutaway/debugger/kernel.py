@@ -8,6 +8,7 @@ from gdb.FrameDecorator import FrameDecorator
 
 from ..model import kernel_structures, monitor
 from ..model.traps import is_trap_frame, trap_name
+from ..paths import BUILD
 
 ELF_TYPE_OFFSET, ET_DYN = 16, 3
 PIE_BASE = 0x00400000  # as in mm/layout.h
@@ -70,12 +71,31 @@ class TrapFilter:
         return map(NamedTrap, frames)
 
 
-def register(root: str, program: str | None) -> None:
+def is_being_debugged() -> bool:
+    return bool(gdb.objfiles() and kernel_structures.kernel_symbol("facts_print_memory"))
+
+
+def _machine_files() -> tuple[str, str]:
+    """Where the host has the machine's files, and which is the first program. `cutaway debug`
+    answers this packet; a QEMU that was started by hand does not, and is taken to run the menu."""
+    answer = gdb.selected_inferior().connection.send_packet("qCutawayProgram")
+    root, _, program = os.fsdecode(bytes.fromhex(answer.decode())).partition("\0")
+    return root or str(BUILD / "root"), program or "/init"
+
+
+def _on_first_stop(_: object) -> None:
+    gdb.events.stop.disconnect(_on_first_stop)
+    if not is_being_debugged():
+        return
     # QEMU cannot read a page of code that the program has not touched yet; the file has it too.
     gdb.execute("set trust-readonly-sections on")
     monitor.source = kernel_structures.KernelStructures()
     gdb.frame_filters[TrapFilter.name] = TrapFilter()
+    root, program = _machine_files()
     symbols = ProgramSymbols(root)
+    symbols.add(program, PIE_BASE)
     gdb.events.stop.connect(symbols.update)
-    if program:
-        symbols.add(program, PIE_BASE)
+
+
+def register() -> None:
+    gdb.events.stop.connect(_on_first_stop)

@@ -2,17 +2,29 @@
 
 import gdb
 
-from . import commands, hand_written
+from . import commands, hand_written, kernel
+
+SETTINGS = [
+    "set debuginfod enabled off",
+    "set remotetimeout 60",
+    # What the CPU's debug registers cannot watch, GDB then watches by stepping.
+    "set remote hardware-watchpoint-limit 4",
+    "set remote hardware-watchpoint-length-limit 16",
+    # errno is thread-local, and GDB finds such variables only through a host's own libthread_db.
+    "macro define errno (*((int *(*)(void)) __errno_location)())",
+]
 
 
-def configure(sysroot: str) -> None:
-    """SYSROOT holds copies of the machine's libraries, which GDB reads from the host's disk."""
-    gdb.execute("set debuginfod enabled off")
-    gdb.execute(f"set sysroot {sysroot}")
+def configure(sysroot: str | None = None) -> None:
+    """SYSROOT holds copies of the machine's files. Without it, GDB reads them through the stub."""
+    for setting in SETTINGS:
+        gdb.execute(setting)
+    if sysroot:
+        gdb.execute(f"set sysroot {sysroot}")
     commands.register()
     hand_written.register()
+    kernel.register()
 
 
-def connect(socket: str) -> None:
-    gdb.execute("set remotetimeout 60")
-    gdb.execute(f"target remote {socket}", to_string=True)
+def connect(socket: str, target: str = "remote") -> None:
+    gdb.execute(f"with suppress-cli-notifications on -- target {target} {socket}", to_string=True)

@@ -1,0 +1,66 @@
+"""Compiles a program and opens GDB on it, stopped at main. GDB has the commands frames, vmmap,
+pagewalk, whereis and heap; `run` starts the program again on a fresh machine."""
+
+import argparse
+import shutil
+from contextlib import ExitStack
+from pathlib import Path
+
+from .. import machine
+from ..debugger import clients
+from ..debugger.debuggee import Debuggee, KernelDebuggee, Start
+from ..debugger.server import Server
+from ..errors import CutawayError
+from ..options import add_options, add_program_argument, options_from
+from ..paths import BUILD, ROOT
+from ..program import HOME, Program, build
+from ..runner import recording_failure
+from ..workspace import workspace
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_program_argument(parser, required=False)
+    add = parser.add_argument
+    add("--kernel", action="store_true",
+        help="debug the kernel while it runs PROGRAM, or else the menu of lessons")
+    add("--listen", metavar="SOCKET|PORT",
+        help="start no GDB: wait for your own, on a Unix socket or a port of 127.0.0.1")
+    add("--batch", action="store_true", help="quit after the --ex commands")
+    add("--ex", action="append", default=[], metavar="GDB-COMMAND",
+        help="run a command once GDB has stopped at main")
+    add("-o", dest="output", type=Path, metavar="FILE",
+        help="keep the compiled program, for an IDE that asks for it")
+    add_options(parser)
+
+
+def _menu_of_lessons() -> Program:
+    root = BUILD / "root"
+    if not (root / "init").exists():
+        raise CutawayError(f"the lessons are not built yet: run `make` in {ROOT}")
+    files = {f"/{path.relative_to(root)}": path for path in root.rglob("*")}
+    return Program("init", root / "init", [], [], {**files, f"{HOME}/init": root / "init"})
+
+
+def _keep(program: Program, path: Path) -> None:
+    if path.exists() and any(map(path.samefile, [program.executable, *program.sources])):
+        raise CutawayError(f"{path} is part of the program, and would be overwritten")
+    shutil.copy(program.executable, path)
+
+
+def execute(args: argparse.Namespace) -> int:
+    if not args.program and not args.kernel:
+        raise CutawayError("name a program to debug, or give --kernel (see `cutaway debug --help`)")
+    if args.listen is not None and (args.batch or args.ex):
+        raise CutawayError("--batch and --ex are for Cutaway's GDB, and --listen starts none")
+    options = options_from(args)
+    with recording_failure(options, args.program), workspace() as directory, ExitStack() as stack:
+        machine.check_built()
+        program = build(args.program, options, directory) if args.program else _menu_of_lessons()
+        if args.output:
+            _keep(program, args.output)
+        kind = KernelDebuggee if args.kernel else Debuggee
+        first = kind(program, Start(args.arguments), options, directory)
+        client = stack.enter_context(
+            clients.own_gdb(first, args.ex, args.batch) if args.listen is None
+            else clients.users_gdb(first, args.listen))
+        return Server(client, lambda start: kind(program, start, options, directory)).serve(first)

@@ -1,0 +1,146 @@
+"""One run of a program under GDB. This module runs outside GDB."""
+
+import re
+import signal
+import socket
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ..errors import CutawayError
+from ..gdb_relay import private_listener
+from ..link import MAX_PAYLOAD, Message, Wish
+from ..machine import KERNEL
+from ..options import Options
+from ..program import Program
+from ..runner import wishes_for_report
+from ..session import Session
+from ..streams import Streams
+
+REDIRECTIONS = {"<": ("stdin", "rb"), ">": ("stdout", "wb"), ">>": ("stdout", "ab"),
+                "2>": ("stderr", "wb"), "2>>": ("stderr", "ab")}
+
+
+@dataclass
+class Start:
+    """How to start the program."""
+
+    arguments: list[str]
+    redirections: list[tuple[str, str]] = field(default_factory=list)  # such as ("<", "in.txt")
+    path: str = ""  # of another program in the machine
+
+    @staticmethod
+    def from_words(path: str, words: Sequence[str]) -> "Start":
+        """WORDS follow GDB's `run`. They are meant for a shell, and the machine has none."""
+        start, rest = Start([], [], path), iter(words)
+        for word in rest:
+            if match := re.fullmatch(r"(<|2?>>?)([^&]*)", word):
+                start.redirections.append((match[1], match[2] or next(rest, "")))
+            else:
+                start.arguments.append(word)
+        return start
+
+
+class Debuggee(Session):
+    """Shares its terminal with GDB: the keyboard is the program's only while it runs."""
+
+    is_kernel = False
+
+    def __init__(self, program: Program, start: Start, options: Options, workspace: Path) -> None:
+        self.start = start
+        self.on_reply: Callable[[bytes], None] = lambda data: None
+        self._has_terminal = self._input_is_owed = False
+        self._terminal_settings = b""
+        self._files = ExitStack()
+        super().__init__(program, start.arguments, options, workspace,
+                         wishes=wishes_for_report(options) | Wish.WAIT_FOR_GDB,
+                         streams=self._open_streams(), signals=[signal.SIGWINCH])
+        if start.path in program.files:  # GDB has followed an exec, and has that program's symbols
+            self._arguments[0] = start.path
+
+    def __exit__(self, *_: object) -> None:
+        with self._files:
+            super().__exit__()
+
+    @property
+    def symbol_file(self) -> Path:
+        return KERNEL if self.is_kernel else self.program.executable
+
+    def send_to_stub(self, data: bytes) -> None:
+        self.link.send(Message.GDB, data)
+
+    def give_terminal(self) -> None:
+        self._has_terminal = True
+        if self._terminal_settings:
+            self.terminal.apply(self._terminal_settings)
+        if self._input_is_owed:
+            self._input_is_owed = False
+            self.loop.watch(self.streams.stdin, self._send_input)
+
+    def take_terminal(self) -> None:
+        self._has_terminal = False
+        self.terminal.restore()
+
+    def _open_streams(self) -> Streams:
+        descriptors = {}
+        for operator, name in self.start.redirections:
+            stream, mode = REDIRECTIONS[operator]
+            try:
+                descriptors[stream] = self._files.enter_context(open(name, mode)).fileno()
+            except OSError as error:
+                self._files.close()
+                raise CutawayError(f"{operator} {name}: {error.strerror}") from None
+        return Streams(**descriptors)
+
+    def _send_input(self) -> None:
+        if self._has_terminal:
+            super()._send_input()
+        else:
+            self.loop.forget(self.streams.stdin)
+            self._input_is_owed = True
+
+    def _obey(self, kind: Message, payload: bytes) -> None:
+        if kind == Message.SET_TERMIOS:
+            self._terminal_settings = payload
+        if kind == Message.GDB and not self.relay.connection:  # which is the crash report's GDB
+            self.on_reply(payload)
+        else:
+            super()._obey(kind, payload)
+
+
+class KernelDebuggee(Debuggee):
+    """GDB talks to QEMU's stub, which stops the whole machine."""
+
+    is_kernel = True
+
+    def __enter__(self) -> "KernelDebuggee":
+        self.wishes &= ~Wish.WAIT_FOR_GDB
+        self._qemu_options = ["-S", "-chardev", "socket,id=gdb,path=qemu", "-gdb", "chardev:gdb"]
+        self._stub: socket.socket | None = None
+        self._unsent = b""
+        listener, _ = self._files.enter_context(private_listener(self.directory, "qemu"))
+        self.loop.watch(listener.fileno(), lambda: self._accept(listener))
+        super().__enter__()
+        return self
+
+    def send_to_stub(self, data: bytes) -> None:
+        if not self._stub:
+            self._unsent += data
+            return
+        with suppress(ConnectionError):
+            self._stub.sendall(data)
+
+    def _accept(self, listener: socket.socket) -> None:
+        self._stub = stub = self._files.enter_context(listener.accept()[0])
+        self.loop.watch(stub.fileno(), lambda: self._receive_from(stub))
+        self.send_to_stub(self._unsent)
+
+    def _receive_from(self, stub: socket.socket) -> None:
+        data = b""
+        with suppress(ConnectionError):
+            data = stub.recv(MAX_PAYLOAD)
+        if data:
+            self.on_reply(data)
+        else:
+            self.loop.forget(stub.fileno())
