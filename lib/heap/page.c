@@ -95,13 +95,12 @@ static bool page_place(struct page_record *place, size_t size, size_t alignment)
 
 static void *page_allocate_unguarded(size_t size, size_t alignment)
 {
-    static bool warned;
-    if (!warned)
+    if (!pages->has_passed_limit)
         heap_print(STDERR_FILENO,
                    "heap: the page heap can guard %zu live blocks, and this program has more. "
                    "Mistakes with the others, and their leaks, will go unnoticed.\n",
                    pages->live_limit);
-    warned = true;
+    pages->has_passed_limit = true;
     void *pointer = composite_heap.allocate(size, alignment);
     pages->unguarded += pointer != NULL;
     return pointer;

@@ -54,6 +54,7 @@ struct pages {
     size_t quarantined, quarantined_bytes;
     size_t live, live_limit;
     size_t unguarded; /* live blocks past the limit, which the composite heap holds */
+    bool has_passed_limit;
 };
 extern struct pages page_state;
 

@@ -115,6 +115,12 @@ class Leak:
     bytes: int
 
 
+@dataclass
+class LeakCheck:
+    leaks: list[Leak] | None  # None if they cannot be told from the C library's own blocks
+    passed_limit: int | None  # how many live blocks can be guarded, if the program had more
+
+
 def blocks_in(piece: Piece) -> list[Block]:
     if isinstance(piece, Slab):
         return piece.slots

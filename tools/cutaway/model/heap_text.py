@@ -5,7 +5,7 @@ import os
 import textwrap
 from collections.abc import Iterator
 
-from .heap_data import Bitmap, Block, CallSite, Chain, Heap, Leak, Piece, Slab
+from .heap_data import Bitmap, Block, CallSite, Chain, Heap, LeakCheck, Piece, Slab
 from .text import WIDTH, address_text, clipped, counted
 
 MARKS_PER_LINE = 64
@@ -137,7 +137,10 @@ def _bitmap(bitmap: Bitmap) -> Iterator[str]:
         yield f"  {address_text(bitmap.start + start * bitmap.block_size)}  {words:67}  {bits}"
 
 
-def leak_lines(leaks: list[Leak]) -> list[str]:
+def leak_lines(check: LeakCheck) -> list[str]:
+    leaks = check.leaks
+    if not leaks:
+        return []
     blocks, total = sum(leak.blocks for leak in leaks), sum(leak.bytes for leak in leaks)
     lines = [f"Leaks: {counted(blocks, 'heap block')} ({counted(total, 'byte')}) "
              f"{'was' if blocks == 1 else 'were'} never freed."]
@@ -145,4 +148,6 @@ def leak_lines(leaks: list[Leak]) -> list[str]:
                       f"allocated {site_text(leak.site)}") for leak in leaks[:MOST_LEAKS]]
     if len(leaks) > MOST_LEAKS:
         lines.append(f"  and from {counted(len(leaks) - MOST_LEAKS, 'more line')}: see --json")
+    if check.passed_limit:
+        lines.append(f"There may be more: only {check.passed_limit:,} live blocks could be followed.")
     return lines

@@ -90,7 +90,7 @@ class Backtracer:
             return None
         # A stripped library has no name for the variant of strcpy in use, but the call has one.
         instruction = self._snapshot.gdb_frame(call.level).architecture().disassemble(call.pc - 5)
-        named = re.fullmatch(r"call\s+\w+ <(\w+)@plt>", instruction[0]["asm"].strip())
+        named = re.fullmatch(r"call\s+\w+ <(\w+)(@plt)?>", instruction[0]["asm"].strip())
         name = named[1] if named and not named[1].startswith("_Z") else inner.function
         return DECORATION.sub("", name) if name else "a library function"
 

@@ -3,7 +3,7 @@
 import os
 from typing import Any
 
-from ..model.heap_data import Block, CallSite, Finding, Leak, SourcePlace
+from ..model.heap_data import Block, CallSite, Finding, LeakCheck, SourcePlace
 from ..model.heap_text import leak_lines
 from ..session import Facts, Session
 from ..terminal import printable
@@ -26,18 +26,17 @@ def refine_by_heap(crash: Crash, finding: Finding, sources: list[str]) -> None:
             crash.related.append((what + call.by_whom, _site(call.places[:2], sources)))
 
 
-def find_leaks(session: Session, facts: Facts) -> tuple[list[str], list[dict[str, Any]] | None]:
-    """What to say of the first process at its exit, and the JSON; that is None if unknown."""
+def find_leaks(session: Session, facts: Facts) -> tuple[list[str], dict[str, Any]]:
+    """What to say of the first process at its exit, and the fields for the JSON."""
     try:
-        leaks: list[Leak] | None = ask_gdb(session, facts, "cutaway.report.heap_at_exit")
+        check: LeakCheck = ask_gdb(session, facts, "cutaway.report.heap_at_exit")
     except NoAnswer as problem:
-        return [f"cutaway: leaks were not looked for. {problem}"], None
-    if leaks is None:
-        return [], None
-    sources = session.program.sources
-    return (list(map(printable, leak_lines(leaks))) if leaks else [],
-            [{"bytes": leak.bytes, "blocks": leak.blocks, **_call_json(leak.site, sources)}
-             for leak in leaks])
+        return [f"cutaway: leaks were not looked for. {problem}"], {"leaks": None}
+    leaks = [{"bytes": leak.bytes, "blocks": leak.blocks,
+              **_call_json(leak.site, session.program.sources)} for leak in check.leaks or []]
+    return (list(map(printable, leak_lines(check))),
+            {"leaks": None if check.leaks is None else leaks,
+             "passed_guard_limit": check.passed_limit})
 
 
 def _as_typed(place: SourcePlace, sources: list[str]) -> str:

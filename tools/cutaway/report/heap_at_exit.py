@@ -3,9 +3,9 @@
 import pickle
 from pathlib import Path
 
-from ..model.heaps.leaks import leaks
+from ..model.heaps.leaks import check_leaks
 from ..model.snapshot import Snapshot
 
 
 def main(_question: str, answer: str) -> None:
-    Path(answer).write_bytes(pickle.dumps(leaks(Snapshot())))
+    Path(answer).write_bytes(pickle.dumps(check_leaks(Snapshot())))

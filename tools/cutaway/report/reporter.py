@@ -30,7 +30,7 @@ class Reporter:
         self._children: list[Outcome] = []
         self._child_count = 0
         self._seen: dict[str, "Crash"] = {}
-        self._extra: dict[str, object] = {}
+        self._leak_fields: dict[str, object] = {}
 
     def take(self, facts: Facts) -> None:
         if facts["is_first"]:
@@ -55,7 +55,7 @@ class Reporter:
         outcome.crash = self._crash
         outcome.regions = self._own.get("memory", {}).get("regions", [])
         outcome.children = self._children
-        outcome.extra.update(self._extra)
+        outcome.extra.update(self._leak_fields)
         outcome.missing_calls = session.missing_calls
         if self._child_count > CHILDREN_SHOWN:
             outcome.extra["crashed_children"] = self._child_count
@@ -89,7 +89,7 @@ class Reporter:
 
     def _take_leaks(self, facts: Facts) -> None:
         from .heap import find_leaks
-        lines, self._extra["leaks"] = find_leaks(self._session, facts)
+        lines, self._leak_fields = find_leaks(self._session, facts)
         if lines:
             self._say("\n".join(lines))
 

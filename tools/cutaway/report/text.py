@@ -103,9 +103,16 @@ def _place_lines(crash: Crash, colour: bool) -> list[str]:
 
 
 def _related_lines(crash: Crash) -> list[str]:
-    return [clipped(f"  {what}: {_where(site)}"
-                    + (f", called from {_where(site.caller)}" if site.caller else ""))
-            for what, site in crash.related]
+    lines = []
+    for what, site in crash.related:
+        line = f"  {what}: {_where(site)}"
+        if not site.caller:
+            lines.append(line)
+        elif columns(both := f"{line}, called from {_where(site.caller)}") <= WIDTH:
+            lines.append(both)
+        else:
+            lines += [line, f"    called from {_where(site.caller)}"]
+    return list(map(clipped, lines))
 
 
 def _frame_lines(crash: Crash, room: int) -> list[str]:

@@ -2,19 +2,24 @@
 
 from typing import TYPE_CHECKING
 
-from ..heap_data import CallSite, Leak
+from ..heap_data import CallSite, Leak, LeakCheck
 from . import page_reader
+from .page import PageReader
 from .reader import variable
 
 if TYPE_CHECKING:
     from ..snapshot import Snapshot
 
 
-def leaks(snapshot: "Snapshot") -> list[Leak] | None:
-    """By line, the largest first. None if they cannot be told from the C library's own blocks."""
+def check_leaks(snapshot: "Snapshot") -> LeakCheck:
     reader = page_reader(snapshot)
-    if reader is None or not variable("leaks_are_final"):
-        return None
+    if reader is None:  # the program has replaced itself by a static one
+        return LeakCheck(None, None)
+    return LeakCheck(_by_line(reader) if variable("leaks_are_final") else None, reader.passed_limit)
+
+
+def _by_line(reader: PageReader) -> list[Leak]:
+    """The largest first."""
     by_line: dict[object, Leak] = {}
     for block in reader.heap().blocks():
         # Blocks with no recorded caller are from the C library's start-up.

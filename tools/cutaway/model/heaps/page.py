@@ -33,10 +33,11 @@ class PageReader(Reader):
         records = state["tables"].type.target()["record"]
         self.records = self.owners + records.bitpos // 8
         self.record_size = records.type.target().sizeof
+        self.passed_limit = int(state["live_limit"]) if state["has_passed_limit"] else None
 
     def walk(self) -> Iterator[Piece]:
         if unguarded := int(self.state["unguarded"]):
-            self.notes.append(f"Only {int(self.state['live_limit']):,} live blocks can be guarded. "
+            self.notes.append(f"Only {self.passed_limit:,} live blocks can be guarded. "
                               f"The composite heap holds {counted(unguarded, 'more block')}.")
         blocks = filter(None, map(self._block, range(1, self.count + 1)))
         yield from sorted(blocks, key=lambda block: block.start)
