@@ -8,7 +8,7 @@ import socket
 import subprocess
 import time
 
-from course.evidence import PATIENCE
+from support import PATIENCE
 
 COLUMNS, ROWS = 80, 25
 REVERSED = 0x70

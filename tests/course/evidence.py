@@ -3,26 +3,20 @@
 import functools
 import json
 import re
-import subprocess
 from pathlib import Path
 from types import SimpleNamespace
 
 from elftools.elf.elffile import ELFFile
 from linux import harness
+from support import cutaway
 
 from cutaway.course import catalog, text
-from cutaway.paths import BUILD, ROOT
+from cutaway.paths import BUILD
 
 HERE = Path(__file__).parent
 INITRD = BUILD / "initrd.cpio"
 HEX = r"(0x[0-9a-f]{8})"
-PATIENCE = 30  # seconds; only a hang comes near it
-
-
-def cutaway(*arguments, **options):
-    options.setdefault("stdin", None if "input" in options else subprocess.DEVNULL)
-    command = [ROOT / "cutaway", *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE, **options)
+NAMES = [lesson.name for lesson in catalog.lessons()]
 
 
 def binary(name):
@@ -48,6 +42,11 @@ def transcript(name, kernel=harness.cutaway()):
 def output(name, kernel=harness.cutaway()):
     lines = transcript(name, kernel).splitlines(keepends=True)
     return "".join(line for line in lines if not line.startswith("cutaway:"))
+
+
+def steady(printed):
+    """Leaves out what is random by design."""
+    return re.sub(r"(?<=canary {9})0x\w+|(?<=/tmp/note-)\w+|(?<=process )\d+", "*", printed)
 
 
 def part(name, number):

@@ -3,8 +3,9 @@
 import re
 
 from course.evidence import (
-    HEX, binary, cutaway, figure, line_of, output, part, rows, sections, stops_at, survey,
+    HEX, binary, figure, line_of, output, part, rows, sections, stops_at, survey,
 )
+from support import cutaway
 
 PAGE = 4096
 

@@ -5,8 +5,9 @@ import struct
 
 import pytest
 from course.console import ROWS, Console
-from course.evidence import HEX, INITRD, cutaway, figure, output, part, rows, symbols
+from course.evidence import HEX, INITRD, figure, output, part, rows, symbols
 from linux import harness
+from support import cutaway
 
 from cutaway.course import catalog, menu
 from cutaway.paths import BUILD

@@ -1,20 +1,10 @@
 """The same archive, booted on Linux, must print the same: every address, size and count."""
 
-import re
-
 import pytest
-from course.evidence import output, serial_log
+from course.evidence import NAMES, output, serial_log, steady
 from linux import harness
 
-from cutaway.course import catalog
-
-NAMES = [lesson.name for lesson in catalog.lessons()]
 NEEDS_PAGEWALK = "/proc/self/pagewalk, which only Cutaway has: No such file or directory\n"
-
-
-def steady(printed):
-    """Leaves out what is random by design."""
-    return re.sub(r"(?<=canary {9})0x\w+|(?<=/tmp/note-)\w+|(?<=process )\d+", "*", printed)
 
 
 def test_every_lesson_goes_as_intended():

@@ -8,7 +8,9 @@
 
 #define ROWS 18 /* in each of two columns, which with the rest makes an 80 by 25 screen */
 #define CELLS (2 * ROWS)
-#define CELL_WIDTH 39
+#define NAME_WIDTH 15
+#define TITLE_WIDTH 19
+#define CELL_WIDTH (4 + NAME_WIDTH + 1 + TITLE_WIDTH)
 #define PROMPT_WIDTH 50
 #define CONTROL(letter) ((letter) ^ 0x40)
 
@@ -45,31 +47,51 @@ static int entry_near(int cell)
     return index;
 }
 
-/* Prints TEXT in exactly one cell's width, counting a UTF-8 character as one column. */
-static void draw_text(const char *style, const char *text)
+/* A UTF-8 character takes one column, as it does on the screen. */
+static bool starts_column(char byte)
+{
+    return (byte & 0xC0) != 0x80;
+}
+
+static int columns_in(const char *text)
+{
+    int columns = 0;
+    while (*text)
+        columns += starts_column(*text++);
+    return columns;
+}
+
+/* Prints TEXT, cut or padded to WIDTH columns. */
+static void draw_text(const char *text, int width)
 {
     int length = 0, columns = 0;
-    for (; text[length]; length++) {
-        bool starts_character = (text[length] & 0xC0) != 0x80;
-        if (starts_character && columns == CELL_WIDTH)
-            break;
-        columns += starts_character;
+    while (text[length] && (columns < width || !starts_column(text[length])))
+        columns += starts_column(text[length++]);
+    printf("%.*s%*s", length, text, width - columns, "");
+}
+
+static void draw_entry(int index, bool marked)
+{
+    const struct entry *entry = &entries[index];
+    printf("%s%3d ", marked ? "\033[7m" : "", index + 1);
+    if (columns_in(entry->name) > NAME_WIDTH) {
+        draw_text(entry->name, NAME_WIDTH + 1 + TITLE_WIDTH);
+    } else {
+        draw_text(entry->name, NAME_WIDTH + 1);
+        draw_text(entry->title, TITLE_WIDTH);
     }
-    printf("%s%.*s%*s%s", style, length, text, CELL_WIDTH - columns, "", *style ? "\033[0m" : "");
+    printf("\033[0m");
 }
 
 static void draw_cell(int cell, int selected)
 {
     int index = entry_near(cell), next = entry_near(cell + 1);
-    char text[2 * NAME_MAX];
     if (cell_of(index) == cell) {
-        snprintf(text, sizeof text, "%3d %-15s %s", index + 1, entries[index].name,
-                 entries[index].title);
-        draw_text(index == selected ? "\033[7m" : "", text);
+        draw_entry(index, index == selected);
     } else if (cell_of(next) == cell + 1 && starts_chapter(next)) {
-        draw_text("\033[1;36m", entries[next].chapter);
+        printf("\033[1;36m%-*s\033[0m", CELL_WIDTH, entries[next].chapter);
     } else {
-        draw_text("", "");
+        draw_text("", CELL_WIDTH);
     }
 }
 

@@ -67,7 +67,7 @@ def find(name: str) -> Lesson | None:
 def nearest_names(name: str) -> list[str]:
     """Returns the names that contain NAME or look like it; failing those, the least unlike."""
     names = [lesson.name for lesson in lessons()]
-    wanted = name.lower()
+    wanted = Path(name).stem.lower()
     near = [each for each in names if wanted in each] + difflib.get_close_matches(wanted, names)
     return list(dict.fromkeys(near))[:3] or difflib.get_close_matches(wanted, names, cutoff=0)
 

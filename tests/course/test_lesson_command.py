@@ -1,0 +1,124 @@
+"""`cutaway lesson`, `make run`, and the pages that are made from the lessons' text."""
+
+import os
+import pty
+import re
+import select
+import subprocess
+from contextlib import contextmanager
+
+import pytest
+from course.evidence import NAMES, output, rows, steady
+from support import CUTAWAY, PATIENCE, cutaway
+
+from cutaway.course import catalog, manual, text
+from cutaway.paths import ROOT
+
+
+def without_frames(printed):
+    """Which frames of RAM a program gets depends on what ran before it."""
+    return re.sub(r"(frame|at|=) +0x0[0-7]\w{6}|\d+ before, \d+ after", "*", printed)
+
+
+def test_the_list_has_every_program_in_order():
+    listing = cutaway("lesson")
+    assert rows(r"^ +(\d+)  (\S+)", listing.stdout) == list(enumerate(NAMES, 1))
+    programs = [path for path in catalog.PROGRAMS.iterdir() if path.suffix in catalog.SUFFIXES]
+    assert sorted(NAMES) == sorted(path.stem for path in programs)
+    assert listing.returncode == 0
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_lesson_prints_what_it_does_on_the_image(name, tmp_path):
+    lesson = catalog.find(name)
+    (tmp_path / name).write_text("a file of the same name is not the lesson")
+    run = cutaway("lesson", name, cwd=tmp_path)
+    assert run.returncode == 0, run.stderr
+    assert run.stdout.startswith(text.opening(lesson))
+    assert text.closing(lesson, tmp_path) in run.stdout and "press Enter" not in run.stdout
+    tidy = without_frames if name in ("paging", "libraries") else str
+    assert tidy(steady(output(name))) in tidy(steady(run.stdout))
+    assert run.stderr.startswith("Segmentation fault") if lesson.ends else run.stderr == ""
+
+
+def test_the_commands_that_it_suggests_for_a_copy_work(tmp_path):
+    suggested = rows(r"^  ((?:cp|cutaway run) .*)", cutaway("lesson", "4", cwd=tmp_path).stdout)
+    shell = subprocess.run(" && ".join(suggested), shell=True, cwd=tmp_path, capture_output=True,
+                           text=True, env={**os.environ, "PATH": f"{ROOT}:{os.environ['PATH']}"})
+    assert (shell.returncode, shell.stdout) == (0, output(NAMES[3]))
+
+
+def test_run_takes_a_name_and_gives_the_programs_own_status():
+    run = cutaway("run", "null")
+    assert (run.returncode, run.stdout) == (139, output("null"))
+
+
+@pytest.mark.parametrize("typed, nearest", [
+    ("frame", "frames"), ("Pascal", "pascal"), ("freelist", "free-list"), ("links", "access-links"),
+    ("user/lessons/vla.c", "vla"), ("0", ""), ("", ""), ("堆\n栈", ""),
+])
+def test_a_wrong_name_gets_the_nearest(typed, nearest):
+    run = cutaway("lesson", typed)
+    assert (run.returncode, run.stdout) == (125, "")
+    assert re.fullmatch(rf"cutaway: there is no lesson .*nearest: {nearest}.*\n", run.stderr)
+
+
+@contextmanager
+def on_a_terminal(*command):
+    """Gives a function that types something, and then reads until a text has come."""
+    ours, theirs = pty.openpty()
+
+    def converse(typed, awaited):
+        os.write(ours, typed.encode())
+        seen = ""
+        while awaited not in seen:
+            assert select.select([ours], [], [], PATIENCE)[0], seen
+            seen += os.read(ours, 65536).decode()
+        return seen
+
+    with subprocess.Popen(command, cwd=ROOT, stdin=theirs, stdout=theirs, stderr=theirs) as process:
+        os.close(theirs)
+        try:
+            yield converse
+            assert process.wait(PATIENCE) == 0
+        finally:
+            process.terminate()
+            os.close(ours)
+
+
+def test_on_a_terminal_it_waits_for_the_prediction():
+    with on_a_terminal(CUTAWAY, "lesson", "null") as converse:
+        assert converse("", "press Enter to run the program. ").endswith("program. ")
+        after = converse("at 4\n", "Next: cutaway lesson wild")
+        order = ["at 4", "== 1.", "Segmentation fault", "as intended", "Answer:", "Exercise:"]
+        assert sorted(order, key=after.index) == order
+
+
+def test_make_run_on_a_terminal_opens_the_menu():
+    with on_a_terminal("make", "run") as converse:
+        assert "activation records" in converse("", "Choice:")
+        assert "Lesson padding" in converse("padding\r", "to run the program")
+        assert "16 bytes" in converse("\r", "an exercise")
+        converse("\r", "for the menu")
+        converse("\r", "Choice:")
+        converse("q\r", "cutaway: exit 0")
+
+
+def test_make_run_without_one_plays_the_first_lessons():
+    run = subprocess.run(["make", "run"], cwd=ROOT, input="", capture_output=True, text=True,
+                         timeout=PATIENCE)
+    assert rows(r"^Lesson (\S+):", run.stdout) == ["layout", "null", "frames", "brk"]
+    assert run.stdout.endswith("4 of 4 went as intended.\ncutaway: exit 0\n")
+    assert run.returncode == 0
+
+
+def test_the_pages_are_up_to_date():
+    for name, contents in manual.pages().items():
+        assert (ROOT / name).read_text() == contents, "run `make course-docs`"
+
+
+def test_the_answers_stand_apart():
+    course = " ".join(manual.pages()["docs/course.md"].split())
+    for lesson in catalog.lessons():
+        assert lesson.answer not in course and lesson.outcome not in course
+        assert lesson.answer.replace("`", "") not in " ".join(text.closing(lesson).split())
