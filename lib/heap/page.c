@@ -110,10 +110,10 @@ static void *page_allocate(size_t size, size_t alignment)
 {
     if (!pages->tables && !page_start_up())
         return NULL;
+    if (pages->live >= pages->live_limit)
+        return page_allocate_unguarded(size, alignment);
     struct call_stack callers;
     call_stack_capture(&callers);
-    if (pages->live == pages->live_limit)
-        return page_allocate_unguarded(size, alignment);
     struct page_record place;
     if (!page_place(&place, size, alignment))
         return NULL;

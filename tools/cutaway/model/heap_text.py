@@ -52,7 +52,8 @@ def site_text(site: CallSite) -> str:
     if not site.places:
         return "outside the program's own source"
     place = site.places[0]
-    return f"{site.by_whom} in {place.function}, {os.path.basename(place.file)}:{place.line}".lstrip()
+    file = os.path.basename(place.file)
+    return f"{site.by_whom} in {place.function}, {file}:{place.line}".lstrip()
 
 
 def _cut(lines: list[str], most: int | None) -> list[str]:
@@ -149,5 +150,5 @@ def leak_lines(check: LeakCheck) -> list[str]:
     if len(leaks) > MOST_LEAKS:
         lines.append(f"  and from {counted(len(leaks) - MOST_LEAKS, 'more line')}: see --json")
     if check.passed_limit:
-        lines.append(f"There may be more: only {check.passed_limit:,} live blocks could be followed.")
+        lines.append(f"There may be more: only {check.passed_limit:,} live blocks were followed.")
     return lines

@@ -7,6 +7,7 @@ import re
 
 import gdb
 
+from ..model.cxx_names import plain_name
 from ..model.data import Call
 from ..model.snapshot import Snapshot
 from .crash import Site
@@ -92,7 +93,7 @@ class Backtracer:
         instruction = self._snapshot.gdb_frame(call.level).architecture().disassemble(call.pc - 5)
         named = re.fullmatch(r"call\s+\w+ <(\w+)(@plt)?>", instruction[0]["asm"].strip())
         name = named[1] if named and not named[1].startswith("_Z") else inner.function
-        return DECORATION.sub("", name) if name else "a library function"
+        return plain_name(DECORATION.sub("", name)) if name else "a library function"
 
 
 def _fold(sites: list[Site]) -> list[Site]:

@@ -58,9 +58,10 @@ def _written(offsets: list[int]) -> str:
 def _nearest_block(reader: PageReader, address: int) -> Block | None:
     """A guard page lies between two blocks. The nearer one is what the program meant."""
     block, following = reader.owner_of(address), reader.owner_of(address + PAGE_SIZE)
-    if block and following and 0 < following.address - address < address - block.address - block.size:
-        return following
-    return block
+    if not block or not following:
+        return block
+    past_end, before_start = address - block.address - block.size, following.address - address
+    return following if 0 < before_start < past_end else block
 
 
 def _guarded_access(snapshot: "Snapshot", address: int, access: str) -> Finding | None:
@@ -73,7 +74,8 @@ def _guarded_access(snapshot: "Snapshot", address: int, access: str) -> Finding 
     evidence = [f"Address {address_text(address)} is {_position(address, block)}."]
     if not block.used:
         verb = {"write": "wrote to", "execute": "jumped into"}.get(access, "read")
-        return Finding("use-after-free", f"{verb} a heap block that had been freed", evidence, block)
+        return Finding("use-after-free", f"{verb} a heap block that had been freed", evidence,
+                       block)
 
     if address > block.address + block.size:
         guard = block.size + -(block.address + block.size) % PAGE_SIZE

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 import gdb
 
 from .. import symbols
-from ..data import PAGE_SIZE
+from ..cxx_names import plain_name
+from ..data import PAGE_SIZE, WORD
 from ..heap_data import Block, CallSite, Piece, SourcePlace
 from ..text import counted
 from .reader import Reader, is_heap_source
@@ -39,7 +40,11 @@ class PageReader(Reader):
         if unguarded := int(self.state["unguarded"]):
             self.notes.append(f"Only {self.passed_limit:,} live blocks can be guarded. "
                               f"The composite heap holds {counted(unguarded, 'more block')}.")
-        blocks = filter(None, map(self._block, range(1, self.count + 1)))
+        # In one request: there may be megabytes of them.
+        records = gdb.selected_inferior().read_memory(self.records + self.record_size,
+                                                      self.count * self.record_size).tobytes()
+        blocks = filter(None, (_block(records[at:at + self.record_size])
+                               for at in range(0, len(records), self.record_size)))
         yield from sorted(blocks, key=lambda block: block.start)
 
     def owner_of(self, address: int) -> Block | None:
@@ -48,7 +53,9 @@ class PageReader(Reader):
             return None
         entry = self.memory.read(self.owners + address // PAGE_SIZE * 2, 2)
         index = int.from_bytes(entry, "little")
-        return self._block(index) if index else None
+        if not index:
+            return None
+        return _block(self.memory.read(self.records + index * self.record_size, self.record_size))
 
     def block_at(self, address: int) -> Block | None:
         block = self.owner_of(address)
@@ -61,16 +68,15 @@ class PageReader(Reader):
                   *range(end, end + -end % PAGE_SIZE)]
         return [at - block.address for at in around if self.memory.read(at, 1)[0] != FILLER]
 
-    def _block(self, index: int) -> Block | None:
-        record = self.memory.read(self.records + index * self.record_size, self.record_size)
-        status, pointer, size, start, length, _ = RECORD.unpack_from(record)
-        if status == UNUSED:
-            return None
-        stacks = [address for address, in struct.iter_unpack("<I", record[RECORD.size:])]
-        depth = len(stacks) // 2
-        return Block(pointer, size, status == LIVE, start, start + length,
-                     allocated=call_site(tuple(stacks[:depth])),
-                     freed=call_site(tuple(stacks[depth:])))
+
+def _block(record: bytes) -> Block | None:
+    status, pointer, size, start, length, _ = RECORD.unpack_from(record)
+    if status == UNUSED:
+        return None
+    stacks = struct.unpack_from(f"<{(len(record) - RECORD.size) // WORD}I", record, RECORD.size)
+    depth = len(stacks) // 2
+    return Block(pointer, size, status == LIVE, start, start + length,
+                 allocated=call_site(stacks[:depth]), freed=call_site(stacks[depth:]))
 
 
 @symbols.per_program
@@ -84,5 +90,6 @@ def call_site(return_addresses: tuple[int, ...]) -> CallSite | None:
             site.places.append(SourcePlace(name or "?", line.symtab.filename,
                                            line.symtab.fullname(), line.line))
         elif not site.places and not (is_heap_source(line.symtab) and "_" in (name or "")):
-            site.through = name  # malloc or realloc will do, but not the heap's inner functions
+            # malloc or realloc will do, but not the heap's inner functions.
+            site.through = name and plain_name(name)
     return site if return_addresses[0] else None
