@@ -40,6 +40,7 @@ class Server:
         self._next: Debuggee | None = None
         self._debuggee: Debuggee | None = None
         self._is_attached = self._awaits_stop = False
+        self._greeting = b""
         self._last_reply = b""  # to say that the program has ended, once all its output is out
 
     def serve(self, first: Debuggee) -> int:
@@ -65,7 +66,7 @@ class Server:
         try:
             with debuggee:
                 if debuggee is not self._first:
-                    debuggee.send_to_stub(packet(b"?"))  # whose answer also answers vRun
+                    self._greet(debuggee)
                 outcome = finish(debuggee)
         except _Abandoned:
             outcome = Outcome("signal", 128 + signal.SIGKILL, signal.SIGKILL)
@@ -75,6 +76,13 @@ class Server:
                 self._send(self._last_reply or packet(b"W%02x" % outcome.exit_code))
         self._debuggee, self._is_attached, self._awaits_stop = None, False, False
         return outcome
+
+    def _greet(self, debuggee: Debuggee) -> None:
+        """Asks a new stub why it is stopped, which answers vRun."""
+        self._send(ACKNOWLEDGEMENT)
+        self._awaits_stop = True
+        # QEMU's stub has to be told again what GDB supports.
+        debuggee.send_to_stub((self._greeting if debuggee.is_kernel else b"") + packet(b"?"))
 
     def _wait_for_run(self) -> None:
         self._serve_on(EventLoop())
@@ -128,6 +136,8 @@ class Server:
     def _obey(self, piece: bytes) -> None:
         text, debuggee = piece[1:-3], self._debuggee
         self._has_spoken |= bool(text)
+        if text.startswith(b"qSupported"):
+            self._greeting = piece
         if text == b"!":  # GDB asks whether it may start programs
             self._reply(b"OK")
         elif text == b"qCutawayProgram":
@@ -166,13 +176,14 @@ class Server:
 
     def _on_replies(self, debuggee: Debuggee, pieces: list[bytes]) -> None:
         for piece in pieces:
-            if self._awaits_stop and piece.startswith((b"$W", b"$X")):
-                self._last_reply = b"" if debuggee.is_kernel else piece
-                continue
-            if self._awaits_stop and piece.startswith((b"$T", b"$S")):
+            if not self._awaits_stop or piece == ACKNOWLEDGEMENT:
+                self._send(piece)
+            elif piece.startswith((b"$T", b"$S")):
                 self._awaits_stop = False
                 debuggee.take_terminal()
-            self._send(piece)
+                self._send(piece)
+            elif piece.startswith((b"$W", b"$X")) and not debuggee.is_kernel:
+                self._last_reply = piece
 
     def _reply(self, text: bytes) -> None:
         self._send(ACKNOWLEDGEMENT + packet(text))
