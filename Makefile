@@ -16,7 +16,7 @@ PRODUCTS := $(BUILD)/kernel.elf $(BUILD)/initrd.cpio $(BUILD)/cutaway.iso
 ROOT_FILES :=
 include kernel/kernel.mk lib/heap/heap.mk user/user.mk
 
-.PHONY: all run test debug lint clean help
+.PHONY: all run test bench debug lint clean help
 
 all: $(PRODUCTS) ## build the kernel, the lessons and build/cutaway.iso
 
@@ -33,6 +33,11 @@ test: ## install what is missing, build, and run every test (TESTS=... picks som
 	@$(MAKE) -s -j2 all
 	-@$(MAKE) -s pascal-lesson
 	$(PYTHON) -m pytest -n auto --maxprocesses 8 --dist loadfile $(TESTS)
+
+bench: ## measure beside Linux (PARTS=... picks some; RECORD=1 rewrites docs/performance.md)
+	@tools/install-packages.sh run test
+	@$(MAKE) -s -j2 all
+	@PYTHONPATH=tools:tests $(PYTHON) -m bench $(if $(RECORD),--record) $(PARTS)
 
 debug: all ## boot the lessons with GDB stopped in the kernel
 	./cutaway debug --kernel

@@ -1,0 +1,43 @@
+"""kbench.c, one binary on both kernels."""
+
+import re
+
+from bench.measuring import against, static, table
+from linux import harness
+
+SHARE_OF_LINUX = {
+    "null_syscall": "1/3", "touch_page": "1/3", "caught_segv": "1/3", "brk_cycle": "1/5",
+    "mmap_cycle": "1/5", "regions_3000": "1/5", "regions_30000": "1/5", "fork_cycle": "1/5",
+}
+
+
+def ticks(kernel, icount):
+    """{operation: ticks of rdtsc for one}"""
+    console = harness.boot(kernel, harness.cpio({"/init": static("kbench")}), icount=icount)
+    assert "bench done" in console, f"kbench failed on {kernel.name}:\n{console[-2000:]}"
+    return {name: int(count) for name, count in re.findall(r"^bench (\w+) (\d+)$", console, re.M)}
+
+
+def _on_both(icount):
+    return ticks(harness.cutaway(), icount), ticks(harness.linux(), icount)
+
+
+def _rows(ours, theirs, limits):
+    return [[f"`{name}`", f"{ours[name]:,}", f"{theirs[name]:,}",
+             *against(ours[name] / theirs[name], limit)] for name, limit in limits.items()]
+
+
+def instructions():
+    ours, theirs = _on_both(icount=0)
+    our_growth, their_growth = (each["regions_30000"] / each["regions_3000"]
+                                for each in (ours, theirs))
+    growth = ["`regions_30000` over `regions_3000`", f"{our_growth:.3g}", f"{their_growth:.3g}",
+              *against(our_growth, "1.5")]
+    return table(["Guest instructions", "Cutaway", "Linux", "Ratio", "Target", "Result"],
+                 [*_rows(ours, theirs, SHARE_OF_LINUX), growth])
+
+
+def wall_time():
+    ours, theirs = _on_both(icount=None)
+    return table(["Host clock ticks", "Cutaway", "Linux", "Ratio", "Target", "Result"],
+                 _rows(ours, theirs, dict.fromkeys(SHARE_OF_LINUX, "1")))
