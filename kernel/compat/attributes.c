@@ -25,7 +25,9 @@ long sys_truncate64(vaddr_t path, int64_t size)
         return error;
     if (inode->operations != &regular_operations)
         return S_ISDIR(inode->mode) ? -EISDIR : -EINVAL;
-    return inode_permits(inode, MAY_WRITE) ? resize(inode, size) : -EACCES;
+    if (!inode_permits(inode, MAY_WRITE))
+        return -EACCES;
+    return file_is_running(inode) ? -ETXTBSY : resize(inode, size);
 }
 
 long sys_ftruncate64(int descriptor, int64_t size)

@@ -76,7 +76,22 @@ long sys_getuid32(void)
 
 long sys_setuid32(int id)
 {
-    return id == USER_ID ? 0 : -EPERM;
+    return id == USER_ID ? 0 : id == -1 ? -EINVAL : -EPERM;
+}
+
+static bool stays(int id)
+{
+    return id == USER_ID || id == -1;
+}
+
+long sys_setresuid32(int real, int effective, int saved)
+{
+    return stays(real) && stays(effective) && stays(saved) ? 0 : -EPERM;
+}
+
+long sys_setreuid32(int real, int effective)
+{
+    return sys_setresuid32(real, effective, -1);
 }
 
 long sys_getresuid32(vaddr_t real, vaddr_t effective, vaddr_t saved)
@@ -85,10 +100,16 @@ long sys_getresuid32(vaddr_t real, vaddr_t effective, vaddr_t saved)
                                         ?: put_user_word(saved, USER_ID);
 }
 
+long sys_getuid(void) SAME_AS(sys_getuid32);
+long sys_geteuid(void) SAME_AS(sys_getuid32);
+long sys_getgid(void) SAME_AS(sys_getuid32);
+long sys_getegid(void) SAME_AS(sys_getuid32);
 long sys_geteuid32(void) SAME_AS(sys_getuid32);
 long sys_getgid32(void) SAME_AS(sys_getuid32);
 long sys_getegid32(void) SAME_AS(sys_getuid32);
 long sys_setgid32(int id) SAME_AS(sys_setuid32);
+long sys_setregid32(int real, int effective) SAME_AS(sys_setreuid32);
+long sys_setresgid32(int real, int effective, int saved) SAME_AS(sys_setresuid32);
 long sys_getresgid32(vaddr_t real, vaddr_t effective, vaddr_t saved) SAME_AS(sys_getresuid32);
 
 long sys_getgroups32(int capacity)

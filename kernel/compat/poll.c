@@ -62,8 +62,12 @@ static int scan_array(void *argument)
 
 long sys_poll(vaddr_t array, unsigned count, int milliseconds)
 {
-    nanoseconds_t deadline = milliseconds < 0 ? NEVER : clock_now() + milliseconds * MILLISECOND;
-    return wait_until_ready(scan_array, &(struct poll_request){array, count}, deadline);
+    nanoseconds_t deadline = current->interrupted_deadline
+                                 ?: milliseconds < 0 ? NEVER
+                                                     : clock_now() + milliseconds * MILLISECOND;
+    int result = wait_until_ready(scan_array, &(struct poll_request){array, count}, deadline);
+    current->interrupted_deadline = result == -ERESTARTNOHAND ? deadline : 0;
+    return result;
 }
 
 static long ppoll(struct poll_request request, vaddr_t timeout, enum time_format format,

@@ -1,11 +1,15 @@
-/* statx, and the older stat64 family. */
+/* statx, the older stat64 family, and statfs. */
 #include <asm/stat.h>
+#include <asm/statfs.h>
+#include <linux/magic.h>
 
 #include "kernel/files/path.h"
+#include "kernel/files/root.h"
 #include "kernel/process/process.h"
 #include "kernel/process/user.h"
 
 #define PATH_FLAGS (AT_SYMLINK_NOFOLLOW | AT_NO_AUTOMOUNT | AT_EMPTY_PATH | AT_STATX_SYNC_TYPE)
+#define PSEUDO_TERMINAL_BLOCK 1024 /* which is how much printf takes from the heap */
 #define SECTOR_SIZE 512
 #define SIZE_PER_NAME 20 /* what Linux's tmpfs reports for a directory */
 
@@ -27,10 +31,12 @@ static void count_names(const struct inode *directory, struct statx *facts)
 
 static struct statx describe(const struct inode *inode)
 {
+    bool is_host_terminal = S_ISCHR(inode->mode) && !inode->links;
     struct statx facts = {
         .stx_mask = STATX_BASIC_STATS,
-        .stx_blksize = S_ISCHR(inode->mode) && inode->device >> 8 == 5 ? 1024 : PAGE_SIZE,
-        .stx_nlink = S_ISREG(inode->mode) ? inode->links : MAX(inode->links, 1),
+        .stx_blksize = is_host_terminal ? PSEUDO_TERMINAL_BLOCK : PAGE_SIZE,
+        .stx_nlink =
+            S_ISREG(inode->mode) || S_ISDIR(inode->mode) ? inode->links : MAX(inode->links, 1),
         .stx_uid = inode->belongs_to_root ? 0 : USER_ID,
         .stx_gid = inode->belongs_to_root ? 0 : USER_ID,
         .stx_mode = inode->mode,
@@ -45,7 +51,7 @@ static struct statx describe(const struct inode *inode)
         .stx_rdev_minor = inode->device & 0xFF,
         .stx_dev_minor = DEVICE_FILE_SYSTEM,
     };
-    if (S_ISDIR(inode->mode))
+    if (S_ISDIR(inode->mode) && (inode->links || inode == root_directory))
         count_names(inode, &facts);
     return facts;
 }
@@ -109,4 +115,30 @@ long sys_fstat64(int descriptor, vaddr_t result)
 {
     const struct file *file = descriptor_file(descriptor);
     return file ? stat64_to_user(result, file->inode) : -EBADF;
+}
+
+static int statfs_to_user(vaddr_t result, size_t size)
+{
+    uint32_t free_pages = (storage_limit - storage_used) / PAGE_SIZE;
+    struct statfs64 facts = {
+        .f_type = TMPFS_MAGIC,
+        .f_bsize = PAGE_SIZE,
+        .f_frsize = PAGE_SIZE,
+        .f_blocks = storage_limit / PAGE_SIZE,
+        .f_bfree = free_pages,
+        .f_bavail = free_pages,
+        .f_namelen = NAME_MAX,
+    };
+    return size == sizeof facts ? copy_to_user(result, &facts, size) : -EINVAL;
+}
+
+long sys_statfs64(vaddr_t path, size_t size, vaddr_t result)
+{
+    struct inode *inode;
+    return path_find_user(AT_FDCWD, path, 0, &inode) ?: statfs_to_user(result, size);
+}
+
+long sys_fstatfs64(int descriptor, size_t size, vaddr_t result)
+{
+    return descriptor_file(descriptor) ? statfs_to_user(result, size) : -EBADF;
 }

@@ -15,6 +15,8 @@ void page_fault(struct trap_frame *frame)
     vaddr_t address = READ_REGISTER(cr2);
     enum access access = frame->error_code & PAGE_FAULT_WAS_WRITE ? ACCESS_WRITE : ACCESS_READ;
 
+    if (address >= KERNEL_BASE)
+        frame->error_code |= PAGE_FAULT_WAS_PRESENT; /* a program may not learn our layout */
     current->usage.page_faults++;
     switch (fault_resolve(current->space, address, access)) {
     case FAULT_RESOLVED:

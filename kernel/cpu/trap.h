@@ -21,7 +21,9 @@ enum vector {
     VECTOR_NONE = 0x100, /* a system call that must not be restarted any more */
 };
 
-#define PAGE_FAULT_WAS_WRITE 2 /* in the error code */
+/* In a page fault's error code. */
+#define PAGE_FAULT_WAS_PRESENT 1
+#define PAGE_FAULT_WAS_WRITE 2
 
 /* The interrupted code's registers, lowest address first. */
 struct trap_frame {

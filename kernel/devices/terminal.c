@@ -22,7 +22,7 @@ struct terminal terminal = {
     .size = {.ws_row = VGA_ROWS, .ws_col = VGA_COLUMNS},
 };
 
-static bool is_controlling(void)
+bool terminal_is_controlling(void)
 {
     return current->session == terminal.session;
 }
@@ -57,11 +57,11 @@ long terminal_ioctl(uint32_t request, vaddr_t argument)
     case TIOCSWINSZ:
         return copy_from_user(&terminal.size, argument, sizeof terminal.size);
     case TIOCGPGRP:
-        return is_controlling() ? put_user_word(argument, terminal.foreground) : -ENOTTY;
+        return terminal_is_controlling() ? put_user_word(argument, terminal.foreground) : -ENOTTY;
     case TIOCSPGRP:
-        return is_controlling() ? set_foreground(argument) : -ENOTTY;
+        return terminal_is_controlling() ? set_foreground(argument) : -ENOTTY;
     case TIOCGSID:
-        return is_controlling() ? put_user_word(argument, terminal.session) : -ENOTTY;
+        return terminal_is_controlling() ? put_user_word(argument, terminal.session) : -ENOTTY;
     case TIOCSCTTY:
         if (current->session != current->pid)
             return -EPERM;
@@ -77,7 +77,7 @@ long terminal_ioctl(uint32_t request, vaddr_t argument)
 
 int terminal_check_reader(void)
 {
-    if (!is_controlling() || current->group == terminal.foreground)
+    if (!terminal_is_controlling() || current->group == terminal.foreground)
         return 0;
     if (signal_is_ignored_or_blocked(current, SIGTTIN))
         return -EIO;

@@ -21,6 +21,9 @@ static inline bool terminal_has(tcflag_t local_mode)
     return terminal.settings.c_lflag & local_mode;
 }
 
+/* Says whether the terminal belongs to the current process's session. */
+bool terminal_is_controlling(void);
+
 /* Handles the requests that all terminals share, or gives -ENOTTY. */
 long terminal_ioctl(uint32_t request, vaddr_t argument);
 

@@ -4,8 +4,7 @@
 
 struct file *descriptor_file(int number)
 {
-    const struct descriptor_table *table = &current->descriptors;
-    return (unsigned)number < table->count ? table->files[number] : NULL;
+    return descriptors_find(&current->descriptors, number);
 }
 
 unsigned descriptor_limit(void)
@@ -13,17 +12,22 @@ unsigned descriptor_limit(void)
     return MIN(DESCRIPTOR_LIMIT, current->limits[RLIMIT_NOFILE].rlim_cur);
 }
 
+int descriptor_first_free(unsigned lowest)
+{
+    while (descriptor_file(lowest))
+        lowest++;
+    return lowest < descriptor_limit() ? (int)lowest : -EMFILE;
+}
+
 int descriptor_install(struct file *file, unsigned lowest, bool close_on_exec)
 {
     struct descriptor_table *table = &current->descriptors;
-    unsigned number = lowest;
-    while (descriptor_file(number))
-        number++;
-    if (number >= descriptor_limit()) {
+    int number = descriptor_first_free(lowest);
+    if (number < 0) {
         file_release(file);
-        return -EMFILE;
+        return number;
     }
-    while (table->count <= number)
+    while (table->count <= (unsigned)number)
         table->files[table->count++] = NULL;
     table->files[number] = file;
     table->close_on_exec[number] = close_on_exec;

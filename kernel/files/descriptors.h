@@ -11,10 +11,18 @@ struct descriptor_table {
     bool close_on_exec[DESCRIPTOR_LIMIT];
 };
 
-/* These four act on the current process. */
-
 /* The file behind NUMBER, or NULL. */
+static inline struct file *descriptors_find(const struct descriptor_table *table, unsigned number)
+{
+    return number < table->count ? table->files[number] : NULL;
+}
+
+/* Those named descriptor_ act on the current process. */
+
 struct file *descriptor_file(int number);
+
+/* The first free number from LOWEST, or -EMFILE. */
+int descriptor_first_free(unsigned lowest);
 
 /* Gives the caller's use of FILE to the first free number from LOWEST, which it returns. If there
  * is none, FILE is released, and the result is -EMFILE. */

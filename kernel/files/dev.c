@@ -1,7 +1,7 @@
 /* The files of /dev. */
 #include "kernel/devices/console.h"
 #include "kernel/devices/random.h"
-#include "kernel/files/descriptors.h"
+#include "kernel/files/proc.h"
 #include "kernel/files/root.h"
 #include "kernel/host/link.h"
 #include "kernel/host/streams.h"
@@ -48,12 +48,6 @@ static struct inode *add_device(struct inode *directory, const char *name, uint3
     return inode;
 }
 
-static struct inode *behind_descriptor(struct inode *link)
-{
-    const struct file *file = descriptor_file(link->stream);
-    return file ? file->inode : NULL;
-}
-
 void dev_init(struct inode *directory)
 {
     static const char *const streams[] = {"stdin", "stdout", "stderr"};
@@ -70,12 +64,13 @@ void dev_init(struct inode *directory)
     add_device(directory, "zero", DEVICE_ZERO, &zero);
     add_device(directory, "random", DEVICE(1, 8), &random);
     add_device(directory, "urandom", DEVICE(1, 9), &random);
-    add_device(directory, "tty", DEVICE(5, 0), tty);
+    add_device(directory, "tty", DEVICE_TTY, tty);
     console_inode = add_device(directory, "console", DEVICE_CONSOLE, tty);
+    root_make(directory, "fd", S_IFLNK | 0777)->leads_to = proc_own_descriptors;
     root_make(directory, "shm", S_IFDIR | S_ISVTX | 0777);
     for (unsigned number = 0; number < COUNT_OF(streams); number++) {
         struct inode *link = root_make(directory, streams[number], S_IFLNK | 0777);
-        link->leads_to = behind_descriptor;
+        link->leads_to = proc_descriptor_target;
         link->stream = number;
     }
 }

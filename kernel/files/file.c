@@ -6,14 +6,17 @@
 struct file *file_create(struct inode *inode, int flags)
 {
     struct file *file = kmalloc(sizeof *file);
-    if (file)
-        *file = (struct file){inode_hold(inode), 1, flags, 0, buffer_empty()};
+    if (!file)
+        return NULL;
+    *file = (struct file){inode_hold(inode), 1, flags, 0, buffer_empty()};
+    inode->writers += file_is_writable(file);
     return file;
 }
 
 static void destroy(struct file *file)
 {
     buffer_clear(&file->text);
+    file->inode->writers -= file_is_writable(file);
     inode_release(file->inode);
     kfree(file);
 }
@@ -99,6 +102,14 @@ int file_check_size(uint64_t size)
 {
     if (size <= current->limits[RLIMIT_FSIZE].rlim_cur)
         return size <= LARGEST_FILE ? 0 : -EFBIG;
-    signal_send(current, kernel_signal(SIGXFSZ));
+    signal_send(current, signal_from_current(SIGXFSZ, SI_USER));
     return -EFBIG;
+}
+
+bool file_is_running(const struct inode *inode)
+{
+    for_each_process (process)
+        if (process->space && process->executable == inode)
+            return true;
+    return false;
 }

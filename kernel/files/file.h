@@ -20,6 +20,7 @@ struct transfer {
     vaddr_t buffer;
     size_t size;
     uint64_t position;
+    size_t following; /* bytes in the later pieces of a writev */
 };
 
 /* Each kind of file has its own. All are optional, and give a negated errno on failure. */
@@ -64,6 +65,9 @@ int file_wait(const struct file *file, const void *channel, nanoseconds_t deadli
 
 /* 0 if the current process may make a file of SIZE bytes. */
 int file_check_size(uint64_t size);
+
+/* A program's pages are its file's own, so the file may not change while it runs. */
+bool file_is_running(const struct inode *inode);
 
 /* Up to MOST bytes within one user page, so that a bad page loses none of the bytes before it. */
 static inline size_t transfer_chunk(const struct transfer *transfer, size_t most)

@@ -10,6 +10,7 @@
 #include "mm/region.h"
 
 #define DEVICE(major, minor) ((major) << 8 | (minor))
+#define DEVICE_TTY DEVICE(5, 0)
 #define DEVICE_CONSOLE DEVICE(5, 1)
 #define DEVICE_FILE_SYSTEM DEVICE(0, 2)
 #define LARGEST_FILE ((uint64_t)UINT32_MAX * PAGE_SIZE)
@@ -31,8 +32,9 @@ struct entry {
 struct inode {
     struct backing backing; /* how a region reaches its pages */
     uint32_t number, mode;
-    unsigned links; /* its names */
-    unsigned users; /* its names, open files and regions */
+    unsigned links;   /* its names */
+    unsigned users;   /* its names, open files and regions */
+    unsigned writers; /* files open for writing */
     bool belongs_to_root;
     bool is_anonymous_memory; /* behind MAP_SHARED | MAP_ANONYMOUS, so it takes no storage */
     uint64_t size;
@@ -49,10 +51,8 @@ struct inode {
     struct pipe *pipe;
     const struct proc_file *proc_file;
     uint32_t device;
-    union {
-        unsigned stream; /* which descriptor a standard stream stands for */
-        int pid;         /* whom a file of /proc describes */
-    };
+    unsigned stream; /* which descriptor a standard stream, or a link to one, stands for */
+    int pid;         /* whom a file of /proc describes */
 };
 
 static inline struct inode *inode_of(struct backing *backing)

@@ -58,6 +58,18 @@ static int follow(struct place *place, char **rest)
     return 0;
 }
 
+static bool is_only_slashes(const char *text)
+{
+    while (*text == '/')
+        text++;
+    return !*text;
+}
+
+static bool should_follow(const char *rest, enum final_link final)
+{
+    return final == NAME_ONLY ? !is_only_slashes(rest) : *rest || final == FOLLOW_LINK;
+}
+
 int path_walk(struct inode *start, const char *path, enum final_link final, struct place *place)
 {
     size_t size = strlen(path) + 1;
@@ -74,12 +86,16 @@ int path_walk(struct inode *start, const char *path, enum final_link final, stru
             continue;
         }
         int error = step(place, &rest);
-        if (!error && place->inode && S_ISLNK(place->inode->mode) &&
-            (*rest || final == FOLLOW_LINK))
+        if (!error && place->inode && S_ISLNK(place->inode->mode) && should_follow(rest, final))
             error = ++links > LINK_LIMIT ? -ELOOP : follow(place, &rest);
         if (error)
             return error;
     }
+    return final == NAME_ONLY ? 0 : place_check_slash(place);
+}
+
+int place_check_slash(const struct place *place)
+{
     return place->has_final_slash && place->inode && !S_ISDIR(place->inode->mode) ? -ENOTDIR : 0;
 }
 
@@ -122,7 +138,9 @@ int path_find_executable(const char *path, struct inode **found)
         return error;
     if (!(*found = place.inode))
         return -ENOENT;
-    return S_ISREG(place.inode->mode) && inode_permits(place.inode, MAY_EXECUTE) ? 0 : -EACCES;
+    if (!S_ISREG(place.inode->mode) || !inode_permits(place.inode, MAY_EXECUTE))
+        return -EACCES;
+    return place.inode->writers ? -ETXTBSY : 0;
 }
 
 int place_check_writable(const struct place *place)

@@ -14,6 +14,7 @@ struct place {
 };
 
 enum final_link {
+    NAME_ONLY, /* for calls that add or remove a name: even "link/" means the link */
     KEEP_LINK,
     FOLLOW_LINK
 };
@@ -28,6 +29,9 @@ int path_walk_user(int start, vaddr_t path, enum final_link final, struct place 
 int path_find_user(int start, vaddr_t path, int flags, struct inode **found);
 
 int path_find_executable(const char *path, struct inode **found);
+
+/* 0 unless the path ended in a slash, and PLACE holds something other than a directory. */
+int place_check_slash(const struct place *place);
 
 /* 0 if a program may add or remove names at PLACE. */
 int place_check_writable(const struct place *place);

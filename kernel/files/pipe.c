@@ -114,13 +114,13 @@ static long pipe_write(struct file *file, struct transfer *transfer)
 {
     struct pipe *pipe = file->inode->pipe;
     /* POSIX: a write of up to PIPE_BUF bytes is never mixed with another's. */
-    size_t needed = transfer->size <= PIPE_BUF ? transfer->size : 1;
+    size_t whole = transfer->size + transfer->following, needed = whole <= PIPE_BUF ? whole : 1;
     int error = 0;
     while (pipe->readers && room(pipe) < needed)
         if ((error = file_wait(file, pipe, NEVER)))
             return error;
     if (!pipe->readers) {
-        signal_send(current, kernel_signal(SIGPIPE));
+        signal_send(current, signal_from_current(SIGPIPE, SI_USER));
         return -EPIPE;
     }
     size_t done = 0, wanted = MIN(transfer->size, room(pipe));

@@ -13,6 +13,10 @@ void proc_init(struct inode *directory);
 void proc_prepare(struct inode *directory, const char *name);
 void proc_forget(struct process *process);
 
+/* Where /dev/fd leads; and where /dev/stdin or a link in /proc/PID/fd does. Each may give NULL. */
+struct inode *proc_own_descriptors(struct inode *link);
+struct inode *proc_descriptor_target(struct inode *link);
+
 /* proc_files.c: what is in them. */
 
 struct proc_file {
@@ -23,5 +27,5 @@ struct proc_file {
     struct inode *(*leads_to)(struct inode *link);
 };
 
-/* Ends with a null name. */
-extern const struct proc_file proc_files[];
+/* Those of /proc/PID, and of /proc itself. Each list ends with a null name. */
+extern const struct proc_file proc_files[], proc_machine_files[];

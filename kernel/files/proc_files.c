@@ -1,4 +1,4 @@
-/* The files of /proc/PID, in Linux's formats. */
+/* The files of /proc, in Linux's formats. */
 #include "kernel/files/path.h"
 #include "kernel/files/proc.h"
 #include "kernel/process/process.h"
@@ -11,8 +11,18 @@
 
 static struct process *subject_of(const struct inode *inode)
 {
-    struct process *process = process_find(inode->pid);
+    struct process *process = inode->pid ? process_find(inode->pid) : current;
     return process && process->space ? process : NULL;
+}
+
+static void describe_path(struct buffer *text, const struct inode *file)
+{
+    struct buffer path = buffer_empty();
+    path_print(&path.sink, file);
+    for (size_t i = 0; i < path.size; i++)
+        print(&text->sink, path.bytes[i] == '\n' ? "\\012" : "%c", path.bytes[i]);
+    text->failed |= path.failed;
+    buffer_clear(&path);
 }
 
 static void describe_mapping(struct buffer *text, const struct process *process,
@@ -34,7 +44,7 @@ static void describe_mapping(struct buffer *text, const struct process *process,
         print(&text->sink, "%*s", column < MAPS_NAME_COLUMN ? (int)(MAPS_NAME_COLUMN - column) : 1,
               "");
         if (file)
-            path_print(&text->sink, file);
+            describe_path(text, file);
         else
             print(&text->sink, is_heap ? "[heap]" : "[stack]");
     }
@@ -77,10 +87,13 @@ static void describe_statm(struct buffer *text, const struct process *process)
 
 static void describe_status(struct buffer *text, const struct process *process)
 {
+    static const char *const states[] = {
+        [RUNNABLE] = "R (running)", [SLEEPING] = "S (sleeping)", [STOPPED] = "T (stopped)"};
     const struct memory_totals *used = &process->space->used;
     struct sizes sizes = measure(process->space);
-    print(&text->sink, "Name:\t%s\nPid:\t%d\nPPid:\t%d\n", process->name, process->pid,
-          process_parent_pid(process));
+    print(&text->sink, "Name:\t%s\nState:\t%s\nPid:\t%d\nPPid:\t%d\n", process->name,
+          states[process->state], process->pid, process_parent_pid(process));
+    print(&text->sink, "Uid:\t%d\t%d\t%d\t%d\n", USER_ID, USER_ID, USER_ID, USER_ID);
     print(&text->sink, "VmSize:\t%8u kB\nVmLck:\t%8u kB\nVmRSS:\t%8u kB\n", used->total / KB,
           used->locked / KB, sizes.resident * (PAGE_SIZE / KB));
     print(&text->sink, "VmData:\t%8u kB\nVmStk:\t%8u kB\nVmExe:\t%8u kB\n", used->data / KB,
@@ -93,6 +106,14 @@ static void describe_cmdline(struct buffer *text, const struct process *process)
     for (vaddr_t at = process->start.arguments_start;
          at < process->start.arguments_end && space_peek(process->space, &byte, at, 1); at++)
         buffer_append(text, &byte, 1);
+}
+
+static void describe_meminfo(struct buffer *text, const struct process *process)
+{
+    (void)process;
+    uint32_t free = frame_free_count() * (PAGE_SIZE / KB);
+    print(&text->sink, "MemTotal:       %8u kB\nMemFree:        %8u kB\nMemAvailable:   %8u kB\n",
+          frame_total_count() * (PAGE_SIZE / KB), free, free);
 }
 
 static long text_read(struct file *file, struct transfer *transfer)
@@ -170,7 +191,13 @@ const struct proc_file proc_files[] = {
     {"cmdline", S_IFREG | 0444, &text, describe_cmdline, NULL},
     {"pagewalk", S_IFREG | 0444, &pagewalk, NULL, NULL},
     {"fail-nth", S_IFREG | 0666, &countdown, NULL, NULL},
+    {"fd", S_IFDIR | 0555, NULL, NULL, NULL},
     {"exe", S_IFLNK | 0777, NULL, NULL, executable_of},
     {"cwd", S_IFLNK | 0777, NULL, NULL, working_directory_of},
+    {0},
+};
+
+const struct proc_file proc_machine_files[] = {
+    {"meminfo", S_IFREG | 0444, &text, describe_meminfo, NULL},
     {0},
 };

@@ -112,7 +112,7 @@ int exec_program(const char *path, struct arguments *arguments)
         if (!after_prefix(lines[depth], "#!"))
             return exec_elf(file, path, arguments);
         next = prefix_interpreter(lines[depth], next, arguments);
-        if (!*next)
+        if (!*next || next + strlen(next) == lines[depth] + SCRIPT_LINE_SIZE - 1) /* or cut short */
             return -ENOEXEC;
     }
     return -ELOOP;

@@ -7,7 +7,7 @@
     (SIGNAL_BIT(SIGCHLD) | SIGNAL_BIT(SIGCONT) | SIGNAL_BIT(SIGURG) | SIGNAL_BIT(SIGWINCH))
 #define FROM_EXCEPTIONS                                                                    \
     (SIGNAL_BIT(SIGSEGV) | SIGNAL_BIT(SIGBUS) | SIGNAL_BIT(SIGILL) | SIGNAL_BIT(SIGTRAP) | \
-     SIGNAL_BIT(SIGFPE))
+     SIGNAL_BIT(SIGFPE) | SIGNAL_BIT(SIGSYS))
 
 const char *signal_name(int number)
 {
@@ -21,6 +21,11 @@ const char *signal_name(int number)
         return names[number];
     format_text(numbered, sizeof numbered, "SIG%d", number);
     return numbered;
+}
+
+struct signal_info signal_from_current(int number, int code)
+{
+    return (struct signal_info){number, 0, code, {current->pid}, USER_ID, 0};
 }
 
 bool signal_is_ignored(const struct process *process, int number)

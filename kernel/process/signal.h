@@ -76,6 +76,9 @@ static inline struct signal_info kernel_signal(int number)
     return (struct signal_info){.number = number, .code = SI_KERNEL};
 }
 
+/* A signal that names the current process as its sender. */
+struct signal_info signal_from_current(int number, int code);
+
 const char *signal_name(int number);
 
 /* Queues INFO for PROCESS, and wakes it. -EAGAIN if too many real-time signals are waiting. */

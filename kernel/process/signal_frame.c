@@ -9,6 +9,7 @@
 #include "kernel/process/user.h"
 
 #define SIGINFO_SIZE 128
+#define RESERVED_HALF 0xFFFF0000
 
 struct saved_fpu {
     struct x87_state x87;
@@ -72,7 +73,7 @@ int signal_stack_set(vaddr_t esp, struct signal_stack stack)
     if (stack.flags != 0 && stack.flags != SS_ONSTACK && stack.flags != SS_DISABLE)
         return -EINVAL;
     if (stack.flags == SS_DISABLE)
-        stack = (struct signal_stack){0};
+        stack.base = stack.size = 0;
     else if (stack.size < MINSIGSTKSZ)
         return -ENOMEM;
     current->signals.alternate_stack = stack;
@@ -105,31 +106,36 @@ static vaddr_t return_address(const struct signal_action *action, vaddr_t trampo
     return action->flags & SA_RESTORER ? action->restorer : trampoline;
 }
 
-/* Writes the frame below FPU, where the FPU's state is, and returns its address, or 0. */
-static vaddr_t write_frame(const struct trap_frame *frame, const struct signal_action *action,
-                           const struct signal_info *info, signal_set mask, vaddr_t fpu)
+/* Linux's plain frame has unused room, where the FPU's state once went. */
+static size_t frame_size(const struct signal_action *action)
+{
+    return action->flags & SA_SIGINFO ? sizeof(struct info_frame)
+                                      : sizeof(struct plain_frame) + sizeof(struct saved_fpu);
+}
+
+/* Writes the frame AT its place; the FPU's state is at FPU. 0 or -EFAULT. */
+static int write_frame(const struct trap_frame *frame, const struct signal_action *action,
+                       const struct signal_info *info, signal_set mask, vaddr_t at, vaddr_t fpu)
 {
     if (!(action->flags & SA_SIGINFO)) {
-        vaddr_t at = place_below(fpu, sizeof(struct plain_frame));
         struct plain_frame plain = {
             return_address(action, at + offsetof(struct plain_frame, trampoline)),
             info->number,
             context_of(frame, fpu, mask),
             mask >> 32,
             {0x58, 0xB8, __NR_sigreturn, 0x80CD}};
-        return copy_to_user(at, &plain, sizeof plain) ? 0 : at;
+        return copy_to_user(at, &plain, sizeof plain);
     }
-    vaddr_t at = place_below(fpu, sizeof(struct info_frame));
     struct info_frame full = {
         .return_address = return_address(action, at + offsetof(struct info_frame, trampoline)),
         .number = info->number,
         .info_address = at + offsetof(struct info_frame, info),
         .context_address = at + offsetof(struct info_frame, user),
         .info = *info,
-        .user = {0, 0, signal_stack_get(frame->esp), context_of(frame, fpu, mask), mask},
+        .user = {0, 0, current->signals.alternate_stack, context_of(frame, fpu, mask), mask},
         .trampoline = {0x90, 0xB8, __NR_rt_sigreturn, 0x80CD},
     };
-    return copy_to_user(at, &full, sizeof full) ? 0 : at;
+    return copy_to_user(at, &full, sizeof full);
 }
 
 bool signal_frame_push(struct trap_frame *frame, const struct signal_action *action,
@@ -138,17 +144,20 @@ bool signal_frame_push(struct trap_frame *frame, const struct signal_action *act
     struct signal_stack alternate = signal_stack_get(frame->esp);
     bool switches = action->flags & SA_ONSTACK && alternate.flags == 0;
     vaddr_t top = switches ? alternate.base + alternate.size : frame->esp;
-    vaddr_t fpu_address = (top - sizeof(struct saved_fpu)) & ~15u;
-    if ((switches || alternate.flags == SS_ONSTACK) &&
-        !is_on_alternate_stack(place_below(fpu_address, sizeof(struct info_frame))))
+    vaddr_t fpu_address =
+        ((top - sizeof(struct fpu_state)) & ~63u) - offsetof(struct saved_fpu, full);
+    vaddr_t at = place_below(fpu_address, frame_size(action));
+    if ((switches || alternate.flags == SS_ONSTACK) && !is_on_alternate_stack(at))
         return false;
 
     static struct saved_fpu fpu; /* static, so that the bytes which fxsave skips are zeros */
     fpu_export(&fpu.full, &fpu.x87);
     fpu.status = fpu.full.status;
-    vaddr_t at = 0;
+    fpu.x87.control |= RESERVED_HALF;
+    fpu.x87.status |= RESERVED_HALF;
+    fpu.x87.tags |= RESERVED_HALF;
     if (copy_to_user(fpu_address, &fpu, sizeof fpu) ||
-        !(at = write_frame(frame, action, info, mask, fpu_address))) {
+        write_frame(frame, action, info, mask, at, fpu_address)) {
         fpu_import(&fpu.full, &fpu.x87);
         return false;
     }

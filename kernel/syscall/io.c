@@ -14,12 +14,12 @@ enum {
 
 typedef long mover(struct file *file, struct transfer *transfer);
 
-static long move_here(mover *move, int descriptor, vaddr_t buffer, size_t size)
+static long move_here(mover *move, int descriptor, vaddr_t buffer, size_t size, size_t following)
 {
     struct file *file = descriptor_file(descriptor);
     if (!file)
         return -EBADF;
-    struct transfer transfer = {buffer, size, file->position};
+    struct transfer transfer = {buffer, size, file->position, following};
     long result = move(file, &transfer);
     file->position = transfer.position;
     return result;
@@ -35,53 +35,65 @@ static long move_at(mover *move, int descriptor, struct transfer transfer)
     return file->inode->operations->is_seekable ? move(file, &transfer) : -ESPIPE;
 }
 
-static long move_vector(mover *move, int descriptor, vaddr_t vector, unsigned count)
-{
-    struct {
-        vaddr_t buffer;
-        int32_t size;
-    } piece;
-    const struct file *file = descriptor_file(descriptor);
-    long total = 0;
+struct piece { /* struct iovec */
+    vaddr_t buffer;
+    int32_t size;
+};
 
-    if (!file)
-        return -EBADF;
+/* The bytes in all COUNT pieces, or a negated errno. */
+static long vector_size(vaddr_t vector, unsigned count)
+{
+    long total = 0;
     if (count > VECTOR_LIMIT)
         return -EINVAL;
-    for (unsigned i = 0; i < count; i++) {
-        long result = copy_from_user(&piece, vector + i * sizeof piece, sizeof piece);
-        if (!result)
-            result = piece.size < 0 || piece.size > INT32_MAX - total
-                         ? -EINVAL
-                         : move_here(move, descriptor, piece.buffer, piece.size);
-        if (result < 0)
-            return total ?: result;
-        total += result;
-        if (result < piece.size || (total && move == file_read && !(file_poll(file) & POLLIN)))
-            break;
+    for (struct piece piece; count--; vector += sizeof piece, total += piece.size) {
+        if (copy_from_user(&piece, vector, sizeof piece))
+            return -EFAULT;
+        if (piece.size < 0 || piece.size > INT32_MAX - total)
+            return -EINVAL;
     }
     return total;
 }
 
+static long move_vector(mover *move, int descriptor, vaddr_t vector, unsigned count)
+{
+    const struct file *file = descriptor_file(descriptor);
+    long size = file ? vector_size(vector, count) : -EBADF, done = 0;
+    if (size < 0)
+        return size;
+    for (struct piece piece; count--; vector += sizeof piece) {
+        if (copy_from_user(&piece, vector, sizeof piece))
+            return done ?: -EFAULT;
+        size_t left = size - done, wanted = MIN((size_t)piece.size, left); /* it may have changed */
+        long result = move_here(move, descriptor, piece.buffer, wanted, left - wanted);
+        if (result < 0)
+            return done ?: result;
+        done += result;
+        if (result < piece.size || (done && move == file_read && !(file_poll(file) & POLLIN)))
+            break;
+    }
+    return done;
+}
+
 long sys_read(int descriptor, vaddr_t buffer, size_t size)
 {
-    return move_here(file_read, descriptor, buffer, size);
+    return move_here(file_read, descriptor, buffer, size, 0);
 }
 
 long sys_write(int descriptor, vaddr_t buffer, size_t size)
 {
-    return move_here(file_write, descriptor, buffer, size);
+    return move_here(file_write, descriptor, buffer, size, 0);
 }
 
 /* A 64-bit argument takes two registers, low half first, which is also how C passes it. */
 long sys_pread64(int descriptor, vaddr_t buffer, size_t size, uint64_t position)
 {
-    return move_at(file_read, descriptor, (struct transfer){buffer, size, position});
+    return move_at(file_read, descriptor, (struct transfer){buffer, size, position, 0});
 }
 
 long sys_pwrite64(int descriptor, vaddr_t buffer, size_t size, uint64_t position)
 {
-    return move_at(file_write, descriptor, (struct transfer){buffer, size, position});
+    return move_at(file_write, descriptor, (struct transfer){buffer, size, position, 0});
 }
 
 long sys_readv(int descriptor, vaddr_t vector, unsigned count)

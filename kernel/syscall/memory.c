@@ -75,6 +75,12 @@ static enum region_kind kind_for(const struct map_request *request, const struct
     return old && old->kind == KIND_LIBRARY ? KIND_LIBRARY : KIND_MAPPING;
 }
 
+static bool is_huge_page_size(unsigned flags)
+{
+    unsigned shift = flags >> MAP_HUGE_SHIFT;
+    return shift == 0 || (shift < 32 && 1u << shift == TABLE_SPAN);
+}
+
 static int map(struct map_request *request, int descriptor)
 {
     bool anonymous = request->flags & MAP_ANONYMOUS;
@@ -83,8 +89,8 @@ static int map(struct map_request *request, int descriptor)
 
     if (!anonymous && (!file || file->flags & O_PATH))
         return -EBADF;
-    if (request->flags & MAP_HUGETLB)
-        return anonymous ? -ENOMEM : -EINVAL; /* as on a Linux with no huge pages set aside */
+    if (request->flags & MAP_HUGETLB) /* as on a Linux with no huge pages set aside */
+        return anonymous && is_huge_page_size(request->flags) ? -ENOMEM : -EINVAL;
     int error = memory_place(current->space, request);
     if (error)
         return error;

@@ -8,7 +8,7 @@
 
 static int find_vacancy(int start, vaddr_t path, uint32_t mode, struct place *place)
 {
-    int error = path_walk_user(start, path, KEEP_LINK, place);
+    int error = path_walk_user(start, path, NAME_ONLY, place);
     if (error)
         return error;
     if (place->inode)
@@ -69,8 +69,7 @@ long sys_linkat(int old_start, vaddr_t old_path, int start, vaddr_t path, int fl
 
 static bool names_no_entry(const struct place *place)
 {
-    const struct entry *entry = directory_entry(place->directory, place->name);
-    return place->inode && (!entry || entry->inode != place->inode); /* ".", ".." or "link/" */
+    return strcmp(place->name, ".") == 0 || strcmp(place->name, "..") == 0;
 }
 
 /* 0 if the name at PLACE may go, at the request of one who takes it for a directory or not. */
@@ -78,18 +77,18 @@ static int check_removable(const struct place *place, bool as_directory)
 {
     if (!place->inode)
         return -ENOENT;
-    int error = place_check_writable(place);
+    int error = place_check_slash(place) ?: place_check_writable(place);
     if (error)
         return error;
     if (as_directory != S_ISDIR(place->inode->mode))
         return as_directory ? -ENOTDIR : -EISDIR;
-    return place->inode->belongs_to_root || names_no_entry(place) ? -EBUSY : 0;
+    return place->inode->belongs_to_root ? -EBUSY : 0;
 }
 
 long sys_unlinkat(int start, vaddr_t path, int flags)
 {
     struct place place;
-    int error = flags & ~AT_REMOVEDIR ? -EINVAL : path_walk_user(start, path, KEEP_LINK, &place);
+    int error = flags & ~AT_REMOVEDIR ? -EINVAL : path_walk_user(start, path, NAME_ONLY, &place);
     if (error)
         return error;
     if (flags && names_no_entry(&place))
@@ -109,31 +108,40 @@ static bool is_within(struct inode *directory, const struct inode *ancestor)
     return directory == ancestor;
 }
 
+static int check_rename(const struct place *from, const struct place *to, int flags)
+{
+    if (names_no_entry(from) || names_no_entry(to))
+        return -EBUSY;
+    if (!from->inode)
+        return -ENOENT;
+    if (to->inode && flags & RENAME_NO_REPLACE)
+        return -EEXIST;
+    bool is_directory = S_ISDIR(from->inode->mode);
+    if (!is_directory && (from->has_final_slash || to->has_final_slash))
+        return -ENOTDIR;
+    if (is_within(to->directory, from->inode))
+        return -EINVAL;
+    if (to->inode && is_within(from->directory, to->inode))
+        return -ENOTEMPTY;
+    if (to->inode == from->inode)
+        return 0;
+    int error = check_removable(from, is_directory)
+                    ?: to->inode ? check_removable(to, is_directory)
+                                 : place_check_writable(to);
+    return error ?: to->inode && to->inode->names.root ? -ENOTEMPTY : 0;
+}
+
 long sys_renameat2(int old_start, vaddr_t old_path, int start, vaddr_t path, int flags)
 {
-    struct place old, new;
+    struct place from, to;
     if (flags & ~RENAME_NO_REPLACE)
         return -EINVAL;
-    int error = path_walk_user(old_start, old_path, KEEP_LINK, &old)
-                    ?: path_walk_user(start, path, KEEP_LINK, &new);
-    if (error || !old.inode)
-        return error ?: -ENOENT;
-
-    bool is_directory = S_ISDIR(old.inode->mode);
-    if ((error = check_removable(&old, is_directory)))
+    int error = path_walk_user(old_start, old_path, NAME_ONLY, &from)
+                    ?: path_walk_user(start, path, NAME_ONLY, &to) ?: check_rename(&from, &to, flags);
+    if (error || to.inode == from.inode)
         return error;
-    if (new.inode && (flags || new.inode == old.inode))
-        return flags ? -EEXIST : 0;
-    if (new.has_final_slash && !is_directory)
-        return -ENOTDIR;
-    if (is_within(new.directory, old.inode))
-        return -EINVAL;
-    if ((error = new.inode ? check_removable(&new, is_directory) : place_check_writable(&new)))
-        return error;
-    if (new.inode &&new.inode->names.root)
-        return -ENOTEMPTY;
-    if (!(error = directory_add(new.directory, new.name, old.inode)))
-        directory_remove(old.directory, old.name);
+    if (!(error = directory_add(to.directory, to.name, from.inode)))
+        directory_remove(from.directory, from.name);
     return error;
 }
 

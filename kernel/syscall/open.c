@@ -1,6 +1,7 @@
 /* The calls that make, copy and close descriptors. */
 #include <linux/memfd.h>
 
+#include "kernel/devices/terminal.h"
 #include "kernel/files/path.h"
 #include "kernel/files/proc.h"
 #include "kernel/process/process.h"
@@ -44,15 +45,17 @@ static int check_existing(const struct inode *inode, int flags)
         return -ELOOP;
     if (S_ISDIR(inode->mode) && !(flags & __O_TMPFILE) && (wanted & MAY_WRITE || flags & O_CREAT))
         return -EISDIR;
-    return inode_permits(inode, wanted) ? 0 : -EACCES;
+    if (inode->device == DEVICE_TTY && !terminal_is_controlling())
+        return -ENXIO;
+    if (!inode_permits(inode, wanted))
+        return -EACCES;
+    return wanted & MAY_WRITE && file_is_running(inode) ? -ETXTBSY : 0;
 }
 
 static int create(struct place *place, int flags, uint32_t mode)
 {
     if (!(flags & O_CREAT))
         return -ENOENT;
-    if (place->has_final_slash)
-        return -EISDIR;
     return place_check_writable(place)
                ?: directory_make(place->directory, place->name, mode, &place->inode);
 }
@@ -64,8 +67,13 @@ long sys_openat(int start, vaddr_t path, int flags, uint32_t mode)
     mode = S_IFREG | (mode & 07777 & ~current->umask);
     bool follows = !(flags & O_NOFOLLOW) && !(flags & O_CREAT && flags & O_EXCL);
 
+    if (descriptor_first_free(0) < 0)
+        return -EMFILE; /* before a file has been created or truncated for nothing */
+
     struct place place;
     int error = path_walk_user(start, path, follows ? FOLLOW_LINK : KEEP_LINK, &place);
+    if (flags & O_CREAT && (!error || error == -ENOTDIR) && place.has_final_slash)
+        return -EISDIR;
     if (!error)
         error = place.inode ? check_existing(place.inode, flags) : create(&place, flags, mode);
     if (error)

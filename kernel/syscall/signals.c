@@ -4,6 +4,9 @@
 #include "kernel/syscall/time.h"
 
 #define SIGINFO_SIZE 128
+#define KNOWN_FLAGS                                                                    \
+    (SA_NOCLDSTOP | SA_NOCLDWAIT | SA_SIGINFO | SA_ONSTACK | SA_RESTART | SA_NODEFER | \
+     SA_RESETHAND | SA_RESTORER)
 
 static bool is_signal(int number)
 {
@@ -15,33 +18,48 @@ int signal_set_from_user(signal_set *set, vaddr_t address, size_t size)
     return size != sizeof *set ? -EINVAL : copy_from_user(set, address, sizeof *set);
 }
 
-long sys_rt_sigaction(int number, vaddr_t new, vaddr_t old, size_t set_size)
+static int set_action(int number, struct signal_action action)
+{
+    if (SIGNAL_BIT(number) & UNBLOCKABLE)
+        return -EINVAL;
+    action.flags &= KNOWN_FLAGS;
+    action.mask &= ~UNBLOCKABLE;
+    current->signals.actions[number] = action;
+    if (signal_is_ignored(current, number))
+        signal_discard(current, SIGNAL_BIT(number));
+    return 0;
+}
+
+long sys_rt_sigaction(int number, vaddr_t wanted, vaddr_t old, size_t set_size)
 {
     struct signal_action action;
     if (set_size != sizeof(signal_set))
         return -EINVAL;
-    if (new &&copy_from_user(&action, new, sizeof action))
+    if (wanted && copy_from_user(&action, wanted, sizeof action))
         return -EFAULT;
-    if (!is_signal(number) || (new &&SIGNAL_BIT(number) & UNBLOCKABLE))
+    if (!is_signal(number))
         return -EINVAL;
-
     struct signal_action previous = current->signals.actions[number];
-    if (new) {
-        action.mask &= ~UNBLOCKABLE;
-        current->signals.actions[number] = action;
-        if (signal_is_ignored(current, number))
-            signal_discard(current, SIGNAL_BIT(number));
-    }
-    return old ? copy_to_user(old, &previous, sizeof previous) : 0;
+    int error = wanted ? set_action(number, action) : 0;
+    return error || !old ? error : copy_to_user(old, &previous, sizeof previous);
 }
 
-long sys_rt_sigprocmask(int how, vaddr_t new, vaddr_t old, size_t set_size)
+/* The original call, which programs in assembly still use. */
+long sys_signal(int number, vaddr_t handler)
 {
-    signal_set set, previous = current->signals.blocked;
-    if (set_size != sizeof set)
+    if (!is_signal(number))
         return -EINVAL;
-    if (new) {
-        if (copy_from_user(&set, new, sizeof set))
+    long previous = current->signals.actions[number].handler;
+    struct signal_action action = {.handler = handler, .flags = SA_RESETHAND | SA_NODEFER};
+    return set_action(number, action) ?: previous;
+}
+
+/* The program's sets have SIZE bytes; signals beyond those stay as they are. */
+static int change_mask(int how, vaddr_t wanted, vaddr_t old, size_t size)
+{
+    signal_set previous = current->signals.blocked, set = how == SIG_SETMASK ? previous : 0;
+    if (wanted) {
+        if (copy_from_user(&set, wanted, size))
             return -EFAULT;
         if (how != SIG_BLOCK && how != SIG_UNBLOCK && how != SIG_SETMASK)
             return -EINVAL;
@@ -49,7 +67,18 @@ long sys_rt_sigprocmask(int how, vaddr_t new, vaddr_t old, size_t set_size)
                         : how == SIG_UNBLOCK ? previous & ~set
                                              : set);
     }
-    return old ? copy_to_user(old, &previous, sizeof previous) : 0;
+    return old ? copy_to_user(old, &previous, size) : 0;
+}
+
+long sys_rt_sigprocmask(int how, vaddr_t wanted, vaddr_t old, size_t set_size)
+{
+    return set_size == sizeof(signal_set) ? change_mask(how, wanted, old, set_size) : -EINVAL;
+}
+
+/* From when there were 32 signals. swapcontext uses it. */
+long sys_sigprocmask(int how, vaddr_t wanted, vaddr_t old)
+{
+    return change_mask(how, wanted, old, sizeof(uint32_t));
 }
 
 long sys_rt_sigpending(vaddr_t result, size_t set_size)
@@ -120,12 +149,12 @@ static int send(struct process *target, struct signal_info info)
         return -ESRCH;
     if (info.number == 0)
         return 0; /* only asks whether the target exists */
-    return is_signal(info.number) ? signal_send(target, info) : -EINVAL;
-}
-
-static struct signal_info from_current(int number, int code)
-{
-    return (struct signal_info){number, 0, code, {current->pid}, USER_ID, 0};
+    if (!is_signal(info.number))
+        return -EINVAL;
+    if (target->pid == INIT_PID && target != current &&
+        target->signals.actions[info.number].handler == HANDLER_DEFAULT)
+        return 0; /* others can send init only what it has asked for */
+    return signal_send(target, info);
 }
 
 static bool is_addressed(const struct process *process, int pid)
@@ -140,13 +169,14 @@ long sys_kill(int pid, int number)
     int result = -ESRCH;
     for_each_process (process)
         if (is_addressed(process, pid))
-            result = send(process, from_current(number, SI_USER));
+            result = send(process, signal_from_current(number, SI_USER));
     return result == -EAGAIN ? 0 : result;
 }
 
 long sys_tkill(int thread, int number)
 {
-    return thread <= 0 ? -EINVAL : send(process_find(thread), from_current(number, SI_TKILL));
+    return thread <= 0 ? -EINVAL
+                       : send(process_find(thread), signal_from_current(number, SI_TKILL));
 }
 
 long sys_tgkill(int pid, int thread, int number)

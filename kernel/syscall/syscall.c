@@ -43,7 +43,7 @@ const char *errno_name(int error)
 static bool is_optional(uint32_t number)
 {
     return number == __NR_rseq || number == __NR_clone3 || number == __NR_sendfile64 ||
-           number == __NR_copy_file_range || number == __NR_close_range;
+           number == __NR_copy_file_range || number == __NR_close_range || number == __NR_execveat;
 }
 
 void syscall_report_missing(void)
