@@ -1,0 +1,88 @@
+"""Runs a program and records its memory at each of its own lines. FILE.html is a page that steps
+through the run; FILE.svg is one step as a picture. The streams and the exit status are as for
+`run`."""
+
+import argparse
+import os
+import shlex
+import sys
+from pathlib import Path
+
+from .. import machine
+from ..errors import CutawayError
+from ..link import Wish
+from ..model.text import counted
+from ..options import add_options, add_program_argument, options_from
+from ..program import build
+from ..runner import recording_failure, wishes_for_report
+from ..session import Session
+from ..trace.data import Request
+from ..trace.page import Page
+from ..trace.recording import Recording
+from ..trace.slide import Slide
+from ..trace.story import Story
+from ..workspace import workspace
+
+DEFAULT_STEPS = 1000
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a number, 1 or more")
+    return int(text)
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_program_argument(parser)
+    add = parser.add_argument
+    add("-o", "--output", type=Path, required=True, metavar="FILE",
+        help="FILE.html for the page, or FILE.svg for a picture of one step")
+    add("--step", type=_count, metavar="N",
+        help="the step that the picture shows (default: the last), or at which the page opens")
+    add("--max-steps", type=_count, metavar="N",
+        help=f"stop the program after N steps (default: {DEFAULT_STEPS})")
+    add("--from", dest="start", metavar="FUNCTION", help="start at the first call of FUNCTION")
+    add("--unfold", action="store_true",
+        help="draw every frame and block that was recorded, however tall that makes the picture")
+    add_options(parser)
+
+
+def _check(args: argparse.Namespace) -> None:
+    path: Path = args.output
+    if path.suffix.lower() not in (".html", ".htm", ".svg"):
+        raise CutawayError(f"{path} must end in .html, for the page, or .svg, for a picture")
+    if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
+        raise CutawayError(f"cannot write {path}")
+    if args.step and args.max_steps and args.step > args.max_steps:
+        raise CutawayError(f"--step {args.step} lies beyond --max-steps {args.max_steps}")
+
+
+def execute(args: argparse.Namespace) -> int:
+    options = options_from(args)
+    is_picture = args.output.suffix.lower() == ".svg"
+    most_steps = args.max_steps or max(DEFAULT_STEPS, args.step or 0)
+    request = Request(args.start, args.step if is_picture and args.step else most_steps)
+    view = Slide(args.unfold) if is_picture else Page(args.unfold, args.step or 1)
+    with recording_failure(options, args.program), workspace() as directory:
+        _check(args)
+        machine.check_built()
+        program = build(args.program, options, directory)
+        with Session(program, args.arguments, options, directory,
+                     wishes=wishes_for_report(options) | Wish.WAIT_FOR_GDB) as session:
+            title = shlex.join([program.name, *args.arguments])
+            story = Recording(session, title, request, view.add).run()
+        if not story.steps:
+            goal = args.start or "a line of its own"
+            raise CutawayError(f"the program ended before it reached {goal}")
+        if story.steps < (args.step or 1):
+            raise CutawayError(f"there is no step {args.step}: the run has {story.steps}")
+    args.output.write_text(view.text(story), encoding="utf-8")
+    print("\n" * session.left_line_open + _summary(story, args, is_picture), file=sys.stderr)
+    return story.exit_code
+
+
+def _summary(story: Story, args: argparse.Namespace, is_picture: bool) -> str:
+    what = f"step {story.steps}" if is_picture else counted(story.steps, "step")
+    is_cut_short = story.ending.kind == "limit" and not (is_picture and args.step)
+    return (f"cutaway: wrote {what} to {args.output}"
+            + "; the program was stopped there (--max-steps N records more)" * is_cut_short)

@@ -1,0 +1,188 @@
+"""A card is a frame, a heap block or a group of variables: a heading, and rows under it."""
+
+import functools
+from dataclasses import dataclass, replace
+
+from ...model.text import address_text
+from ...terminal import columns
+from . import svg
+from .cells import Cell, Row
+from .svg import CHARACTER, SMALL_CHARACTER, Markup
+
+ROW, HEADING = 18, 20  # heights
+GRID_LINE, GRID_LABEL, GRID_BOX = 39, 11, 20  # arrows come in through what is left below a box
+MARGIN = 6
+
+
+@dataclass(frozen=True)
+class Shape:
+    """The columns of a card, by their x."""
+
+    offset: int
+    name: int
+    box: int
+    width: int
+
+
+STACK_SHAPE = Shape(offset=77, name=126, box=238, width=440)
+DATA_SHAPE = Shape(offset=77, name=77, box=160, width=336)
+
+
+@dataclass(frozen=True)
+class Card:
+    low: int
+    high: int
+    title: str
+    detail: str = ""
+    style: str = "frame"
+    rows: tuple[Row, ...] = ()
+    is_changed: bool = False
+    start: int | None = None  # of a block's bytes; a pointer to it ends on the heading
+    key: object = None  # the same for the same thing at the next step
+
+
+@dataclass(frozen=True)
+class Spot:
+    """Where some bytes are drawn, from the card's top left corner."""
+
+    low: int
+    high: int
+    x: float
+    y: float
+    cell: Cell | None = None
+    is_in_grid: bool = False  # then X and Y are the middle of its lower edge
+
+
+@dataclass(frozen=True)
+class DrawnCard:
+    markup: Markup
+    height: int
+    spots: tuple[Spot, ...]
+
+
+def height_of(card: Card, shape: Shape) -> int:
+    return HEADING + sum(_row_height(row, shape) for row in card.rows)
+
+
+@functools.lru_cache(maxsize=512)
+def draw(card: Card, shape: Shape) -> DrawnCard:
+    start = card.low if card.start is None else card.start
+    spots = [Spot(card.low, card.high, 0, HEADING / 2)]
+    rows, y = [], HEADING
+    for row in card.rows:
+        markup, inside = _draw_row(row, shape)
+        rows.append(svg.moved(0, y, markup))
+        spots += [replace(spot, y=spot.y + y) for spot in inside]
+        y += _row_height(row, shape)
+    detail = svg.fitted(card.detail, shape.width - 90, SMALL_CHARACTER)
+    room = shape.width - 3 * MARGIN - SMALL_CHARACTER * columns(detail)
+    is_small = card.style in ("folded", "reserved")
+    title = svg.fitted(card.title, room, SMALL_CHARACTER if is_small else CHARACTER)
+    heading = (svg.rectangle(0, 0, shape.width, HEADING,
+                             f"head {card.style}" + " changed" * card.is_changed)
+               + svg.text(MARGIN, 14.5, title, "small" if is_small else "title")
+               + svg.text(shape.width - MARGIN, 14, detail, "detail end")
+               + _change_mark(0, 0) * card.is_changed)
+    tip = f"{card.title}  {card.detail}" if (title, detail) != (card.title, card.detail) else ""
+    markup = (svg.rectangle(0, 0, shape.width, y, "paper"),
+              svg.group(heading, f"heading {card.style}-heading", tip, low=card.low,
+                        high=card.high, start=start),
+              tuple(rows), svg.rectangle(0, 0, shape.width, y, f"outline {card.style}-outline"))
+    return DrawnCard(markup, y, tuple(spots))
+
+
+def _grid_shape(row: Row, shape: Shape) -> tuple[int, int]:
+    """The width of a cell, and how many are in a line."""
+    widest = max(max(columns(cell.text) * CHARACTER, len(cell.name) * 6) for cell in row.grid)
+    width = min(max(26, int(widest) + 8), 104)
+    return width, (shape.width - 2 * MARGIN) // width
+
+
+def _is_inline(row: Row, shape: Shape) -> bool:
+    """A matrix's short rows go beside their names."""
+    width = _grid_shape(row, shape)[0]
+    return row.cell.name.endswith("]") and width * len(row.grid) <= shape.width - shape.box
+
+
+def _row_height(row: Row, shape: Shape) -> int:
+    if not row.grid:
+        return ROW
+    if _is_inline(row, shape):
+        return GRID_LINE - GRID_LABEL
+    return ROW + GRID_LINE * -(-len(row.grid) // _grid_shape(row, shape)[1])
+
+
+@functools.lru_cache(maxsize=4096)
+def _draw_row(row: Row, shape: Shape) -> tuple[Markup, list[Spot]]:
+    cell = row.cell
+    is_inline = bool(row.grid) and _is_inline(row, shape)
+    parts = [_draw_cell(cell, shape, has_box=not is_inline)]
+    spots = [Spot(cell.address, cell.address + cell.size, 0, ROW / 2, cell)]
+    width, across = _grid_shape(row, shape) if row.grid else (0, 1)
+    for index, element in enumerate(row.grid):
+        if is_inline:
+            x, y = shape.box + index * width, 0
+        else:
+            x = shape.width - MARGIN - (min(across, len(row.grid)) - index % across) * width
+            y = ROW + GRID_LABEL + index // across * GRID_LINE
+        parts.append(_draw_element(element, x, y, width, is_labelled=not is_inline))
+        spots.append(Spot(element.address, element.address + element.size, x + width / 2,
+                          y + GRID_BOX, element, is_in_grid=True))
+    return tuple(parts), spots
+
+
+def _draw_cell(cell: Cell, shape: Shape, has_box: bool) -> str:
+    is_plain = cell.style != "variable"
+    name = svg.fitted(cell.name, shape.box - shape.name - MARGIN,
+                      SMALL_CHARACTER if is_plain or len(cell.name) > 10 else CHARACTER)
+    name_style = "small" if is_plain else "detail" if len(cell.name) > 10 else ""
+    parts = [svg.text(MARGIN, 13, address_text(cell.address) if cell.size else "", "small"),
+             svg.text(shape.box - MARGIN, 13.5, name, f"name end {name_style}".strip())]
+    if cell.register:
+        end = shape.offset + 4 + round(len(cell.register) * SMALL_CHARACTER)
+        parts += [svg.path(f"M{shape.offset - 2} 2H{end}l7 7-7 7H{shape.offset - 2}z", "register"),
+                  svg.text(shape.offset + 2, 12.5, cell.register, "register-name")]
+    else:
+        parts.append(svg.text(shape.offset, 13, cell.offset, "small"))
+    box, is_whole = _draw_box(cell, shape.box, shape.width) if has_box else ("", True)
+    tip = "" if is_whole and name == cell.name else f"{cell.name}: {cell.text}  {cell.note}"
+    return svg.group("".join(parts) + box, "slot" + f" {cell.mark}" * bool(cell.mark), tip,
+                     low=cell.address, high=cell.address + cell.size)
+
+
+def _draw_box(cell: Cell, left: int, right: int) -> tuple[str, bool]:
+    end = right - (16 if cell.link and cell.link not in ("control", "access") or cell.mark in (
+        "null", "bad") else 5)
+    shown = svg.fitted(cell.text, end - left - MARGIN)
+    room = end - left - MARGIN - CHARACTER * columns(shown) - (4 if shown else 0)
+    note = svg.fitted(cell.note, room, SMALL_CHARACTER)
+    note = note if len(note) > 4 or note == cell.note else ""
+    is_faint = cell.mark == "unset" or cell.style in ("other", "stale")
+    value_style = "value" + (" bold" if cell.is_changed else " faint" if is_faint else "")
+    parts = [svg.rectangle(left, 0, right - left, ROW,
+                           f"box {cell.style}" + " changed" * cell.is_changed),
+             svg.text(left + MARGIN, 13.5, shown, value_style),
+             svg.text(end, 13, note, "note end " + ("alarm" if cell.mark == "bad" else "small")),
+             _change_mark(left, 0) * cell.is_changed]
+    if cell.mark == "null":
+        parts.append(svg.path(f"M{right - 13} 0v{ROW}L{right} 0", "null-mark"))
+    if cell.mark == "bad" and not cell.link:
+        parts.append(svg.path(f"M{right - 12} 5l8 8m0-8l-8 8", "cross"))
+    return "".join(parts), (shown, note) == (cell.text, cell.note)
+
+
+def _draw_element(cell: Cell, x: int, y: int, width: int, is_labelled: bool) -> str:
+    shown = svg.fitted(cell.text, width - 4)
+    style = "value middle" + (" bold" if cell.is_changed else " faint" * (cell.style == "stale"))
+    inside = (svg.rectangle(x, y, width, GRID_BOX,
+                            f"box {cell.style}" + " changed" * cell.is_changed)
+              + svg.text(x + width / 2, y + 14.5, shown, style)
+              + svg.text(x + width / 2, y - 2, cell.name, "index middle") * is_labelled
+              + _change_mark(x, y) * cell.is_changed)
+    return svg.group(inside, "element", "" if shown == cell.text else cell.text,
+                     low=cell.address, high=cell.address + cell.size)
+
+
+def _change_mark(x: float, y: float) -> str:
+    """A folded corner, for those who cannot see the colour."""
+    return svg.path(f"M{x:g} {y:g}h8l-8 8z", "corner")

@@ -1,0 +1,113 @@
+"""Chooses what to leave out, so that a column of cards fits its room."""
+
+import itertools
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from ...model.text import counted, size_text
+from .cards import DATA_SHAPE, HEADING, ROW, STACK_SHAPE, Card, Shape, height_of
+from .cells import Cell, Row
+from .changes import has_change
+
+GAP = 6  # between blocks; frames touch
+LONGEST_RUN_OF_HEADINGS = 4
+
+
+def targets_of(card: Card) -> Iterator[int]:
+    return (row.cell.target for row in card.rows
+            if row.cell.link and row.cell.link != "control")
+
+
+def fold_stack(cards: list[Card], room: int) -> list[Card]:
+    """The current frame stays open; then those that it points into, or that have changed; then
+    the nearest. A frame that is closed keeps its heading."""
+    current = [card for card in cards if card.style == "current"]
+    targets = [target for card in current for target in targets_of(card)]
+
+    def rank(index: int) -> tuple[bool, bool, int]:
+        card = cards[index]
+        is_wanted = any(card.low <= at < card.high for at in targets) or has_change(card)
+        return card.style not in ("current", "free"), not is_wanted, -index
+
+    def arranged(opened: set[int]) -> list[Card]:
+        result: list[Card] = []
+        for is_open, run in _runs(cards, opened):
+            closed = [replace(card, rows=()) for card in run]
+            if not is_open and len(closed) > LONGEST_RUN_OF_HEADINGS:
+                low, high = closed[-2].low, closed[1].high
+                closed[1:-1] = [Card(low, high, "more frames", size_text(high - low), "folded")]
+            result += run if is_open else closed
+        return result
+
+    return _fill(sorted(range(len(cards)), key=rank), arranged, STACK_SHAPE, 0, room)
+
+
+def fold_heap(cards: list[Card], nearest: list[int], targets: set[int], room: int) -> list[Card]:
+    """Blocks that have changed come first, then those that variables point at, then the rest of
+    NEAREST, then their neighbours."""
+    order = {address: index for index, address in enumerate(nearest)}
+    first = min((index for index, card in enumerate(cards) if card.start in order), default=0)
+
+    def rank(index: int) -> tuple[bool, bool, int, int]:
+        card = cards[index]
+        is_target = any(card.low <= at < card.high for at in targets)
+        return (not has_change(card), not is_target, order.get(card.start or 0, len(order)),
+                abs(index - first))
+
+    def arranged(opened: set[int]) -> list[Card]:
+        return [card for is_open, run in _runs(cards, opened)
+                for card in (run if is_open else [_together(run)])]
+
+    ranked = sorted(range(len(cards)), key=rank)[:room // (HEADING + GAP)]
+    return _fill(ranked, arranged, DATA_SHAPE, GAP, room)
+
+
+def fold_rows(card: Card, most: int, targets: set[int]) -> Card:
+    """Keeps, of many variables, those that have changed or are pointed at, and the first."""
+    def rank(index: int) -> tuple[bool, bool, int]:
+        row = card.rows[index]
+        return (not any(cell.is_changed for cell in (row.cell, *row.grid)),
+                not any(0 <= at - row.cell.address < row.cell.size for at in targets), index)
+
+    if height_of(card, DATA_SHAPE) <= HEADING + most * ROW:
+        return card
+    kept: set[int] = set()
+    for index in sorted(range(len(card.rows)), key=rank):
+        rows = tuple(card.rows[each] for each in [*kept, index])
+        if kept and height_of(replace(card, rows=rows), DATA_SHAPE) > HEADING + most * ROW:
+            break
+        kept.add(index)
+    result: list[Row] = []
+    for is_kept, group in itertools.groupby(enumerate(card.rows), lambda pair: pair[0] in kept):
+        run = [row for _, row in group]
+        start, size = run[0].cell.address, run[-1].cell.address + run[-1].cell.size
+        folded = Cell(start, size - start, "…", "", counted(size - start, "more byte"), "folded")
+        result += run if is_kept else [Row(folded)]
+    return replace(card, rows=tuple(result))
+
+
+def _runs(cards: list[Card], opened: set[int]) -> Iterator[tuple[bool, list[Card]]]:
+    for is_open, group in itertools.groupby(range(len(cards)), opened.__contains__):
+        yield is_open, [cards[index] for index in group]
+
+
+def _fill(ranked: list[int], arranged: Callable[[set[int]], list[Card]], shape: Shape, gap: int,
+          room: int) -> list[Card]:
+    """Opens as many cards as fit, in the order of RANKED, and the first in any case."""
+    def fits(count: int) -> bool:
+        return sum(height_of(card, shape) + gap for card in arranged(set(ranked[:count]))) <= room
+
+    low, high = 1, len(ranked)
+    while low < high:
+        middle = (low + high + 1) // 2
+        low, high = (middle, high) if fits(middle) else (low, middle - 1)
+    return arranged(set(ranked[:low]))
+
+
+def _together(cards: list[Card]) -> Card:
+    if len(cards) == 1 and not cards[0].rows:
+        return cards[0]
+    used, free = (sum(card.style == style for card in cards) for style in ("used", "free"))
+    parts = [f"{used} in use"] * bool(used) + [f"{free} free"] * bool(free)
+    title = f"{counted(used + free, 'more block')}" if parts else "no blocks"
+    return Card(cards[0].low, cards[-1].high, title, ", ".join(parts), "folded")

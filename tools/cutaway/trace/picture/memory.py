@@ -1,0 +1,165 @@
+"""The main picture: the stack in one column, static data and the heap in another, and arrows."""
+
+import itertools
+import textwrap
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from ...model.heap_data import Block, Reserved, blocks_in
+from ...model.text import address_text, size_text
+from ..data import HeapView, Step
+from . import arrows, cards, svg
+from .arrows import Arrow, End
+from .cards import DATA_SHAPE, STACK_SHAPE, Card, Shape
+from .cells import Limits, Row
+from .changes import Changes
+from .data_cards import heap_cards, heap_summary, static_cards
+from .folding import GAP, fold_heap, fold_rows, fold_stack, targets_of
+from .stack_cards import stack_cards
+from .svg import Drawing, Markup
+
+STACK_X = 30
+DATA_X = STACK_X + STACK_SHAPE.width + 76
+WIDTH = DATA_X + DATA_SHAPE.width + 52
+LANES = {STACK_X: 3, STACK_X + STACK_SHAPE.width: 7, DATA_X + DATA_SHAPE.width: 6}
+TITLE, STRIP = 28, 34  # heights
+LIMITS = Limits(rows=16, elements=48)
+FITTED_HEIGHT, UNFOLDED_HEIGHT = 700, 4000
+
+
+@dataclass
+class Scene:
+    """All that could be drawn of a step."""
+
+    step: Step
+    stack: list[Card]
+    statics: list[Card]
+    heap: list[Card]
+
+
+def scene_of(step: Step, changes: Changes) -> Scene:
+    return Scene(step, *changes.mark(step, stack_cards(step, LIMITS), static_cards(step, LIMITS),
+                                     heap_cards(step.heap, LIMITS)))
+
+
+class _Column:
+    def __init__(self, x: int, shape: Shape) -> None:
+        self.x, self.y, self.shape = x, 0, shape
+        self.parts: list[Markup] = []
+        self.cards: list[tuple[int, Card]] = []
+
+    def add(self, markup: Markup, height: int) -> None:
+        self.parts.append(svg.moved(self.x, self.y, markup))
+        self.y += height
+
+    def add_title(self, title: str, detail: str) -> None:
+        self.add(svg.text(0, 19, title, "section")
+                 + svg.text(self.shape.width, 19, detail, "small end"), TITLE)
+
+    def add_card(self, card: Card, gap: int) -> None:
+        self.cards.append((self.y, card))
+        self.y += cards.height_of(card, self.shape) + gap
+
+    def ends(self) -> Iterator[End]:
+        for y, card in self.cards:
+            for spot in cards.draw(card, self.shape).spots:
+                yield End(card, spot, self.x, self.x + self.shape.width, y + spot.y)
+
+    def markup(self, reached: set[int]) -> Markup:
+        return (*self.parts, *(svg.moved(self.x, y, cards.draw(_tidied(card, reached),
+                                                               self.shape).markup)
+                               for y, card in self.cards))
+
+
+def draw(scene: Scene, height: int) -> Drawing:
+    """Folds what it must to keep to HEIGHT, as far as the current frame allows."""
+    step = scene.step
+    left = _Column(STACK_X, STACK_SHAPE)
+    left.add_title("Stack", f"esp = {address_text(step.esp)}   ebp = {address_text(step.ebp)}")
+    for card in fold_stack(scene.stack, height - TITLE):
+        left.y += GAP * (card.style == "free")
+        left.add_card(card, 0)
+    right = _data_column(scene, {at for _, card in left.cards for at in targets_of(card)}, height)
+
+    ends = [*left.ends(), *right.ends()]
+    found = [*_pointers(ends), *_chains(ends, step.heap)]
+    reached = {arrow.source.spot.low for arrow in found}
+    markup = left.markup(reached), right.markup(reached), arrows.draw(found, LANES)
+    is_narrow = not right.parts
+    return Drawing(markup, DATA_X if is_narrow else WIDTH, max(left.y, right.y) + GAP)
+
+
+def _data_column(scene: Scene, targets: set[int], height: int) -> _Column:
+    column, heap = _Column(DATA_X, DATA_SHAPE), scene.step.heap
+    has_heap = any(card.start is not None for card in scene.heap) or bool(heap.note)
+    if scene.statics:
+        column.add_title("Data", "low addresses first")
+        rows = height // cards.ROW * (2 if has_heap else 5) // 6 // len(scene.statics)
+        for card in scene.statics:
+            column.add_card(fold_rows(card, rows, targets), GAP)
+    if has_heap:
+        targets |= {at for _, card in column.cards for at in targets_of(card)}
+        column.add_title("Heap", ": ".join(filter(None, [heap.name, heap_summary(heap)])))
+        if heap.note:
+            for line in textwrap.wrap(heap.note, int(DATA_SHAPE.width / svg.SMALL_CHARACTER)):
+                column.add(svg.text(0, 8, line, "small"), 14)
+        else:
+            column.add(_strip(heap), STRIP)
+        for card in fold_heap(scene.heap, list(heap.contents), targets, height - column.y):
+            column.add_card(card, GAP)
+    return column
+
+
+def _strip(heap: HeapView) -> Markup:
+    """The program's blocks side by side and to scale, where fragmentation shows at a glance."""
+    blocks: list[Block] = []
+    for piece in heap.pieces:
+        if not isinstance(piece, Reserved):
+            blocks += blocks_in(piece)
+    # The room never yet used, at the end, would dwarf the rest.
+    while len(blocks) > 1 and not blocks[-1].used and blocks[-1].address not in heap.allocations:
+        blocks.pop()
+    total = sum(block.size for block in blocks)
+    scale, x, parts = DATA_SHAPE.width / max(total, 1), 0.0, []
+    is_crowded = len(blocks) > DATA_SHAPE.width / 4
+    for (is_used, _), run in itertools.groupby(
+            blocks, lambda block: (block.used, is_crowded or block.address)):
+        width = scale * sum(block.size for block in run)
+        parts.append(svg.rectangle(x, 0, width, 14, "strip " + ("taken" if is_used else "free")))
+        x += width
+    free = [block.size for block in blocks if not block.used]
+    words = f"to scale: {size_text(total)}"
+    holes = f"{size_text(sum(free))} free, largest {max(free):,}" if free else ""
+    return ("".join(parts), svg.text(0, 26, words, "index"),
+            svg.text(DATA_SHAPE.width, 26, holes, "index end"))
+
+
+def _pointers(ends: list[End]) -> Iterator[Arrow]:
+    for end in ends:
+        cell = end.spot.cell
+        if cell and cell.link and (target := arrows.find_target(ends, cell.target)):
+            is_between_variables = target.card.style == "static" and not target.spot.cell
+            if not is_between_variables:
+                yield Arrow(cell.link, cell.target, end, target)
+
+
+def _chains(ends: list[End], heap: HeapView) -> Iterator[Arrow]:
+    """The allocator's lists of free blocks."""
+    free = {end.card.start: end for end in ends if end.card.style == "free" and not end.spot.cell}
+    for chain in heap.chains:
+        for address, following in itertools.pairwise(chain.addresses):
+            if address in free and following in free:
+                yield Arrow("chain", following, free[address], free[following])
+
+
+def _tidied(card: Card, reached: set[int]) -> Card:
+    """Where an arrow shows what a pointer leads to, words need not."""
+    def tidy(row: Row) -> Row:
+        cell = row.cell
+        if cell.link == "pointer" and cell.address in reached:
+            return Row(replace(cell, note=""))
+        if cell.link and cell.address not in reached:
+            return Row(replace(cell, link=None, note="" if cell.link == "control" else cell.note))
+        return row
+
+    return replace(card, rows=tuple(map(tidy, card.rows)))
