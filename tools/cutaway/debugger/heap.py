@@ -25,7 +25,10 @@ gives the lines that allocated and freed each block. Without `all`, a long heap 
     def lines(self, snapshot: Snapshot, argument: str) -> Iterator[str]:
         if argument not in ("", "all"):
             raise gdb.GdbError("Usage: heap [all]. To find one block, use: whereis POINTER")
-        for index, heap in enumerate(all_heaps(snapshot)):
+        heaps = all_heaps(snapshot)
+        if not heaps:
+            raise gdb.GdbError("This program has a malloc of its own, whose layout is not known.")
+        for index, heap in enumerate(heaps):
             if index:
                 yield ""
             yield from heap_lines(heap, None if argument else MOST_ROWS)

@@ -4,6 +4,7 @@ import re
 import struct
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -34,6 +35,7 @@ class Trace:
     name: str
     operations: list[Operation]
 
+    @cached_property
     def packed(self) -> bytes:
         """As the replayer's struct trace."""
         ids = 1 + max(operation.id for operation in self.operations)

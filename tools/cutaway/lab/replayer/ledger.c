@@ -67,7 +67,7 @@ bool ledger_holds(const char *start, size_t size)
 }
 
 __typeof__(brk) __real_brk, __wrap___brk ALIAS(__wrap_brk);
-__typeof__(mmap) __real_mmap, __wrap___mmap ALIAS(__wrap_mmap);
+__typeof__(mmap) __wrap___mmap ALIAS(__wrap_mmap);
 __typeof__(mmap64) __real_mmap64, __wrap___mmap64 ALIAS(__wrap_mmap64);
 __typeof__(munmap) __real_munmap, __wrap___munmap ALIAS(__wrap_munmap);
 __typeof__(mremap) __real_mremap, __wrap___mremap ALIAS(__wrap_mremap);

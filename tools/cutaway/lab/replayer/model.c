@@ -17,8 +17,8 @@ static uint8_t is_taken[(1ull << 32) / ALIGNMENT / 8];
 void model_open(size_t ids)
 {
     id_count = ids;
-    model_blocks = mmap(NULL, (ids + 1) * sizeof *model_blocks, PROT_READ | PROT_WRITE,
-                        MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    model_blocks = __real_mmap(NULL, (ids + 1) * sizeof *model_blocks, PROT_READ | PROT_WRITE,
+                               MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 }
 
 /* The contents differ from block to block and from word to word. */

@@ -2,19 +2,24 @@
  *
  *     valid PEAK-LIVE-BYTES PEAK-HELD-BYTES INSTRUCTIONS
  *     invalid OPERATION MESSAGE
- *     stopped OPERATION                  (a signal ends the program, or the allocator calls exit)
+ *     looping                            (the host then stops the program where it is)
  *
- * Whatever the allocator prints goes to standard error. */
+ * If the program ends without a verdict, the host reads replay_progress with GDB. Whatever the
+ * allocator prints goes to standard error. */
 #include <fcntl.h>
-#include <malloc.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/time.h>
 #include <unistd.h>
 
 #include "replayer.h"
+
+/* The machine's clock counts an instruction as a nanosecond. One call that is still under way two
+ * checks after it was first seen has taken 200 million. */
+#define MICROSECONDS_BETWEEN_CHECKS 100000
+#define CHECKS_ALLOWED 2
 
 struct operation {
     uint32_t kind, id, size;
@@ -25,48 +30,46 @@ struct trace {
     struct operation operations[];
 };
 
+volatile unsigned replay_progress; /* the number of operations begun */
+
+static volatile bool is_in_allocator;
 static int verdict_file;
-static volatile unsigned current; /* the index of the operation under way */
 static uint64_t instructions;
 
 void reject(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    dprintf(verdict_file, "invalid %u ", current);
+    dprintf(verdict_file, "invalid %u ", replay_progress);
     vdprintf(verdict_file, format, arguments);
     _exit(0);
 }
 
-static void say_stopped(void)
+static void check_progress(int signal)
 {
-    dprintf(verdict_file, "stopped %u\n", current);
+    static unsigned seen, checks;
+    (void)signal;
+    checks = is_in_allocator && seen == replay_progress ? checks + 1 : 0;
+    seen = replay_progress;
+    if (checks == CHECKS_ALLOWED && write(verdict_file, "looping", 7) < 0)
+        _exit(1);
 }
 
-/* The handler is used once. On its return the fault comes again, and gets the usual report. */
-static void on_signal(int number)
+static void watch_for_loops(void)
 {
-    (void)number;
-    say_stopped(); /* NOLINT(bugprone-signal-handler): dprintf has a buffer of its own */
-}
-
-static void watch_for_crashes(void)
-{
-    static char stack[65536];
-    sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
-    const int numbers[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT};
-    struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_ONSTACK | SA_RESETHAND};
-    for (size_t index = 0; index < sizeof numbers / sizeof *numbers; index++)
-        sigaction(numbers[index], &action, NULL);
-    atexit(say_stopped);
+    const struct timeval interval = {.tv_usec = MICROSECONDS_BETWEEN_CHECKS};
+    signal(SIGPROF, check_progress);
+    setitimer(ITIMER_PROF, &(struct itimerval){interval, interval}, NULL);
 }
 
 /* Counts CALL's instructions, and the kernel's on its behalf. */
 #define COUNTED(call)                                 \
     do {                                              \
+        is_in_allocator = true;                       \
         uint64_t before = instruction_count();        \
         call;                                         \
         instructions += instruction_count() - before; \
+        is_in_allocator = false;                      \
     } while (0)
 
 static void perform(uint32_t kind, size_t id, size_t size)
@@ -85,36 +88,35 @@ static void perform(uint32_t kind, size_t id, size_t size)
     }
 }
 
-static void tune_glibc(void)
-{
-#ifdef TUNE_GLIBC
-    mallopt(M_TOP_PAD, 0);
-    mallopt(M_TRIM_THRESHOLD, -1);
-    mallopt(M_MMAP_MAX, 0);
-#endif
-}
-
 int main(int count, char **words)
 {
     int file = count == 2 ? open(words[1], O_RDONLY) : -1;
     const struct trace *trace =
-        mmap(NULL, lseek(file, 0, SEEK_END), PROT_READ, MAP_PRIVATE, file, 0);
+        __real_mmap(NULL, lseek(file, 0, SEEK_END), PROT_READ, MAP_PRIVATE, file, 0);
     if (trace == MAP_FAILED)
         return 2;
+    model_open(trace->ids);
+
+    /* Start at a tick of the clock, so that later ticks fall in the same places on every run. */
+    usleep(1);
+    watch_for_loops();
+    ledger_instructions = 0;
+    while (replay_progress < trace->count) {
+        const struct operation *operation = &trace->operations[replay_progress++];
+        perform(operation->kind, operation->id, operation->size);
+    }
+    replay_progress++;
+    model_close();
+    dprintf(verdict_file, "valid %zu %zu %llu", model_peak, ledger_peak,
+            instructions - ledger_instructions);
+    _exit(0);
+}
+
+/* This runs before any constructor of the allocator's, which may print, or buy memory. */
+__attribute__((constructor(101))) static void prepare(void)
+{
     verdict_file = dup(STDOUT_FILENO);
     dup2(STDERR_FILENO, STDOUT_FILENO);
     setvbuf(stdout, NULL, _IONBF, 0);
-    watch_for_crashes();
-    model_open(trace->ids);
     ledger_open();
-    tune_glibc();
-
-    for (current = 0; current < trace->count; current++) {
-        const struct operation *operation = &trace->operations[current];
-        perform(operation->kind, operation->id, operation->size);
-    }
-    model_close();
-    dprintf(verdict_file, "valid %zu %zu %llu\n", model_peak, ledger_peak,
-            instructions - ledger_instructions);
-    _exit(0);
 }

@@ -4,12 +4,16 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <sys/mman.h>
 
 /* The linker's --wrap gives the allocator these names, and sends the C library's own requests
  * elsewhere (library_heap.c), so that the allocator sees the trace and nothing else. */
 void *__real_malloc(size_t size);
 void *__real_realloc(void *pointer, size_t size);
 void __real_free(void *pointer);
+
+/* The replayer's own mappings pass the ledger by. */
+__typeof__(mmap) __real_mmap;
 
 /* Under QEMU's -icount, the time stamp counter counts instructions. */
 static inline uint64_t instruction_count(void)

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 import gdb
 
+from .. import symbols
 from ..heap_data import Block, Heap
 from .bitmap import BitmapReader
 from .glibc import GlibcReader
@@ -16,6 +17,13 @@ if TYPE_CHECKING:
     from ..snapshot import Snapshot
 
 
+def _replaces_malloc() -> bool:
+    """With one of our heaps, or with an allocator of its own, whose layout is unknown."""
+    own = gdb.lookup_global_symbol("malloc")
+    return bool(gdb.lookup_static_symbol("cutaway_heap")
+                or own and symbols.is_own_source(own.symtab))
+
+
 def readers(snapshot: "Snapshot") -> list[Reader]:
     """Usually one. A program that includes the heaps' sources, as a lesson does, has several."""
     if "heap readers" not in snapshot.cache:
@@ -25,7 +33,7 @@ def readers(snapshot: "Snapshot") -> list[Reader]:
                            ("composite_state", CompositeReader)]:
             if (state := variable(name)) is not None:
                 found.append(kind(snapshot, state))
-        if not gdb.lookup_static_symbol("cutaway_heap"):
+        if not _replaces_malloc():
             found.append(GlibcReader(snapshot))
         snapshot.cache["heap readers"] = found
     cached: list[Reader] = snapshot.cache["heap readers"]
