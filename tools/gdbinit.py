@@ -5,6 +5,7 @@ import sys
 
 sys.path.insert(0, os.path.dirname(os.path.realpath(__file__)))
 
-from cutaway.debugger import setup  # noqa: E402
+from cutaway.debugger import faults, setup  # noqa: E402
 
 setup.configure()
+faults.register()

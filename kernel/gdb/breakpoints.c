@@ -11,6 +11,7 @@
 static const uint8_t INT3 = 0xCC;
 
 static struct breakpoint {
+    int pid;
     vaddr_t address;
     uint8_t covered;
     bool is_planted;
@@ -19,6 +20,7 @@ static unsigned breakpoint_count;
 
 /* A register watches 1, 2 or 4 aligned bytes, so a watchpoint may take several. */
 static struct watch {
+    int pid;
     vaddr_t address;
     uint32_t control; /* its four bits of dr7; 0 if the register is free */
 } watches[DEBUG_REGISTERS];
@@ -26,7 +28,7 @@ static struct watch {
 static struct breakpoint *find(vaddr_t address)
 {
     for (unsigned i = 0; i < breakpoint_count; i++)
-        if (breakpoints[i].address == address)
+        if (breakpoints[i].pid == current->pid && breakpoints[i].address == address)
             return &breakpoints[i];
     return NULL;
 }
@@ -45,14 +47,15 @@ bool breakpoint_set(vaddr_t address, bool wanted)
         return true;
     if (breakpoint_count == BREAKPOINT_LIMIT || !region_containing(current->space, address))
         return false;
-    breakpoints[breakpoint_count++] = (struct breakpoint){.address = address};
+    breakpoints[breakpoint_count++] = (struct breakpoint){.pid = current->pid, .address = address};
     return true;
 }
 
 void breakpoints_plant(void)
 {
     for (struct breakpoint *point = breakpoints; point < breakpoints + breakpoint_count; point++)
-        if (!point->is_planted && space_peek(current->space, &point->covered, point->address, 1))
+        if (point->pid == current->pid && !point->is_planted &&
+            space_peek(current->space, &point->covered, point->address, 1))
             point->is_planted =
                 space_poke(current->space, point->address, &INT3, 1) == FAULT_RESOLVED;
 }
@@ -60,6 +63,8 @@ void breakpoints_plant(void)
 void breakpoints_lift(void)
 {
     for (struct breakpoint *point = breakpoints; point < breakpoints + breakpoint_count; point++) {
+        if (point->pid != current->pid)
+            continue;
         uint8_t byte; /* the program may have replaced the code since */
         if (point->is_planted && space_peek(current->space, &byte, point->address, 1) &&
             byte == INT3)
@@ -71,7 +76,7 @@ void breakpoints_lift(void)
 static bool replace_watch(struct watch *table, struct watch old, struct watch new)
 {
     for (unsigned i = 0; i < DEBUG_REGISTERS; i++) {
-        if (table[i].address == old.address && table[i].control == old.control) {
+        if (memcmp(&table[i], &old, sizeof old) == 0) {
             table[i] = new;
             return true;
         }
@@ -88,7 +93,7 @@ bool watchpoint_set(vaddr_t address, uint32_t size, bool on_read_too, bool wante
     for (uint32_t length; size; address += length, size -= length) {
         for (length = 4; length > size || address % length;)
             length /= 2;
-        struct watch piece = {address, (length - 1) << 2 | (on_read_too ? 3 : 1)};
+        struct watch piece = {current->pid, address, (length - 1) << 2 | (on_read_too ? 3 : 1)};
         if (!replace_watch(changed, wanted ? none : piece, wanted ? piece : none))
             return false;
     }
@@ -96,11 +101,11 @@ bool watchpoint_set(vaddr_t address, uint32_t size, bool on_read_too, bool wante
     return true;
 }
 
-void watchpoints_enable(bool enabled)
+void watchpoints_enable(void)
 {
     uint32_t control = 0;
-    for (unsigned i = 0; enabled && i < DEBUG_REGISTERS; i++)
-        if (watches[i].control)
+    for (unsigned i = 0; i < DEBUG_REGISTERS; i++)
+        if (watches[i].pid == current->pid)
             control |= 1 << 2 * i | watches[i].control << (16 + 4 * i);
     if (!control && !(READ_REGISTER(dr7) & 0xFF))
         return;
@@ -124,7 +129,11 @@ vaddr_t watchpoint_take_hit(void)
 
 void breakpoints_forget_all(void)
 {
-    breakpoint_count = 0;
-    memset(watches, 0, sizeof watches);
-    watchpoints_enable(false);
+    for (unsigned i = breakpoint_count; i-- > 0;)
+        if (breakpoints[i].pid == current->pid)
+            breakpoints[i] = breakpoints[--breakpoint_count];
+    for (unsigned i = 0; i < DEBUG_REGISTERS; i++)
+        if (watches[i].pid == current->pid)
+            watches[i] = (struct watch){0};
+    watchpoints_enable();
 }

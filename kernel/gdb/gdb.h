@@ -1,32 +1,42 @@
-/* A stub for GDB's remote protocol that debugs one process, as gdbserver does. While that process
- * is stopped, no other runs. The rest of the kernel calls these hooks; each acts only if the
- * current process is the debugged one. */
+/* A stub for GDB's remote protocol that debugs processes, as gdbserver does. While the debugged
+ * process is stopped, no other runs. The rest of the kernel calls these hooks. */
 #pragma once
 
 #include "kernel/cpu/trap.h"
+
+struct process;
+struct signal_info;
 
 extern bool gdb_is_attached;
 
 /* Makes the current process the debugged one, stopped before its next instruction. */
 void gdb_attach(void);
 
+/* Returns once no process is being debugged. */
+void gdb_wait_for_detach(void);
+
 /* Bytes from GDB, in an interrupt. */
 void gdb_receive(const char *bytes, size_t size);
 
-/* True if the exception in FRAME is GDB's own doing: a breakpoint, watchpoint or step. */
-bool gdb_claims_exception(struct trap_frame *frame);
+/* True if the debugged process's trap is GDB's to handle: a breakpoint, a watchpoint, a step, or
+ * a system call that it wants to see first. */
+bool gdb_claims_trap(struct trap_frame *frame);
 void gdb_after_trap(struct trap_frame *frame);
 void gdb_before_return(struct trap_frame *frame);
 void gdb_step_is_done(void);
 
-/* Stops for SIGNAL, and returns the one to deliver instead, or 0. */
-int gdb_report_signal(int signal);
+/* Stops for a signal. GDB may change its number, to 0 if none is to be delivered. */
+void gdb_intercept_signal(struct signal_info *info);
 void gdb_report_exit(int status);
 
 void gdb_before_fork(void);
+void gdb_report_fork(struct process *child);
 void gdb_after_fork(void);
 void gdb_after_exec(void);
 
 /* Lets GDB look at the current process, which is ending, until gdb_end_examination. */
 void gdb_examine(int signal);
 void gdb_end_examination(void);
+
+bool gdb_claims_exception(struct trap_frame *frame);
+int gdb_report_signal(int signal);

@@ -55,6 +55,11 @@ bool packet_take(const char **packet)
     return true;
 }
 
+void packet_put_back(void)
+{
+    has_arrived = true;
+}
+
 void packet_stop_acknowledging(void)
 {
     acknowledges = false;

@@ -7,6 +7,7 @@
 #include "lib/string.h"
 
 #define OUTPUT_PER_PACKET 2000
+#define SIGINFO_SIZE 128
 #define MOST_AUXILIARY_PAIRS 64
 
 static size_t output_size;
@@ -31,6 +32,13 @@ static void print_backtrace(struct sink *sink, const char *arguments)
     facts_print_backtrace(sink, &backtrace);
 }
 
+static void print_diagnosis(struct sink *sink)
+{
+    static struct diagnosis diagnosis;
+    diagnose(&diagnosis, &stop_signal);
+    facts_print_crash(sink, &diagnosis, stop_signal.number);
+}
+
 static void run_monitor_command(const char *text)
 {
     struct sink output = {put_in_output};
@@ -43,12 +51,14 @@ static void run_monitor_command(const char *text)
         facts_print_memory(&output);
     else if (strcmp(command, "resident") == 0)
         facts_print_resident(&output);
+    else if (strcmp(command, "why") == 0)
+        print_diagnosis(&output);
     else if ((arguments = after_prefix(command, "pagewalk ")))
         facts_print_page_walk(&output, take_number(&arguments));
     else if ((arguments = after_prefix(command, "backtrace ")))
         print_backtrace(&output, arguments);
     else
-        print(&output, "Commands, which answer in JSON: memory, resident, pagewalk ADDRESS, "
+        print(&output, "Commands, which answer in JSON: memory, resident, why, pagewalk ADDRESS, "
                        "backtrace PC ESP EBP. Numbers are hexadecimal, without 0x.");
     print(&output, "\n");
     reply_end();
@@ -66,12 +76,24 @@ static void append_auxiliary_vector(struct buffer *object)
     }
 }
 
+static void append_signal_info(struct buffer *object)
+{
+    union {
+        char whole[SIGINFO_SIZE];
+        struct signal_info start;
+    } info = {{0}};
+    info.start = stop_signal;
+    buffer_append(object, &info, sizeof info);
+}
+
 /* TEXT is OBJECT:read:ANNEX:OFFSET,LENGTH. */
 static void transfer_object(const char *text)
 {
     struct buffer object = buffer_empty();
     if (after_prefix(text, "auxv:"))
         append_auxiliary_vector(&object);
+    else if (after_prefix(text, "siginfo:"))
+        append_signal_info(&object);
     else if (after_prefix(text, "exec-file:"))
         path_print(&object.sink, current->executable);
     else
@@ -89,26 +111,46 @@ static void transfer_object(const char *text)
     buffer_clear(&object);
 }
 
+static void agree_on_features(const char *offer)
+{
+    for (; *offer; offer++)
+        gdb_follows_forks |= after_prefix(offer, ";fork-events+") != NULL;
+    reply("PacketSize=%x;QStartNoAckMode+;multiprocess+;swbreak+;vContSupported+;QCatchSyscalls+;"
+          "fork-events+;exec-events+;qXfer:features:read+;qXfer:auxv:read+;qXfer:exec-file:read+;"
+          "qXfer:siginfo:read+",
+          PACKET_SIZE);
+}
+
+static void list_threads(void)
+{
+    struct sink *sink = reply_begin();
+    print(sink, "mp%x.%x", current->pid, current->pid);
+    for_each_process (process)
+        if (current->debugged && process->debugged && process != current)
+            print(sink, ",p%x.%x", process->pid, process->pid);
+    reply_end();
+}
+
 bool answer_query(const char *packet)
 {
     const char *rest;
     if (after_prefix(packet, "qSupported")) {
-        reply("PacketSize=%x;QStartNoAckMode+;multiprocess+;swbreak+;exec-events+;vContSupported+;"
-              "qXfer:features:read+;qXfer:auxv:read+;qXfer:exec-file:read+",
-              PACKET_SIZE);
+        agree_on_features(packet);
     } else if (strcmp(packet, "QStartNoAckMode") == 0) {
         packet_stop_acknowledging();
         reply("OK");
     } else if (strcmp(packet, "vCont?") == 0) {
         reply("vCont;c;C;s;S;r");
-    } else if (strcmp(packet, "qC") == 0 || strcmp(packet, "qfThreadInfo") == 0) {
-        reply("%sp%x.%x", packet[1] == 'C' ? "QC" : "m", current->pid, current->pid);
+    } else if (strcmp(packet, "qC") == 0) {
+        reply("QCp%x.%x", current->pid, current->pid);
+    } else if (strcmp(packet, "qfThreadInfo") == 0) {
+        list_threads();
     } else if (strcmp(packet, "qsThreadInfo") == 0) {
         reply("l");
     } else if (after_prefix(packet, "qAttached")) {
         reply("0"); /* so that quitting GDB ends the program */
     } else if (*packet == 'H' || *packet == 'T') {
-        reply("OK"); /* there is one thread to choose, and it is alive */
+        reply("OK"); /* a process has one thread, and stops.c has seen to the choice of process */
     } else if ((rest = after_prefix(packet, "qRcmd,"))) {
         run_monitor_command(rest);
     } else if ((rest = after_prefix(packet, "qXfer:"))) {

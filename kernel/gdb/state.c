@@ -69,6 +69,14 @@ static bool write_registers(const char *text)
     return true;
 }
 
+/* A page with no access and no frame, such as a guard page. Linux would make up zeros for it. */
+static bool is_empty_guard(vaddr_t address)
+{
+    const struct region *region = region_containing(current->space, address);
+    return region && !region->protection &&
+           !pte_frame(page_walk(current->space->directory, address).table_entry);
+}
+
 static void read_memory(const char *text)
 {
     vaddr_t address = take_number(&text);
@@ -77,7 +85,8 @@ static void read_memory(const char *text)
     char piece[256];
     for (size_t count; done < MIN(size, PACKET_SIZE / 2); done += count) {
         count = MIN(size - done, sizeof piece - (address + done) % sizeof piece);
-        if (!space_peek(current->space, piece, address + done, count))
+        if (is_empty_guard(address + done) ||
+            !space_peek(current->space, piece, address + done, count))
             break;
         print_hex(sink, piece, count);
     }

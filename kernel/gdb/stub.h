@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernel/cpu/trap.h"
+#include "kernel/process/signal.h"
 #include "lib/format.h"
 #include "mm/layout.h"
 
@@ -11,6 +12,7 @@
 
 /* True, once, for each packet that has arrived. *PACKET is good until the reply is sent. */
 bool packet_take(const char **packet);
+void packet_put_back(void);
 void packet_stop_acknowledging(void);
 
 struct sink *reply_begin(void);
@@ -26,14 +28,44 @@ size_t take_bytes(const char **text, void *bytes, size_t capacity);
 /* A sink that passes each byte to the reply as two digits. */
 extern struct sink reply_in_hex;
 
-/* run_control.c: called when GDB sends Ctrl-C. */
+/* stops.c */
+
+enum stop_reason {
+    NO_REASON,
+    AT_BREAKPOINT,
+    AT_WATCHPOINT, /* the detail is its address */
+    BEFORE_CALL,   /* the system call's number */
+    AFTER_CALL,    /* the same */
+    AFTER_FORK,    /* the child's pid */
+    AFTER_EXEC
+};
+
+/* The process that GDB is talking to or has resumed. Any other that it debugs is held. */
+extern struct process *debuggee;
+extern struct signal_info stop_signal;
+
+/* Each takes effect when the process next leaves the kernel. */
+void attach(struct process *process);
+void stop_for(enum stop_reason reason, uint32_t detail);
 void interrupt_debuggee(void);
+
+/* run_control.c */
+
+extern bool gdb_follows_forks;
+
+/* ACTION is c, C SIGNAL, s, S SIGNAL or r START,END. Returns the signal to deliver. */
+int resume(const char *action);
+
+/* calls.c */
+bool call_is_held_back(struct trap_frame *frame);
+void call_report_return(void);
 
 /* signals.c: GDB has signal numbers of its own. */
 int signal_to_gdb(int signal);
 int signal_from_gdb(int number);
 
-/* breakpoints.c. Breakpoints are in memory only while the program runs, so GDB never sees them. */
+/* breakpoints.c. These act on the current process. Its breakpoints are in memory only while it
+ * runs, so GDB never sees them. */
 
 bool breakpoint_set(vaddr_t address, bool wanted);
 bool breakpoint_is_at(vaddr_t address);
@@ -41,7 +73,7 @@ void breakpoints_plant(void);
 void breakpoints_lift(void);
 
 bool watchpoint_set(vaddr_t address, uint32_t size, bool on_read_too, bool wanted);
-void watchpoints_enable(bool enabled);
+void watchpoints_enable(void);
 
 /* The address whose watchpoint has just been hit, or 0. */
 vaddr_t watchpoint_take_hit(void);
@@ -51,6 +83,7 @@ void breakpoints_forget_all(void);
 bool answer_about_state(const char *packet); /* state.c: registers and memory */
 bool answer_query(const char *packet);       /* queries.c */
 bool answer_about_files(const char *packet); /* files.c */
+bool answer_about_calls(const char *packet); /* calls.c */
 
 /* Sends SIZE BYTES as the protocol's binary data. */
 void reply_binary(const void *bytes, size_t size);

@@ -5,6 +5,7 @@ import pty
 import re
 import select
 import subprocess
+import termios
 import time
 from contextlib import contextmanager
 from pathlib import Path
@@ -82,6 +83,7 @@ def on_pipes(*command, **settings):
 def on_terminal(home, *command):
     """HOME also holds the temporary files."""
     ours, theirs = pty.openpty()
+    termios.tcsetwinsize(ours, (1000, 200))
     environment = {**os.environ, "TERM": "dumb", "HOME": str(home), "TMPDIR": str(home)}
     try:
         with running(["setsid", "--ctty", *command], stdin=theirs, stdout=theirs, stderr=theirs,

@@ -34,7 +34,7 @@ class Client:
 def own_gdb(debuggee: Debuggee, commands: Sequence[str], batch: bool) -> Iterator[Client]:
     with ExitStack() as stack:
         listener, path = stack.enter_context(private_listener(debuggee.directory, "user"))
-        command = launch.gdb_command(debuggee.symbol_file, None, debuggee.sysroot, batch)
+        command = launch.gdb_command(debuggee.symbol_file, None, debuggee.root, batch)
         opening = launch.python_command("cutaway.debugger.start", "begin", str(path), not batch)
         command += [word for each in [opening, *commands] for word in ("-ex", each)]
 

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 import gdb
 
-from ..model import text
+from ..model import heaps, text
 from ..model.data import KERNEL_BASE, PAGE_SIZE
+from ..model.heap_text import site_text
 from ..model.snapshot import Snapshot
 from ..model.values import POINTERS
 from .command import Command
@@ -101,12 +102,22 @@ For any other variable, describes the variable's own address: whereis x, like wh
             yield f"  in frame #{place.level}: {text.call_text(snapshot.call(place.level))}"
         if place.kind == "dead-frame":
             yield "  below esp: the next call may overwrite it"
+        if place.kind in ("heap-block", "free-block"):
+            yield from _history_of_block(snapshot, address)
         if region := snapshot.region_at(address):
             page = address - address % PAGE_SIZE
             is_resident = snapshot.pagewalk(page).table_entry & ~0xFFF
             yield (f"  in the {region.kind} region {text.address_text(region.start)}-"
                    f"{text.address_text(region.end - 1)}, {region.permissions}, "
                    + ("on a resident page" if is_resident else "on a page with no frame yet"))
+
+
+def _history_of_block(snapshot: Snapshot, address: int) -> Iterator[str]:
+    """Only the page heap keeps one."""
+    if block := heaps.block_at(snapshot, address):
+        for event, site in ("allocated", block.allocated), ("freed", block.freed):
+            if site:
+                yield f"  {event} {site_text(site)}"
 
 
 def address_of(expression: str) -> tuple[int, int | None]:

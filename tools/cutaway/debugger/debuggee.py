@@ -6,6 +6,7 @@ import socket
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from ..errors import CutawayError
@@ -65,7 +66,14 @@ class Debuggee(Session):
 
     @property
     def symbol_file(self) -> Path:
-        return KERNEL if self.is_kernel else self.program.executable
+        return KERNEL if self.is_kernel else self.root / self.program.guest_path[1:]
+
+    @cached_property
+    def root(self) -> Path:
+        """The sysroot under a shorter name, since GDB prints it for each frame of a library."""
+        for entry in self.sysroot.iterdir():
+            (self.directory.parent / entry.name).symlink_to(entry)
+        return self.directory.parent
 
     def send_to_stub(self, data: bytes) -> None:
         self.link.send(Message.GDB, data)

@@ -22,6 +22,8 @@ from .debuggee import Debuggee, Start
 from .packets import Splitter, packet
 
 RESUMES = (b"$vCont;", b"$c", b"$C", b"$s", b"$S")
+STOPS, ENDS = (b"$T", b"$S"), (b"$W", b"$X")
+FIRST_PROCESS = b";process:2#"  # when it ends, so does the machine
 ACKNOWLEDGEMENT = b"+"  # a GDB that has agreed to do without them passes over it
 
 
@@ -39,7 +41,8 @@ class Server:
         self._has_spoken = self._has_left = False
         self._next: Debuggee | None = None
         self._debuggee: Debuggee | None = None
-        self._is_attached = self._awaits_stop = False
+        self._process_count = 0  # of those that GDB debugs
+        self._awaits_stop = False
         self._greeting = b""
         self._last_reply = b""  # to say that the program has ended, once all its output is out
 
@@ -62,7 +65,7 @@ class Server:
         replies = Splitter()
         debuggee.on_reply = lambda data: self._on_replies(debuggee, replies.feed(data))
         self._serve_on(debuggee.loop)
-        self._debuggee, self._is_attached, self._last_reply = debuggee, True, b""
+        self._debuggee, self._process_count, self._last_reply = debuggee, 1, b""
         try:
             with debuggee:
                 if debuggee is not self._first:
@@ -72,9 +75,9 @@ class Server:
             outcome = Outcome("signal", 128 + signal.SIGKILL, signal.SIGKILL)
             write_json(outcome, debuggee.options.json)
         else:
-            if self._awaits_stop:
+            if self._awaits_stop and not debuggee.has_timed_out:
                 self._send(self._last_reply or packet(b"W%02x" % outcome.exit_code))
-        self._debuggee, self._is_attached, self._awaits_stop = None, False, False
+        self._debuggee, self._process_count, self._awaits_stop = None, 0, False
         return outcome
 
     def _greet(self, debuggee: Debuggee) -> None:
@@ -124,7 +127,7 @@ class Server:
         self._has_left = True
         if self._process_ended is not None:
             self._loop.forget(self._process_ended)
-        if self._debuggee and not self._is_attached:
+        if self._debuggee and not self._process_count:
             self._debuggee.give_terminal()
         else:
             self._abandon()
@@ -135,30 +138,37 @@ class Server:
 
     def _obey(self, piece: bytes) -> None:
         text, debuggee = piece[1:-3], self._debuggee
+        if debuggee and debuggee.has_timed_out:
+            return  # the stub is now the crash report's
         self._has_spoken |= bool(text)
         if text.startswith(b"qSupported"):
             self._greeting = piece
         if text == b"!":  # GDB asks whether it may start programs
             self._reply(b"OK")
+        elif text.startswith(b"qAttached"):  # QEMU would say 1, and outlive a GDB that quits
+            self._reply(b"0")
         elif text == b"qCutawayProgram":
-            names = f"{self._first.sysroot}\0{self._first.program.guest_path}"
+            names = f"{self._first.root}\0{self._first.program.guest_path}"
             self._reply(os.fsencode(names).hex().encode())
         elif text.startswith(b"vRun;"):
             self._start_again(text)
         elif text.startswith(b"vKill") or text == b"k":
             self._send(ACKNOWLEDGEMENT + (b"" if text == b"k" else packet(b"OK")))
             self._abandon()
-        elif debuggee and self._is_attached:
+        elif debuggee and self._process_count:
             if piece.startswith(RESUMES):
                 self._awaits_stop = True
                 debuggee.give_terminal()
             elif text.startswith(b"D"):
-                self._is_attached = False
-                if not self._client.shares_input:
-                    debuggee.give_terminal()
+                self._lose_process(debuggee)
             debuggee.send_to_stub(piece[:MAX_PAYLOAD])
         elif text:
             self._reply(_answer_without_program(text))
+
+    def _lose_process(self, debuggee: Debuggee) -> None:
+        self._process_count -= 1
+        if not self._process_count and not self._client.shares_input:
+            debuggee.give_terminal()
 
     def _start_again(self, text: bytes) -> None:
         path, *words = (os.fsdecode(bytes.fromhex(each.decode())) for each in text.split(b";")[1:])
@@ -175,15 +185,23 @@ class Server:
         self._abandon()
 
     def _on_replies(self, debuggee: Debuggee, pieces: list[bytes]) -> None:
-        for piece in pieces:
+        for piece in [] if debuggee.has_timed_out else pieces:
             if not self._awaits_stop or piece == ACKNOWLEDGEMENT:
                 self._send(piece)
-            elif piece.startswith((b"$T", b"$S")):
-                self._awaits_stop = False
-                debuggee.take_terminal()
-                self._send(piece)
-            elif piece.startswith((b"$W", b"$X")) and not debuggee.is_kernel:
-                self._last_reply = piece
+            elif piece.startswith(STOPS):
+                self._process_count += b";fork:" in piece
+                self._pass_on_stop(debuggee, piece)
+            elif piece.startswith(ENDS) and not debuggee.is_kernel:
+                if self._process_count == 1 and FIRST_PROCESS in piece:
+                    self._last_reply = piece
+                else:
+                    self._pass_on_stop(debuggee, piece)
+                    self._lose_process(debuggee)
+
+    def _pass_on_stop(self, debuggee: Debuggee, piece: bytes) -> None:
+        self._awaits_stop = False
+        debuggee.take_terminal()
+        self._send(piece)
 
     def _reply(self, text: bytes) -> None:
         self._send(ACKNOWLEDGEMENT + packet(text))

@@ -4,7 +4,7 @@ import re
 
 import gdb
 
-from . import kernel
+from . import faults, kernel
 from .setup import connect
 
 WELCOME = "Cutaway adds the commands frames, vmmap, pagewalk, whereis and heap: try `help frames`."
@@ -32,6 +32,7 @@ def _run_to_entry() -> None:
 
 
 def begin(socket: str, is_interactive: bool) -> None:
+    faults.register()
     try:
         connect(socket, "extended-remote")
         if is_interactive:

@@ -10,7 +10,7 @@ from .activation import Activation
 from .code import code_at
 from .data import WORD, SlotKind
 from .prologue import CALLEE_SAVED, Origin, Prologue, Store
-from .traps import trap_frame
+from .traps import SYSTEM_CALL, trap_frame
 from .values import fields
 from .variables import Variable, all_in
 
@@ -53,8 +53,9 @@ def linkage(activation: Activation) -> Iterator[Claim]:
 def of_trap(activation: Activation) -> Iterator[Claim]:
     trap = trap_frame(activation.frame)
     is_from_user = int(trap["cs"]) & 3
+    is_call = int(trap["vector"]) >= SYSTEM_CALL
     for member in fields(trap.type):
-        name = member.name or "error code"
+        name = member.name or ("call number" if is_call else "error code")
         if is_from_user or name not in ("esp", "ss"):
             is_register = len(name) <= 3 or name == "eflags"
             address = int(trap.address) + member.offset

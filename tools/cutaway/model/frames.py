@@ -17,20 +17,23 @@ from .variables import Variable
 if TYPE_CHECKING:
     from .snapshot import Snapshot
 
+COMPILERS_PARAMETERS = ("parentfp", "__in_chrg", "__vtt_parm")  # Free Pascal's, and g++'s
+
 
 def read_frame(snapshot: "Snapshot", layout: Layout) -> Frame:
     activation = layout.activation
     slots = [_slot(snapshot, layout, claim) for claim in layout.slots]
     parameters, elsewhere = [], []
     for variable in activation.variables:
+        is_the_compilers = variable.name in COMPILERS_PARAMETERS
         held = [(claim, slot) for claim, slot in zip(layout.slots, slots)
                 if claim.variable is variable]
         value = next((slot.value for claim, slot in held if not claim.unset), None)
         if value is None or variable.is_indirect:
             value = _outside_slots(snapshot, layout, variable)
-            if value and value.address is None and not variable.is_indirect:
+            if value and value.address is None and not (variable.is_indirect or is_the_compilers):
                 elsewhere.append(value)
-        if variable.is_parameter and variable.name != "parentfp":
+        if variable.is_parameter and not is_the_compilers:
             parameters.append(_renamed(value, variable))
     return Frame(activation.call, layout.low, layout.high, activation.esp, activation.entry_esp,
                  activation.ebp, parameters, slots, elsewhere, list(_notes(activation)))

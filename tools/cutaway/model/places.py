@@ -10,6 +10,7 @@ from . import symbols
 from .data import KERNEL_BASE, RESERVED_END, Place, Region
 from .layout import Layout
 from .statics import all_statics
+from .text import counted
 from .values import path_within
 
 if TYPE_CHECKING:
@@ -144,7 +145,7 @@ def _in_heap(snapshot: "Snapshot", address: int) -> Place | None:
     block = snapshot.heap_block_at(address)
     if block is None:
         return None
-    text = f"{'a' if block.used else 'a free'} heap block of {block.size} bytes"
+    text = f"{'a' if block.used else 'a free'} heap block of {counted(block.size, 'byte')}"
     if address < block.address:
         text = f"the header of {text}"
     elif address > block.address:

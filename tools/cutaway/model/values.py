@@ -140,9 +140,14 @@ class ValueReader:
             value.text = "<unreadable>"
         return value
 
-    def pointee(self, pointer: Value, size: int | None) -> Value | None:
+    def pointee_type(self, pointer: Value) -> gdb.Type | None:
+        """None for void, a function or an incomplete type."""
         type = self._pointee_types.get((pointer.type, pointer.pointer or 0))
-        if not pointer.pointer or type is None or not _has_contents(type):
+        return type if type is not None and _has_contents(type) else None
+
+    def pointee(self, pointer: Value, size: int | None) -> Value | None:
+        type = self.pointee_type(pointer)
+        if not pointer.pointer or type is None:
             return None
         if size is not None and size >= 2 * type.sizeof:
             type = type.array(size // type.sizeof - 1)

@@ -1,0 +1,212 @@
+/* A stopped process talks to GDB itself. A stop is a signal that GDB sees first; one that the stub
+ * makes up, for a breakpoint or a step, waits in process->debugger_stop. */
+#include "kernel/cpu/x86.h"
+#include "kernel/files/path.h"
+#include "kernel/gdb/gdb.h"
+#include "kernel/gdb/stub.h"
+#include "kernel/process/process.h"
+#include "lib/string.h"
+
+bool gdb_is_attached;
+struct process *debuggee;
+struct signal_info stop_signal;
+
+static bool gdb_awaits_stop;
+static bool examination_is_over;
+static enum stop_reason stop_reason;
+static uint32_t stop_detail;
+
+static void send_stop(struct process *process, int signal)
+{
+    process->debugger_stop = signal;
+    process->signals.need_attention = true;
+    if (process->state == SLEEPING || process->state == STOPPED)
+        process->state = RUNNABLE;
+}
+
+void stop_for(enum stop_reason reason, uint32_t detail)
+{
+    if (current->debugger_stop == SIGTRAP)
+        return; /* the first reason stands; a Ctrl-C is displaced, but still owed */
+    stop_reason = reason;
+    stop_detail = detail;
+    send_stop(current, SIGTRAP);
+}
+
+/* A Ctrl-C that crosses a stop on the wire takes effect at the next resumption. Were it dropped,
+ * a loop that GDB itself keeps resuming, as for a conditional breakpoint, could not be left. */
+static bool interrupt_is_owed;
+
+void interrupt_debuggee(void)
+{
+    interrupt_is_owed = debuggee != NULL;
+    if (debuggee && gdb_awaits_stop && !debuggee->debugger_stop)
+        send_stop(debuggee, SIGINT);
+}
+
+void attach(struct process *process)
+{
+    gdb_is_attached = process->debugged = true;
+    send_stop(process, SIGTRAP);
+}
+
+void gdb_attach(void)
+{
+    attach(debuggee = current);
+}
+
+static void hand_over_to(struct process *process)
+{
+    debuggee = process;
+    gdb_is_attached = process != NULL;
+    wake_all(&debuggee);
+}
+
+static void detach(void)
+{
+    breakpoints_forget_all();
+    current->debugged = false;
+    if (current != debuggee)
+        return;
+    gdb_awaits_stop = false;
+    struct process *remaining = NULL;
+    for_each_process (process)
+        if (process->debugged)
+            remaining = process;
+    hand_over_to(remaining);
+}
+
+void gdb_wait_for_detach(void)
+{
+    while (gdb_is_attached && sleep_deeply_on(&debuggee))
+        continue;
+}
+
+static void reply_stopped(void)
+{
+    struct sink *sink = reply_begin();
+    print(sink, "T%02xthread:p%x.%x;", signal_to_gdb(stop_signal.number), current->pid,
+          current->pid);
+    if (stop_reason == AT_BREAKPOINT)
+        print(sink, "swbreak:;");
+    if (stop_reason == AT_WATCHPOINT)
+        print(sink, "watch:%x;", stop_detail);
+    if (stop_reason == BEFORE_CALL || stop_reason == AFTER_CALL)
+        print(sink, "syscall_%s:%x;", stop_reason == BEFORE_CALL ? "entry" : "return", stop_detail);
+    if (stop_reason == AFTER_FORK)
+        print(sink, "fork:p%x.%x;", stop_detail, stop_detail);
+    if (stop_reason == AFTER_EXEC) {
+        print(sink, "exec:");
+        path_print(&reply_in_hex, current->executable);
+        print(sink, ";");
+    }
+    reply_end();
+    stop_reason = NO_REASON;
+    interrupt_is_owed &= stop_signal.number != SIGINT;
+}
+
+static void answer(const char *packet)
+{
+    if (*packet == '?')
+        reply_stopped();
+    else if (!answer_about_state(packet) && !answer_query(packet) && !answer_about_files(packet) &&
+             !answer_about_calls(packet))
+        reply("%s", ""); /* not supported */
+}
+
+static bool ends_the_session(const char *packet)
+{
+    return *packet == 'D' || after_prefix(packet, "vKill");
+}
+
+/* The debugged process that PACKET names, or else the current one. */
+static struct process *addressee(const char *packet)
+{
+    const char *pid = after_prefix(packet, "Hgp") ?: after_prefix(packet, "D;");
+    if (after_prefix(packet, "vCont;"))
+        pid = after_prefix(packet + strcspn(packet, ":"), ":p");
+    struct process *process = pid ? process_find((int)take_number(&pid)) : NULL;
+    return process && process->debugged ? process : current;
+}
+
+/* Obeys GDB until it lets the current process go on. Returns the signal to deliver, or 0. */
+static int converse(const struct signal_info *info)
+{
+    while (!(current->signals.pending & SIGNAL_BIT(SIGKILL))) {
+        const char *packet;
+        if (current != debuggee) {
+            sleep_deeply_on(&debuggee);
+        } else if (!packet_take(&packet)) {
+            cpu_wait_for_interrupt();
+        } else if (addressee(packet) != current) {
+            packet_put_back();
+            hand_over_to(addressee(packet));
+        } else if (after_prefix(packet, "vCont;")) {
+            gdb_awaits_stop = true;
+            if (interrupt_is_owed)
+                send_stop(current, SIGINT);
+            return resume(after_prefix(packet, "vCont;"));
+        } else if (ends_the_session(packet)) {
+            int signal = *packet == 'D' ? 0 : SIGKILL;
+            reply("OK");
+            detach();
+            return signal;
+        } else {
+            stop_signal = *info;
+            answer(packet);
+        }
+    }
+    return 0;
+}
+
+void gdb_intercept_signal(struct signal_info *info)
+{
+    breakpoints_lift();
+    if (current == debuggee && gdb_awaits_stop) {
+        gdb_awaits_stop = false;
+        stop_signal = *info;
+        reply_stopped();
+    }
+    info->number = converse(info);
+}
+
+int gdb_report_signal(int signal)
+{
+    struct signal_info info = kernel_signal(signal);
+    gdb_intercept_signal(&info);
+    return info.number;
+}
+
+void gdb_report_exit(int status)
+{
+    if (!current->debugged)
+        return;
+    int signal = status & 0x7F;
+    if (current == debuggee && gdb_awaits_stop)
+        reply("%s%02x;process:%x", signal ? "X" : "W", signal ? signal_to_gdb(signal) : status >> 8,
+              current->pid);
+    detach();
+}
+
+void gdb_examine(int signal)
+{
+    breakpoints_lift();
+    stop_signal = kernel_signal(signal);
+    while (!examination_is_over) {
+        const char *packet;
+        if (!packet_take(&packet))
+            cpu_wait_for_interrupt();
+        else if (after_prefix(packet, "vCont;"))
+            reply_stopped(); /* it will never run again */
+        else if (ends_the_session(packet))
+            reply("OK");
+        else
+            answer(packet);
+    }
+    examination_is_over = false;
+}
+
+void gdb_end_examination(void)
+{
+    examination_is_over = true;
+}
