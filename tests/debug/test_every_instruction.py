@@ -24,7 +24,7 @@ BUILDS = {
 def record(directory, build):
     source, function, options = BUILDS[build]
     path = directory / "steps.json"
-    debug(PROGRAMS / source, f"source {Path(__file__).parent / 'step_through.py'}",
+    debug(PROGRAMS / source, "starti", f"source {Path(__file__).parent / 'step_through.py'}",
           f"python record({function!r}, {str(path)!r})", options=options)
     return json.loads(path.read_text())
 
