@@ -59,7 +59,8 @@ class HeapView:
     pieces: list[Piece]
     chains: list[Chain] = field(default_factory=list)
     note: str = ""
-    # These two are by the address of a block. The contents nearest to a variable come first.
+    # These are by the address of a block. The contents nearest to a variable come first.
+    names: dict[int, str] = field(default_factory=dict)
     allocations: dict[int, Allocation] = field(default_factory=dict)
     contents: dict[int, Value] = field(default_factory=dict)
 

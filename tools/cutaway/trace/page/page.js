@@ -43,6 +43,7 @@ function showSource(step) {
     const {name, lines} = data.files[step.file];
     $("file").textContent = lines.length ? name : `${name} (not found)`;
     source.replaceChildren();
+    source.style.setProperty("--columns", lines.reduce((most, line) => Math.max(most, line.length), 0) + 8);
     lines.forEach(line => source.append(element("li", line)));
     steps.filter(each => each.file === step.file)
       .forEach(each => source.children[each.line - 1]?.classList.add("visited"));
@@ -67,7 +68,7 @@ function showOutput(step) {
 }
 
 function showTree(step) {
-  const tree = $("tree"), scale = parseFloat(getComputedStyle($("source")).fontSize) / 13;
+  const tree = $("tree"), scale = parseFloat(getComputedStyle($("output")).fontSize) / 13;
   let count = calls.findIndex(call => call.first > current);
   count = count < 0 ? calls.length : count;
   while (tree.children.length > count) tree.lastChild.remove();
@@ -90,7 +91,8 @@ function showDrawing(svg, [part, height], width, scale) {
 
 function showPictures(step) {
   const view = $("view"), {memory, map} = data.widths;
-  const across = (view.clientWidth - 10) / (memory + map);
+  const room = view.clientWidth - 10, isMapBeside = room / (memory + map) >= .74;
+  const across = room / (isMapBeside ? memory + map : memory);
   const scale = Math.min(across, Math.max(.8, view.clientHeight / PICTURE_HEIGHT));
   $("ending").hidden = current < steps.length;
   showDrawing($("memory"), $("unfold").checked ? step.unfolded : step.fitted, memory, scale);

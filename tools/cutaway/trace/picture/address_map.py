@@ -6,7 +6,7 @@ import os
 from dataclasses import dataclass
 
 from ...model.data import KERNEL_BASE, PAGE_SIZE, RESERVED_END, Region
-from ...model.text import size_text
+from ...model.text import address_text, size_text
 from ..data import Step
 from . import svg
 from .svg import Drawing, Markup
@@ -14,7 +14,7 @@ from .svg import Drawing, Markup
 WIDTH = 196
 BAR, BAND_X = 10, 30
 BAND_WIDTH = WIDTH - BAND_X - 2
-TOP, KERNEL, BAND, GAP = 28, 44, 36, 20  # heights
+TOP, BAND, REMARK, GAP = 28, 36, 14, 20  # heights
 PAGES_WIDTH = 96
 MOST_MAPPINGS = 5
 NAMES = {"rodata": "read-only", "data": ".data", "bss": ".bss"}
@@ -29,6 +29,7 @@ class Band:
     style: str
     pages: int = 0
     resident: int = 0
+    remark: str = ""
     marks: str = ""  # "#" for each stretch with a resident page, the lowest first
 
 
@@ -37,8 +38,8 @@ def bands_of(step: Step) -> list[Band]:
     groups: list[list[Region]] = []
     for region in step.map.regions:
         last = groups[-1][-1] if groups else None
-        is_same = (last and last.kind == region.kind in ("library", "mapping")
-                   and (last.name == region.name or region.kind == "library" and not region.name))
+        is_same = last and last.kind == region.kind and (
+            last.name == region.name or region.kind != "mapping" and not region.name)
         groups += [] if is_same else [[]]
         groups[-1].append(region)
     mapped = [index for index, group in enumerate(groups) if STYLES.get(group[0].kind) == "library"]
@@ -47,15 +48,16 @@ def bands_of(step: Step) -> list[Band]:
         groups[first:end] = [list(itertools.chain(*groups[first:end]))]
 
     bands = [Band(0, RESERVED_END, "never mapped", "gap")]
-    for band in [*(_band(group, step.resident) for group in groups),
-                 Band(KERNEL_BASE, 1 << 32, "kernel", "kernel")]:
+    for band in [*(_band(group, step) for group in groups),
+                 Band(KERNEL_BASE, 1 << 32, "kernel", "kernel", remark="1 GB, out of reach")]:
         if band.start - bands[-1].end >= RESERVED_END:
             bands.append(Band(bands[-1].end, band.start, "unmapped", "gap"))
         bands.append(band)
     return bands[::-1]
 
 
-def _band(regions: list[Region], resident: list[tuple[int, int]]) -> Band:
+def _band(regions: list[Region], step: Step) -> Band:
+    resident = step.resident
     first, start, end = regions[0], regions[0].start, regions[-1].end
     name = NAMES.get(first.kind, first.kind)
     if len({region.name for region in regions if region.name}) > 1 or len(
@@ -72,11 +74,12 @@ def _band(regions: list[Region], resident: list[tuple[int, int]]) -> Band:
         marks += "#" if run < len(resident) and resident[run][0] < high else "."
     return Band(start, end, name, STYLES.get(first.kind, "static"),
                 sum(region.end - region.start for region in regions) // PAGE_SIZE,
-                sum(region.resident for region in regions), marks)
+                sum(region.resident for region in regions),
+                f"break {address_text(step.map.break_end)}" * (first.kind == "heap"), marks)
 
 
 def draw(bands: list[Band], before: list[Band] | None) -> Drawing:
-    heights = [{"kernel": KERNEL, "gap": GAP}.get(band.style, BAND) for band in bands]
+    heights = [GAP if band.style == "gap" else BAND + REMARK * bool(band.remark) for band in bands]
     total = sum(heights)
 
     def on_bar(address: int) -> float:
@@ -107,9 +110,8 @@ def _draw_band(band: Band, height: int, is_changed: bool) -> str:
         parts += [svg.text(5, 14, band.name, "small"), svg.text(BAND_WIDTH - 5, 14, size, "small end")]
     else:
         parts += [svg.text(5, 15, svg.fitted(band.name, 84), "title"),
-                  svg.text(BAND_WIDTH - 5, 14.5, f"0x{band.start:08x}", "detail end")]
-    if band.style == "kernel":
-        parts.append(svg.text(5, 33, "1 GB, out of reach", "detail"))
+                  svg.text(BAND_WIDTH - 5, 14.5, address_text(band.start), "detail end")]
+    parts.append(svg.text(5, 44 if band.marks else 33, band.remark, "detail"))
     if band.marks:
         width = min(10, PAGES_WIDTH / len(band.marks))
         parts.append(svg.rectangle(5, 21, width * len(band.marks), 10, "page"))

@@ -7,8 +7,10 @@ from .cards import Card, Spot
 from .cells import Link
 from .svg import Markup
 
-LANE, FIRST_LANE, CORNER, HEAD = 7, 14, 6, 8
+LANE, FIRST_LANE, CORNER, HEAD = 7, 15, 7, 8
 CHANNEL = 6  # how far below a grid's box an arrow runs
+
+Bundle = tuple[int, float, float, Link]
 
 
 @dataclass(frozen=True)
@@ -35,18 +37,26 @@ class Arrow:
     target: End
 
     @property
-    def gutter(self) -> int | None:
-        """The edge beside which it runs; None if it goes from one column to the other."""
-        if self.source.left != self.target.left:
-            return None
-        return self.source.left if self.link in ("control", "access") else self.source.right
+    def heights(self) -> tuple[float, float]:
+        """Where it leaves and arrives. A link in a chain does both at one row, a little apart."""
+        start, end = self.source.y, self.target.approach
+        if start == end and self.source.left == self.target.left:  # it points at itself
+            return start + 4, end - 5
+        shift = 3 * (self.link in ("control", "chain")) * (1 if end > start else -1)
+        return start + shift, end - shift
+
+    @property
+    def gutter(self) -> int:
+        """The edge from which its lane is counted."""
+        if self.link in ("control", "access") and self.source.left == self.target.left:
+            return self.source.left
+        return min(self.source.right, self.target.right)
 
 
 def find_target(ends: list[End], address: int) -> End | None:
     """The most exact place where ADDRESS is drawn."""
     around = [end for end in ends if end.spot.low <= address < end.spot.high]
-    if not any(end.spot.is_in_grid for end in around):
-        around = [end for end in around if end.card.start == address and not end.spot.cell] or around
+    around = [end for end in around if end.card.start == address and not end.spot.cell] or around
     return min(around, default=None,
                key=lambda end: (end.spot.high - end.spot.low, not end.spot.is_in_grid,
                                 not end.spot.cell))
@@ -55,32 +65,26 @@ def find_target(ends: list[End], address: int) -> End | None:
 def draw(arrows: list[Arrow], lanes: dict[int, int]) -> Markup:
     """LANES says how many there is room for beside each edge."""
     chosen = _choose_lanes(arrows)
-    drawn = []
-    for arrow in arrows:
-        gutter = arrow.gutter
-        if gutter is None:
-            drawn.append(_across(arrow))
-        else:
-            lane = FIRST_LANE + LANE * (chosen[_bundle(arrow)] % lanes[gutter])
-            drawn.append(_along(arrow, gutter, lane))
-    return tuple(drawn)
+    return tuple(_route(arrow, FIRST_LANE + LANE * (chosen[_bundle(arrow)] % lanes[arrow.gutter]))
+                 for arrow in arrows)
 
 
-def _bundle(arrow: Arrow) -> tuple[int | None, float, float, Link]:
+def _bundle(arrow: Arrow) -> Bundle:
     """Arrows to one target share a lane."""
-    return arrow.gutter, arrow.target.spot.x, arrow.target.y, arrow.link
+    return arrow.gutter, arrow.target.left + arrow.target.spot.x, arrow.target.y, arrow.link
 
 
-def _choose_lanes(arrows: list[Arrow]) -> dict[object, int]:
+def _choose_lanes(arrows: list[Arrow]) -> dict[Bundle, int]:
     """The shortest run innermost, each in the first lane that is free all along it."""
-    spans: dict[tuple[int | None, float, float, Link], list[float]] = {}
+    spans: dict[Bundle, list[float]] = {}
     for arrow in arrows:
-        spans.setdefault(_bundle(arrow), [arrow.target.approach]).append(arrow.source.y)
-    taken: dict[tuple[int | None, int], list[tuple[float, float]]] = {}
-    chosen: dict[object, int] = {}
+        start, end = arrow.heights
+        spans.setdefault(_bundle(arrow), [end]).append(start)
+    taken: dict[tuple[int, int], list[tuple[float, float]]] = {}
+    chosen: dict[Bundle, int] = {}
     for bundle, ys in sorted(spans.items(), key=lambda item: max(item[1]) - min(item[1])):
         lane = 0
-        while any(top < max(ys) and min(ys) < bottom
+        while any(top <= max(ys) and min(ys) <= bottom
                   for top, bottom in taken.get((bundle[0], lane), [])):
             lane += 1
         taken.setdefault((bundle[0], lane), []).append((min(ys), max(ys)))
@@ -88,31 +92,16 @@ def _choose_lanes(arrows: list[Arrow]) -> dict[object, int]:
     return chosen
 
 
-def _along(arrow: Arrow, edge: int, lane: int) -> str:
-    out = 1 if edge == arrow.source.right else -1
-    start = edge - 8 * (out > 0 and arrow.link != "chain")
-    # A link that both arrives at a row and leaves it does so at two heights.
-    shift = 3 * (arrow.link in ("control", "chain"))
-    down = 1 if arrow.target.approach >= arrow.source.y else -1
-    y, end_y = arrow.source.y + shift * down, arrow.target.approach - shift * down
-    if abs(end_y - y) < 2 * CORNER:  # it points at itself
-        y, end_y, down = y + 4, end_y - 5, -1
-    bend = min(CORNER, abs(end_y - y) / 2)
-    route = (f"M{start} {y:g}H{edge + out * (lane - bend):g}q{out * bend:g} 0 {out * bend:g} "
-             f"{down * bend:g}V{end_y - down * bend:g}q0 {down * bend:g} {-out * bend:g} "
-             f"{down * bend:g}")
-    return _finish(arrow, start, y, route, edge, end_y, -out)
-
-
-def _across(arrow: Arrow) -> str:
+def _route(arrow: Arrow, lane: int) -> str:
     source, target = arrow.source, arrow.target
-    way = 1 if source.left < target.left else -1
-    leaves, arrives = (source.right, target.left) if way > 0 else (source.left, target.right)
-    start, end = leaves - 8 * (way > 0), arrives - way * (HEAD + 2)
-    middle = (leaves + end) // 2
-    route = (f"M{start} {source.y:g}H{leaves}C{middle + way * 12} {source.y:g} "
-             f"{middle - way * 12} {target.approach:g} {end} {target.approach:g}")
-    return _finish(arrow, start, source.y, route, arrives, target.approach, way)
+    x = arrow.gutter - lane if arrow.gutter == source.left else arrow.gutter + lane
+    out, back = (1 if x > source.left else -1), (-1 if x > target.left else 1)
+    start = source.left if out < 0 else source.right - 8 * (arrow.link != "chain")
+    y, end_y = arrow.heights
+    down, bend = (1 if end_y > y else -1), min(CORNER, abs(end_y - y) / 2)
+    route = (f"M{start} {y:g}H{x - out * bend:g}q{out * bend:g} 0 {out * bend:g} {down * bend:g}"
+             f"V{end_y - down * bend:g}q0 {down * bend:g} {back * bend:g} {down * bend:g}")
+    return _finish(arrow, start, y, route, target.left if back > 0 else target.right, end_y, back)
 
 
 def _finish(arrow: Arrow, start_x: int, start_y: float, route: str, edge: int, y: float,

@@ -91,42 +91,45 @@ def draw(card: Card, shape: Shape) -> DrawnCard:
     return DrawnCard(markup, y, tuple(spots))
 
 
-def _grid_shape(row: Row, shape: Shape) -> tuple[int, int]:
-    """The width of a cell, and how many are in a line."""
+@dataclass(frozen=True)
+class _Grid:
+    left: int
+    top: int  # of the first line's boxes
+    width: int  # of a box
+    across: int
+    height: int  # of the whole row
+    is_labelled: bool = True
+
+
+def _grid_of(row: Row, shape: Shape) -> _Grid:
     widest = max(max(columns(cell.text) * CHARACTER, len(cell.name) * 6) for cell in row.grid)
-    width = min(max(26, int(widest) + 8), 104)
-    return width, (shape.width - 2 * MARGIN) // width
-
-
-def _is_inline(row: Row, shape: Shape) -> bool:
-    """A matrix's short rows go beside their names."""
-    width = _grid_shape(row, shape)[0]
-    return row.cell.name.endswith("]") and width * len(row.grid) <= shape.width - shape.box
+    width, count = min(max(26, int(widest) + 8), 120), len(row.grid)
+    if row.cell.name.endswith("]") and width * count <= shape.width - shape.box:
+        # A matrix's short rows go beside their names.
+        return _Grid(shape.box, 0, width, count, GRID_LINE - GRID_LABEL, is_labelled=False)
+    # An array that is a whole block needs no line for its name, only room for its address.
+    first, room = (ROW, shape.width - MARGIN) if row.cell.name else (0, shape.width - shape.name)
+    across = min(count, (room - MARGIN) // width)
+    left = shape.width - MARGIN - across * width if row.cell.name else shape.name
+    return _Grid(left, first + GRID_LABEL + 1, width, across,
+                 first + GRID_LINE * -(-count // across) + 1)
 
 
 def _row_height(row: Row, shape: Shape) -> int:
-    if not row.grid:
-        return ROW
-    if _is_inline(row, shape):
-        return GRID_LINE - GRID_LABEL
-    return ROW + GRID_LINE * -(-len(row.grid) // _grid_shape(row, shape)[1])
+    return _grid_of(row, shape).height if row.grid else ROW
 
 
 @functools.lru_cache(maxsize=4096)
 def _draw_row(row: Row, shape: Shape) -> tuple[Markup, list[Spot]]:
-    cell = row.cell
-    is_inline = bool(row.grid) and _is_inline(row, shape)
-    parts = [_draw_cell(cell, shape, has_box=not is_inline)]
+    cell, grid = row.cell, _grid_of(row, shape) if row.grid else None
+    parts = [_draw_cell(cell, shape, has_box=not grid or grid.top > ROW)]
     spots = [Spot(cell.address, cell.address + cell.size, 0, ROW / 2, cell)]
-    width, across = _grid_shape(row, shape) if row.grid else (0, 1)
     for index, element in enumerate(row.grid):
-        if is_inline:
-            x, y = shape.box + index * width, 0
-        else:
-            x = shape.width - MARGIN - (min(across, len(row.grid)) - index % across) * width
-            y = ROW + GRID_LABEL + index // across * GRID_LINE
-        parts.append(_draw_element(element, x, y, width, is_labelled=not is_inline))
-        spots.append(Spot(element.address, element.address + element.size, x + width / 2,
+        assert grid
+        line, column = divmod(index, grid.across)
+        x, y = grid.left + column * grid.width, grid.top + line * GRID_LINE
+        parts.append(_draw_element(element, x, y, grid.width, grid.is_labelled))
+        spots.append(Spot(element.address, element.address + element.size, x + grid.width / 2,
                           y + GRID_BOX, element, is_in_grid=True))
     return tuple(parts), spots
 
@@ -151,8 +154,8 @@ def _draw_cell(cell: Cell, shape: Shape, has_box: bool) -> str:
 
 
 def _draw_box(cell: Cell, left: int, right: int) -> tuple[str, bool]:
-    end = right - (16 if cell.link and cell.link not in ("control", "access") or cell.mark in (
-        "null", "bad") else 5)
+    has_mark = cell.link in ("pointer", "dangling") or cell.mark in ("null", "bad")
+    end = right - (17 if has_mark else 5)
     shown = svg.fitted(cell.text, end - left - MARGIN)
     room = end - left - MARGIN - CHARACTER * columns(shown) - (4 if shown else 0)
     note = svg.fitted(cell.note, room, SMALL_CHARACTER)

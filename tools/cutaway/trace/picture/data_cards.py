@@ -2,16 +2,16 @@
 
 import itertools
 from collections.abc import Iterator
-from dataclasses import replace
 
 from ...model.heap_data import Block, Piece, Reserved, Slab, blocks_in
 from ...model.text import address_text, counted, size_text
 from ..data import HeapView, Step
 from .cards import Card
-from .cells import Cell, Limits, Row, inert, rows_of
+from .cells import Limits, Row, inert, rows_of
 
 RESERVED = {"top": "top: not yet cut into blocks", "foreign": "taken by other code",
             "records": "the allocator's own records"}
+GLIMPSE = Limits(rows=5, elements=4)  # of what a freed block still holds
 REGIONS = {"rodata": "read-only data", "data": ".data", "bss": ".bss"}
 
 
@@ -67,28 +67,20 @@ def _slab(slab: Slab, heap: HeapView, limits: Limits) -> Iterator[Card]:
 
 def _block(block: Block, heap: HeapView, limits: Limits) -> Card:
     value, entry = heap.contents.get(block.address), heap.allocations.get(block.address)
-    rows = rows_of(value, "", limits, "variable" if block.used else "stale") if value else []
-    size = f"{block.size:,} B"
-    if not block.used:
-        rows = list(map(inert, rows))
-        title = f"free {size}"
-        detail = f"freed at line {entry.freed.number}" if entry and entry.freed else ""
-        detail = detail or address_text(block.address)
-    else:
-        title = value.type if value else "in use"
+    size, address = f"{block.size:,} B", address_text(block.address)
+    if block.used:
+        rows = rows_of(value, "", limits) if value else []
+        title = value.type if value else heap.names.get(block.address, "in use")
         if entry and entry.size != block.size:
             size = f"{entry.size:,} of {size}"
         detail = f"{size}, line {entry.allocated.number}" if entry else size
-    if not rows:
-        title = f"{address_text(block.address)} {title}"
-        detail = "" if detail == address_text(block.address) else detail
-    rows = [Row(_untitled(row.cell, title), row.grid) for row in rows]
-    return Card(block.start, block.end, title, detail, "used" if block.used else "free",
-                tuple(rows), start=block.address, key=("block", block.address))
-
-
-def _untitled(cell: Cell, title: str) -> Cell:
-    return replace(cell, note="") if cell.note == title else cell
+    else:
+        rows = list(map(inert, rows_of(value, "", GLIMPSE, "stale"))) if value else []
+        title = f"free, {size}"
+        detail = f"freed at line {entry.freed.number}" if entry and entry.freed else ""
+    return Card(block.start, block.end, title if rows else f"{address} {title}", detail,
+                "used" if block.used else "free", tuple(rows), start=block.address,
+                key=("block", block.address))
 
 
 def heap_summary(heap: HeapView) -> str:

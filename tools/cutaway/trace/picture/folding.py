@@ -32,7 +32,8 @@ def fold_stack(cards: list[Card], room: int) -> list[Card]:
     def arranged(opened: set[int]) -> list[Card]:
         result: list[Card] = []
         for is_open, run in _runs(cards, opened):
-            closed = [replace(card, rows=()) for card in run]
+            closed = [replace(card, rows=(), detail=f"folded, {card.detail}") if card.rows else card
+                      for card in run]
             if not is_open and len(closed) > LONGEST_RUN_OF_HEADINGS:
                 low, high = closed[-2].low, closed[1].high
                 closed[1:-1] = [Card(low, high, "more frames", size_text(high - low), "folded")]

@@ -5,10 +5,9 @@ import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from ...model.heap_data import Block, Reserved, blocks_in
-from ...model.text import address_text, size_text
+from ...model.text import address_text
 from ..data import HeapView, Step
-from . import arrows, cards, svg
+from . import arrows, cards, heap_strip, svg
 from .arrows import Arrow, End
 from .cards import DATA_SHAPE, STACK_SHAPE, Card, Shape
 from .cells import Limits, Row
@@ -18,10 +17,10 @@ from .folding import GAP, fold_heap, fold_rows, fold_stack, targets_of
 from .stack_cards import stack_cards
 from .svg import Drawing, Markup
 
-STACK_X = 30
-DATA_X = STACK_X + STACK_SHAPE.width + 76
+STACK_X = 32
+DATA_X = STACK_X + STACK_SHAPE.width + 80
 WIDTH = DATA_X + DATA_SHAPE.width + 52
-LANES = {STACK_X: 3, STACK_X + STACK_SHAPE.width: 7, DATA_X + DATA_SHAPE.width: 6}
+LANES = {STACK_X: 3, STACK_X + STACK_SHAPE.width: 8, DATA_X + DATA_SHAPE.width: 6}
 TITLE, STRIP = 28, 34  # heights
 LIMITS = Limits(rows=16, elements=48)
 FITTED_HEIGHT, UNFOLDED_HEIGHT = 700, 4000
@@ -93,7 +92,7 @@ def _data_column(scene: Scene, targets: set[int], height: int) -> _Column:
     column, heap = _Column(DATA_X, DATA_SHAPE), scene.step.heap
     has_heap = any(card.start is not None for card in scene.heap) or bool(heap.note)
     if scene.statics:
-        column.add_title("Data", "low addresses first")
+        column.add_title("Data", "")
         rows = height // cards.ROW * (2 if has_heap else 5) // 6 // len(scene.statics)
         for card in scene.statics:
             column.add_card(fold_rows(card, rows, targets), GAP)
@@ -104,34 +103,10 @@ def _data_column(scene: Scene, targets: set[int], height: int) -> _Column:
             for line in textwrap.wrap(heap.note, int(DATA_SHAPE.width / svg.SMALL_CHARACTER)):
                 column.add(svg.text(0, 8, line, "small"), 14)
         else:
-            column.add(_strip(heap), STRIP)
+            column.add(heap_strip.draw(heap, DATA_SHAPE.width), STRIP)
         for card in fold_heap(scene.heap, list(heap.contents), targets, height - column.y):
             column.add_card(card, GAP)
     return column
-
-
-def _strip(heap: HeapView) -> Markup:
-    """The program's blocks side by side and to scale, where fragmentation shows at a glance."""
-    blocks: list[Block] = []
-    for piece in heap.pieces:
-        if not isinstance(piece, Reserved):
-            blocks += blocks_in(piece)
-    # The room never yet used, at the end, would dwarf the rest.
-    while len(blocks) > 1 and not blocks[-1].used and blocks[-1].address not in heap.allocations:
-        blocks.pop()
-    total = sum(block.size for block in blocks)
-    scale, x, parts = DATA_SHAPE.width / max(total, 1), 0.0, []
-    is_crowded = len(blocks) > DATA_SHAPE.width / 4
-    for (is_used, _), run in itertools.groupby(
-            blocks, lambda block: (block.used, is_crowded or block.address)):
-        width = scale * sum(block.size for block in run)
-        parts.append(svg.rectangle(x, 0, width, 14, "strip " + ("taken" if is_used else "free")))
-        x += width
-    free = [block.size for block in blocks if not block.used]
-    words = f"to scale: {size_text(total)}"
-    holes = f"{size_text(sum(free))} free, largest {max(free):,}" if free else ""
-    return ("".join(parts), svg.text(0, 26, words, "index"),
-            svg.text(DATA_SHAPE.width, 26, holes, "index end"))
 
 
 def _pointers(ends: list[End]) -> Iterator[Arrow]:

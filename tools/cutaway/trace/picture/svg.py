@@ -16,9 +16,11 @@ Markup = Union[str, tuple["Markup", ...]]
 CHARACTER, SMALL_CHARACTER = 7.85, 6.65
 NOT_IN_XML = re.compile("[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 
-HATCHING = ('<defs><pattern id="hatch" width="6" height="6" patternUnits="userSpaceOnUse" '
-            'patternTransform="rotate(45)"><rect width="6" height="6" fill="#fff"/>'
-            '<rect width="1.3" height="6" fill="#c9ced6"/></pattern></defs>')
+HATCHING = "".join(
+    f'<pattern id="{name}" width="6" height="6" patternUnits="userSpaceOnUse" '
+    f'patternTransform="rotate(45)"><rect width="6" height="6" fill="{ground}"/>'
+    f'<rect width="1.2" height="6" fill="{lines}"/></pattern>'
+    for name, ground, lines in [("hatch", "#fff", "#d0d5dd"), ("new-hatch", "#ffe98c", "#dcc25a")])
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,8 @@ def fitted(words: str, width: float, character: float = CHARACTER) -> str:
     room = int(width / character)
     if columns(words) <= room:
         return words
+    if number := re.fullmatch(r"(-?\d\.\d+)(e[-+]\d+)", words):
+        return fitted(number[1], width - character * len(number[2]), character) + number[2]
     words = words[:max(room - 1, 0)]
     while words and columns(words) >= room:
         words = words[:-1]

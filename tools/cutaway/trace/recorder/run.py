@@ -1,6 +1,5 @@
 """Runs the program from stop to stop, and sends the host a Step for each."""
 
-import struct
 from multiprocessing.connection import Connection
 
 import gdb
@@ -9,6 +8,7 @@ from ...model import symbols
 from ...model.data import Value
 from ...model.snapshot import Snapshot
 from ..data import End, Event, Line, OwnFrame, Request, Step
+from . import stdio
 from .heap import Heap, Moment
 from .stack import Stack
 from .stops import Stop, Stops, own_functions, own_line
@@ -23,7 +23,6 @@ SETTINGS = [
     "handle SIGINT nostop noprint pass",
     f"handle {FAULTS} stop",
 ]
-MOST_UNFLUSHED = 8192
 
 
 def main(descriptor: int) -> None:
@@ -148,29 +147,10 @@ class Recorder:
                               for slot in each.frame.slots if slot.value and not slot.unset
                               and slot.kind in ("parameter", "local", "array")]
         heap, targets = self._heap.read(moment, [*roots, *statics])
-        top = stack.live[-1]
+        heap.names, top = stdio.buffers(moment), stack.live[-1]
         self._host.send(Step(
             stack.step, event, detail, line, symbols.function_name(top.function) or "?",
             top.node.number, moment.register("esp"), moment.register("ebp"), frames, statics, heap,
-            targets, moment.map, moment.resident(), _unflushed(moment), stack.take_news()))
+            targets, moment.map, moment.resident(), stdio.unflushed(moment), stack.take_news()))
         self._line = line
         stack.step += 1
-
-
-@symbols.per_program
-def _stdout() -> int | None:
-    try:
-        return int(gdb.parse_and_eval("(unsigned long) &_IO_2_1_stdout_"))
-    except gdb.error:
-        return None
-
-
-def _unflushed(snapshot: Snapshot) -> bytes:
-    """What lies between _IO_write_base and _IO_write_ptr."""
-    if not (stream := _stdout()):
-        return b""
-    try:
-        start, end = struct.unpack("<II", snapshot.memory.read(stream + 16, 8))
-        return snapshot.memory.read(start, min(end - start, MOST_UNFLUSHED)) if start < end else b""
-    except gdb.MemoryError:
-        return b""
