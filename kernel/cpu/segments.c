@@ -63,6 +63,9 @@ void segments_set_kernel_stack(void *top)
 
 void segments_set_tls(const struct tls_segments *tls)
 {
+    /* The program's fs and gs are safe in its trap frame. Left here, naming a segment that has
+     * gone, they would fault on the way back from an interrupt of the kernel. */
+    __asm__ volatile("mov %0, %%fs; mov %0, %%gs" : : "r"(0));
     memcpy(&gdt[TLS_FIRST_ENTRY], tls, sizeof *tls);
 }
 

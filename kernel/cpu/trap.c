@@ -47,6 +47,16 @@ static void trap_from_kernel(struct trap_frame *frame)
         panic("exception %u at eip 0x%08x", frame->vector, frame->eip);
 }
 
+static void trap_from_program(struct trap_frame *frame)
+{
+    if (frame->vector == VECTOR_SYSCALL)
+        syscall_handle(frame);
+    else if (frame->vector >= VECTOR_FIRST_IRQ)
+        irq_handle(frame->vector - VECTOR_FIRST_IRQ);
+    else
+        exception_handle(frame);
+}
+
 /* Called by trap_entry.asm. */
 void trap(struct trap_frame *frame)
 {
@@ -54,12 +64,8 @@ void trap(struct trap_frame *frame)
         trap_from_kernel(frame);
         return;
     }
-    if (frame->vector == VECTOR_SYSCALL)
-        syscall_handle(frame);
-    else if (frame->vector >= VECTOR_FIRST_IRQ)
-        irq_handle(frame->vector - VECTOR_FIRST_IRQ);
-    else if (!current->debugged || !gdb_claims_exception(frame))
-        exception_handle(frame);
+    if (!current->debugged || !gdb_claims_trap(frame))
+        trap_from_program(frame);
     trap_prepare_return(frame);
 }
 

@@ -80,13 +80,17 @@ static void read_header(uint32_t fields[FIELD_COUNT])
 /* Finds where PATH goes, making the directories that the archive has left out. */
 static void find_place(char *path, struct place *place)
 {
-    for (char *slash = path; *slash && *(slash += 1 + strcspn(slash + 1, "/"));) {
-        *slash = '\0';
-        if (path_walk(root_directory, path, FOLLOW_LINK, place) == 0 && !place->inode)
+    struct inode *directory = root_directory;
+    for (size_t length; directory && path[length = strcspn(path, "/")]; path += length + 1) {
+        path[length] = '\0';
+        if (length == 0)
+            continue;
+        int error = path_walk(directory, path, FOLLOW_LINK, place);
+        if (!error && !place->inode)
             check(directory_make(place->directory, place->name, S_IFDIR | 0755, &place->inode));
-        *slash = '/';
+        directory = error ? NULL : place->inode;
     }
-    if (path_walk(root_directory, path, KEEP_LINK, place) != 0)
+    if (!directory || path_walk(directory, *path ? path : ".", KEEP_LINK, place) != 0)
         damaged("a member's path leads nowhere");
 }
 

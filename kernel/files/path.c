@@ -38,7 +38,8 @@ static int step(struct place *place, char **rest)
         return -EACCES;
     if (length > NAME_MAX)
         return -ENAMETOOLONG;
-    format_text(place->name, length + 1, "%.*s", (int)length, *rest);
+    memcpy(place->name, *rest, length);
+    place->name[length] = '\0';
     *rest += length;
     place->directory = place->inode;
     place->inode = look_up(place->directory, place->name);

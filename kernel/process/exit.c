@@ -75,6 +75,7 @@ static _Noreturn void end_the_machine(int status)
     /* A parent that does not wait would silence its children, though on Linux they go on. */
     if (link_is_up && current->doom == DOOM_NONE) {
         give_children_to_init();
+        gdb_wait_for_detach();
         for (nanoseconds_t end = clock_now() + LAST_WORDS;
              others_in(RUNNABLE) && clock_now() < end;)
             yield();

@@ -64,6 +64,8 @@ static long clone(uint32_t flags, vaddr_t stack, vaddr_t parent_tid, vaddr_t chi
         put_user_word(parent_tid, pid);
     if (flags & CLONE_VM)
         wait_for_space(pid);
+    else
+        gdb_report_fork(child);
     return pid;
 }
 

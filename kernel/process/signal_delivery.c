@@ -30,7 +30,7 @@ static bool next_signal(struct signal_info *info)
             return false;
         current->debugger_stop = 0;
         if (current->debugged && info->number != SIGKILL)
-            info->number = gdb_report_signal(info->number);
+            gdb_intercept_signal(info);
     } while (info->number == 0);
     return true;
 }
