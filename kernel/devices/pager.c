@@ -9,7 +9,7 @@
 #define ERASE_PROMPT "\r\033[K"
 
 static unsigned unread_rows, column;
-static bool prompting;
+static bool prompting, after_blank_line;
 
 static bool is_on(void)
 {
@@ -25,9 +25,13 @@ static void put_text(const char *text)
 /* The bytes of an escape sequence count as columns too, which can only bring a pause forward. */
 void pager_count(char byte)
 {
+    static bool row_is_blank;
     bool takes_a_column = (uint8_t)byte >= ' ' && (byte & 0xC0) != 0x80;
     if (byte == '\n' || (takes_a_column && column >= VGA_COLUMNS))
         unread_rows++;
+    if (byte != '\r')
+        after_blank_line = byte == '\n' && row_is_blank;
+    row_is_blank = byte == '\n' || (byte == '\r' && row_is_blank);
     if (byte == '\r' || (takes_a_column && column >= VGA_COLUMNS))
         column = 0;
     column = byte == '\t' ? MIN(column / 8 * 8 + 8, VGA_COLUMNS) : column + takes_a_column;
@@ -47,7 +51,9 @@ int pager_make_room(unsigned rows)
 {
     /* The prompt needs a row too, and so does a full line that is about to wrap. */
     unsigned needed = unread_rows + rows + 1 + (column >= VGA_COLUMNS);
-    if (!prompting && is_on() && needed > VGA_ROWS) {
+    /* Stopping early, between paragraphs, keeps a picture from being cut in two. */
+    bool is_good_place = after_blank_line && unread_rows >= VGA_ROWS / 2;
+    if (!prompting && is_on() && (needed > VGA_ROWS || is_good_place)) {
         console_fresh_line();
         put_text(PROMPT);
         prompting = true;

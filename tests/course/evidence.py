@@ -110,7 +110,7 @@ def line_of(name, code):
     """A GDB location for the one line of the lesson's source that holds CODE."""
     (source,) = catalog.find(name).sources
     (number,) = [n for n, line in enumerate(source.read_text().splitlines(), 1) if code in line]
-    return f"{source.name}:{number}"
+    return f"lessons/{source.name}:{number}"
 
 
 def address(frame, variable):

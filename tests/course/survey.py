@@ -83,6 +83,7 @@ def answer(question):
 
 def survey(questions):
     """At each stop at a location in QUESTIONS, evaluates its expressions and its !commands."""
+    gdb.execute("set language c", to_string=True)
     gdb.execute("handle SIGSEGV nostop noprint pass", to_string=True)
     locations = {gdb.Breakpoint(location).number: location for location in questions}
     hits = []

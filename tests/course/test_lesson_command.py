@@ -112,6 +112,17 @@ def test_make_run_without_one_plays_the_first_lessons():
     assert run.returncode == 0
 
 
+def test_pictures_of_frames_refuse_optimised_code():
+    run = cutaway("run", "--cflags", "-O2", "frames")
+    assert run.returncode == 125 and "this needs -O0" in run.stderr
+
+
+def test_each_text_fits_the_screen():
+    for lesson in catalog.lessons():
+        assert len(lesson.title) <= 19 and len(lesson.name) <= 15
+        assert max(text.opening(lesson).count("\n"), text.closing(lesson).count("\n")) <= 23
+
+
 def test_the_pages_are_up_to_date():
     for name, contents in manual.pages().items():
         assert (ROOT / name).read_text() == contents, "run `make course-docs`"

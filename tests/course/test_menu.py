@@ -83,6 +83,15 @@ def test_no_line_scrolls_away_unread(console, name, way):
     assert console.screen("Choice:")[1].split()[1] == following.name
 
 
+@pytest.mark.parametrize("name", ["layout", "frames"])
+def test_each_picture_is_whole_on_one_screen(console, name):
+    console.send(name + "\r")
+    screens = screens_of_a_lesson(console, lambda: console.send("\r"))
+    for paragraph in output(name).split("\n\n"):
+        lines = [line.rstrip() for line in paragraph.splitlines()][:ROWS - 1]
+        assert any("\n".join(lines) in "\n".join(screen) for screen in screens)
+
+
 def test_ctrl_c_stops_a_lesson_and_not_the_menu(console):
     console.press(*"frames\n")
     console.expect(PREDICT)
@@ -108,7 +117,7 @@ def assert_ram_is_as_printed(console, printed):
     def word(address):
         return struct.unpack("<I", console.memory(address, 4))[0]
 
-    address, in_directory, in_table = figure(rf"value, {HEX}.*\n\n.*: (\d+) .*: (\d+) \|", printed)
+    address, in_directory, in_table = figure(rf"value, {HEX}.*\n.*: (\d+) .*: (\d+) \|", printed)
     assert (in_directory, in_table) == (address >> 22, address >> 12 & 1023)
     directory, table, frame, place = rows(rf"-> .* at +{HEX}", printed)
     assert word(directory + 4 * in_directory) & ~0xFFF == table

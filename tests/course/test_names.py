@@ -72,13 +72,13 @@ def test_pascal_frames_are_gdbs():
     drawn = rows(rf"^  {HEX}  ebp\S* +\| (.{{15}}) *(\w+) \|", part("pascal", 2))
     ending = line_of("pascal", "Now x = ")
     stops = survey("pascal", {
-        leaving: ["!set language c", "&X", "&Y", "sizeof X", "sizeof Y"]
+        leaving: ["&X", "&Y", "sizeof X", "sizeof Y"]
         + [f"*(unsigned {'short' if shown < 100 else ''} *){place}" for place, _, shown in drawn],
         ending: ["X", "Y * 10"],
         inner: [],
     })
     (stop,) = stops[leaving]
-    _, x, y, x_size, y_size, *words = stop.answers
+    x, y, x_size, y_size, *words = stop.answers
     assert rows(rf"at {HEX}, (\d) bytes", part("pascal", 1)) == [(x, x_size), (y, y_size)]
     assert (x_size, y_size) == (2, 8) and words == [shown for _, _, shown in drawn]
 

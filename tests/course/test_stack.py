@@ -70,9 +70,9 @@ def test_every_slot_drawn_is_where_gdb_has_it(name):
 
 
 def test_frames_shows_every_field_of_a_record():
-    roles = {role.split(" to ")[0] for *_, role in rows(SLOT, part("frames", 1))}
+    roles = {role.split(" to ")[0] for *_, role in rows(SLOT, part("frames", 2))}
     assert {"parameter", "control link", "the caller's register", "local", "temporary"} <= roles
-    ((_, boxes),) = drawings("frames")
+    _, (_, boxes) = drawings("frames")
     _, offset, shown = boxes["score"]["bonus / 2"]
     (stop,) = stops_at("frames", "square", "!disassemble score")
     assert re.search(rf"fstps +{offset:#x}\(%ebp\)\n.*\n.*\n.*\n.*call.*add_squares", stop.answers[0])
@@ -92,11 +92,11 @@ def assert_steps_are_gdbs(printed, steps):
 
 def test_frames_steps_as_gdb_does():
     (steps,) = recordings("frames")
-    drawn = assert_steps_are_gdbs(part("frames", 2), steps)
+    drawn = assert_steps_are_gdbs(part("frames", 3), steps)
     assert len(drawn) == len(steps) - 3  # all but the recorder's test, jump and end mark
-    prologue = part("frames", 2).split("The prologue")[1].split("The body")[0]
+    prologue = part("frames", 3).split("The prologue")[1].split("The body")[0]
     assert rows(r"^  add +(\w+)", prologue)[-3:] == ["push", "mov", "sub"]
-    assert figure(r"eax = (\d+)", part("frames", 2)) == entry_and_return(steps)[1]["eax"] == 7
+    assert figure(r"eax = (\d+)", part("frames", 3)) == entry_and_return(steps)[1]["eax"] == 7
 
 
 def test_locals_are_reordered_and_more_so_with_the_protector():

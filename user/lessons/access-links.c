@@ -83,7 +83,11 @@ int main(void)
 
     without_nesting();
     heading("With nesting, it is found by following access links");
-    printf("  main { a; outer { b; helper { } middle { c; inner { e; } } } }\n");
+    printf("  main             depth 1: declares a, and calls outer\n"
+           "  +- outer         depth 2: declares b, and calls middle\n"
+           "     +- helper     depth 3\n"
+           "     +- middle     depth 3: declares c, and calls inner\n"
+           "        +- inner   depth 4: declares e, and calls helper\n");
     outer();
     return 0;
 }

@@ -1,4 +1,5 @@
 /* The calls of a merge sort form a tree. The stack is always the path from its root. */
+#include <cutaway/frame.h>
 #include <cutaway/symbols.h>
 
 static int numbers[] = {40, 10, 30, 20};

@@ -74,7 +74,8 @@ extern "C" void call_foo(void)
 
     float m;
     memcpy(&m, &entry->stack[2], sizeof m);
-    printf("Arguments are pushed right to left, so the first is nearest. foo finds:\n");
+    printf("The call is foo(3, 2.5); flds, lea and fstps together push the float.\n"
+           "Arguments are pushed right to left, so the first is nearest. foo finds:\n");
     printf("  0x%08x  esp+8  m = %g\n", entry->esp + 8, m);
     printf("  0x%08x  esp+4  n = %u\n", entry->esp + 4, entry->stack[1]);
     printf("  0x%08x  esp    the return address\n", entry->esp);

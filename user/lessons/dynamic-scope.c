@@ -45,8 +45,9 @@ int main(void)
         show();
     }
 
-    printf("main { x = 1;  show { print x }  shadow { x = 2; show() }  show(); shadow() }\n"
-           "Each x = declares a new variable.\n\n");
+    printf("  main        declares x = 1; calls show, and then shadow\n"
+           "  +- show     prints x, which it does not declare\n"
+           "  +- shadow   declares another x = 2, and calls show\n\n");
     heading("main calls show");
     show();
     heading("main calls shadow, which calls show");

@@ -2,6 +2,14 @@
 #include <cutaway/recorder.h>
 #include <cutaway/stack.h>
 
+static int perimeter(int width, int height)
+{
+    int half = width + height;
+    PARAMETER(width), PARAMETER(height), LOCAL(half);
+    DRAW_STACK(1);
+    return 2 * half;
+}
+
 static int square(int side)
 {
     int area = side * side;
@@ -13,20 +21,16 @@ static int square(int side)
 /* gcc keeps a * a in ebx during the call, so it must first save what its caller had in ebx. */
 static int add_squares(int a, int b)
 {
-    int sum = 0;
-    PARAMETER(a), PARAMETER(b), LOCAL(sum);
-    sum = a * a + square(b);
-    return sum;
+    PARAMETER(a), PARAMETER(b);
+    return a * a + square(b);
 }
 
 /* No register keeps a float safe during a call, so bonus / 2 waits in the frame. */
 static float score(float bonus)
 {
-    float total = 0;
-    PARAMETER(bonus), LOCAL(total);
+    PARAMETER(bonus);
     name_temporary(EBP, bonus / 2, "bonus / 2");
-    total = bonus / 2 + add_squares(3, 4);
-    return total;
+    return bonus / 2 + add_squares(3, 4);
 }
 
 static int add(int x, int y)
@@ -37,13 +41,26 @@ static int add(int x, int y)
 
 int main(void)
 {
-    heading("Three calls deep");
-    printf("main calls score(5), which calls add_squares(3, 4), which calls square(4).\n"
-           "Each box is one call's frame, with offsets from that call's ebp. The newest is\n"
-           "lowest: the stack grows down. The gaps keep esp a multiple of 16 at each call.\n");
+    heading("One call, one frame");
+    printf("  int perimeter(int width, int height) { int half = width + height; ... }\n"
+           "This is the stack while perimeter(5, 2) runs:\n"
+           "  address     offset    name                value\n");
+    perimeter(5, 2);
+    printf("Read it from the top, in the order that it was built. The caller pushed the\n"
+           "arguments, and then the address at which it will go on. perimeter pushed the\n"
+           "caller's ebp, to give back later, and pointed ebp at that slot. Then it lowered\n"
+           "esp, to make room for its local. It finds everything by counting from ebp.\n"
+           "The gaps are there because gcc keeps esp a multiple of 16 at each call.\n");
+
+    heading("Three calls deep: score(5), add_squares(3, 4), square(4)");
     float total = score(5);
-    printf("Each saved ebp holds the address of the one above it: that chain is how a\n"
-           "debugger finds the callers. All three have now returned, and score gave %g.\n",
+    printf("\nThe newest frame is lowest: the stack grows down. Each has an ebp of its own.\n"
+           "Each saved ebp holds the address of the one above it: that chain of control\n"
+           "links is how a debugger finds the callers.\n"
+           "add_squares wants the register ebx, to keep a * a during its call of square, so\n"
+           "it has saved what was there. score has worked out bonus / 2, and keeps it in a\n"
+           "temporary, a slot with no name, until it can add the rest.\n"
+           "All three have now returned, and score gave %g.\n",
            total);
 
     heading("One call, add(3, 4), an instruction at a time");

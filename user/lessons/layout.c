@@ -33,6 +33,9 @@ int main(void)
 
     heading("This program's address space");
     draw_address_space(examples, COUNT(examples));
+    printf("\nThe highest address is at the top. At the right is one thing from each area.\n"
+           "Globals that are given a value lie in data; those that start at zero, in .bss.\n"
+           "Where it says (free) there is no memory at all, until the program asks for it.\n");
 
     heading("The stack grows down, and the heap grows up");
     grow(1);

@@ -20,6 +20,7 @@ __attribute__((no_stack_protector)) static void plain(void)
     int year = 1843;
 
     heading("The textbook: in the order of declaration");
+    printf("char flag; char name[8]; short count; double ratio; int year;\n");
     AS_DECLARED(flag), AS_DECLARED(name), AS_DECLARED(count), AS_DECLARED(ratio), AS_DECLARED(year);
 
     heading("gcc: the same five locals");
@@ -58,8 +59,9 @@ int main(void)
 
     heading("gcc with the stack protector");
     guarded();
-    printf("Now the array comes first, just under a secret word, and the rest go by size.\n"
-           "An overrun of name hits that canary, and not the other locals.\n");
+    printf("The protector is a compiler option that catches overruns. Now the array comes\n"
+           "first, just under a secret word, and the rest go by size. An overrun of name\n"
+           "hits that canary, and not the other locals.\n");
 
     heading("The address changes with each call; the offset never does");
     descend(1);

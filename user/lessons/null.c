@@ -15,7 +15,8 @@ static unsigned lowest_mappable_address(void)
     unsigned address = 0;
     while (mmap((void *)address, 1, PROT_READ, flags, -1, 0) == MAP_FAILED) {
         if (address == 0)
-            printf("  mmap at address 0 is refused: %s\n", strerror(errno));
+            printf("  asking for memory at address 0, with mmap, is refused: %s\n",
+                   strerror(errno));
         address += getpagesize();
     }
     munmap((void *)address, 1);

@@ -18,9 +18,10 @@ static void translate(const int *pointer)
     unsigned offset = address & 0xfff;
     struct walk walk = walk_to(pointer);
 
-    printf("The CPU cuts the address of value, 0x%08x, into three numbers:\n\n", address);
-    printf("  | top 10 bits: %u | next 10 bits: %u | low 12 bits: 0x%03x |\n\n", in_directory,
+    printf("The CPU cuts the address of a global, value, 0x%08x, into three numbers:\n", address);
+    printf("  | top 10 bits: %u | next 10 bits: %u | low 12 bits: 0x%03x |\n", in_directory,
            in_table, offset);
+    printf("The first two choose an entry in each table; the last is the place in the page.\n");
     printf("  register cr3                        -> page directory at 0x%08x\n", walk.directory);
     printf("  directory entry %-4u = 0x%08x   -> page table at     0x%08x\n", in_directory,
            walk.directory_entry, frame_in(walk.directory_entry));
@@ -30,7 +31,7 @@ static void translate(const int *pointer)
         printf("The page is not present, so it is nowhere in RAM.\n");
         return;
     }
-    printf("  frame + 0x%03x                       -> value is in RAM at 0x%08x\n\n", offset,
+    printf("  frame + 0x%03x                       -> value is in RAM at 0x%08x\n", offset,
            frame_in(walk.table_entry) + offset);
     printf("An entry's last three digits are flags. This page is %s.\n",
            flags_in(walk.table_entry));
@@ -77,6 +78,7 @@ int main(void)
     wait(NULL);
     show_value("parent, at the end");
     printf("The two shared one frame, marked read-only. The child's write faulted, and the\n"
-           "kernel gave it a copy: this is copy-on-write.\n");
+           "kernel gave it a copy: this is copy-on-write. The parent's page will be made\n"
+           "writable again at its next write.\n");
     return 0;
 }

@@ -15,9 +15,10 @@ static int slot_number(const void *slot)
 static void draw_list(const struct slab *slab)
 {
     printf("free list:");
-    for (const struct slot *slot = slab->free; slot; slot = slot->next)
+    const struct slot *slot = slab->free;
+    for (int count = 0; slot && count < slab->capacity; count++, slot = slot->next)
         printf(" %d ->", slot_number(slot));
-    printf(" end; unused from %d\n", slot_number(slab->untouched));
+    printf(" %s; unused from %d\n", slot ? "a circle" : "end", slot_number(slab->untouched));
 }
 
 static void draw_bitmap(const struct slab *slab)

@@ -61,7 +61,8 @@ static void draw_copies(unsigned destination, const char *name)
 static void show_big(void)
 {
     heading("A struct of char[128] comes back through a hidden pointer");
-    printf("The caller passes the address of a place for it, as an unseen first argument.\n");
+    printf("The caller passes the address of a place for it, as an unseen first argument.\n"
+           "give_big builds the struct in its own local, result, and then copies it there.\n");
     printf("global = give_big();\n");
     RECORD(global = give_big());
     draw_copies(ADDRESS(&global), "global");

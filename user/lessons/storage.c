@@ -25,6 +25,8 @@ static void compare(void)
            "  address known  before it runs    as ebp + offset     when malloc returns\n");
 
     heading("The instructions that reach them");
+    printf("Read  mov A,B  as: copy A to B.  $0x1 is the number 1;  %%eax is a register of\n"
+           "the CPU;  (%%eax) is the memory at the address that eax holds.\n");
     RECORD(global = 1);
     draw_instructions("global = 1;");
     RECORD(local = 2);
@@ -32,7 +34,8 @@ static void compare(void)
     RECORD(*block = 3);
     draw_instructions("*block = 3;");
     printf("The first holds the address itself. The second counts from the register ebp,\n"
-           "now 0x%08x. The third must first fetch the pointer, which is a local.\n",
+           "which marks this call's place on the stack, and is now 0x%08x. The third\n"
+           "must first fetch the pointer, which is a local.\n",
            EBP);
     free(block);
 }

@@ -29,7 +29,8 @@ int main(void)
            number_left);
     printf("  forget_to_set kept pointer at 0x%08x, and found 0x%08x there\n", pointer_slot,
            ADDRESS(pointer));
-    printf("Nobody clears the stack: a new frame starts with what an earlier one left.\n");
+    printf("Nobody clears the stack: a call's frame, which holds its locals, starts with\n"
+           "what an earlier frame left.\n");
     ATTEMPT(*pointer = 1);
 
     heading("An address in the kernel");

@@ -3,7 +3,8 @@
 
 #include <stdbool.h>
 
-#define CLEAR_SCREEN "\033[0m\033[H\033[2J"
+#define PLAIN_COLOURS "\033[0m"
+#define CLEAR_SCREEN PLAIN_COLOURS "\033[H\033[2J"
 
 enum {
     KEY_END_OF_INPUT = 0x100,

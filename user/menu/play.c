@@ -88,7 +88,7 @@ static enum verdict judge(const struct entry *entry, int status)
     int shell_status = signalled ? SIGNALLED + WTERMSIG(status) : WEXITSTATUS(status);
     bool intended = shell_status == entry->intended_status;
 
-    printf("\n[%s ", entry->name);
+    printf("[%s ", entry->name);
     if (signalled && timed_out)
         printf("ran out of time");
     else if (signalled && sigabbrev_np(WTERMSIG(status)))
@@ -120,6 +120,7 @@ enum verdict play(const struct entry *entry, bool attended)
     console_use_lines(attended);
     int status = run(path);
     console_use_lines(attended);
+    printf(attended ? PLAIN_COLOURS "\n" : "\n");
     enum verdict verdict = judge(entry, status);
     if (verdict == AS_INTENDED && *entry->closing) {
         if (attended) {

@@ -30,9 +30,7 @@ static inline const char *area_name(const struct region *region, unsigned addres
         return ".bss";
     if (region->permissions[1] == 'w')
         return "data";
-    if (region->permissions[2] == 'x')
-        return "code";
-    return address < ADDRESS(etext) ? "ELF headers" : "constants";
+    return address < ADDRESS(etext) ? "code" : "constants"; /* the file's headers come first */
 }
 
 /* Adds an area above the COUNT that there are, or stretches the last if its name is the same. */

@@ -17,9 +17,6 @@
 /* A pointer as a number, to print with 0x%08x or to do sums with. */
 #define ADDRESS(pointer) ((unsigned)(uintptr_t)(pointer))
 
-/* The frame pointer of the function in which this is written. */
-#define EBP ADDRESS(__builtin_frame_address(0))
-
 /* Lines go out as they are finished, so that a crash loses none. */
 __attribute__((constructor)) static void buffer_by_line(void)
 {
@@ -54,15 +51,4 @@ static inline unsigned word_at(unsigned address)
     unsigned word;
     memcpy(&word, (const void *)address, sizeof word);
     return word;
-}
-
-/* The saved ebp: every frame starts with the address of its caller's. */
-static inline unsigned control_link(unsigned ebp)
-{
-    return word_at(ebp);
-}
-
-static inline unsigned return_address(unsigned ebp)
-{
-    return word_at(ebp + 4);
 }

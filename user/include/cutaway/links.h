@@ -1,7 +1,7 @@
 /* Access links and control links, as gcc's nested functions really have them. */
 #pragma once
 
-#include "lesson.h"
+#include "frame.h"
 
 struct activation {
     const char *function;

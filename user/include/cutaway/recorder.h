@@ -8,6 +8,7 @@
 #include <sys/wait.h>
 
 #include "faults.h"
+#include "frame.h"
 #include "instructions.h"
 
 #define MAX_STEPS 512

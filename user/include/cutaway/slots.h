@@ -2,6 +2,7 @@
  * LOCAL; the other slots are found from ebp and from the function's code. */
 #pragma once
 
+#include "frame.h"
 #include "symbols.h"
 
 enum format {
