@@ -14,7 +14,7 @@ MAKEFLAGS += --no-print-directory
 
 PRODUCTS := $(BUILD)/kernel.elf $(BUILD)/initrd.cpio $(BUILD)/cutaway.iso
 ROOT_FILES :=
-include kernel/kernel.mk lib/heap/heap.mk user/user.mk
+include kernel/kernel.mk lib/heap/heap.mk user/user.mk packaging/packaging.mk
 
 .PHONY: all run test bench debug lint clean help
 

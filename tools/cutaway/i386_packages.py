@@ -9,6 +9,7 @@ import hashlib
 import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 from cutaway.errors import CutawayError
@@ -16,6 +17,10 @@ from cutaway.paths import cache_directory
 
 PASCAL_VERSION = "3.2.2"
 PASCAL_PACKAGES = [f"fp-compiler-{PASCAL_VERSION}", f"fp-units-rtl-{PASCAL_VERSION}"]
+
+# The system's hooks refresh the system's own caches, which a private update has not changed.
+WITHOUT_HOOKS = "".join(f"#clear APT::Update::{hook};\n"
+                        for hook in ("Pre-Invoke", "Post-Invoke", "Post-Invoke-Success"))
 
 
 class PackagesUnavailable(CutawayError):
@@ -33,7 +38,7 @@ def unpack(*names: str) -> Path:
     if root.is_dir():
         return root
 
-    root.parent.mkdir(exist_ok=True)
+    root.parent.mkdir(parents=True, exist_ok=True)
     with open(root.parent / "lock", "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not root.is_dir():
@@ -43,6 +48,8 @@ def unpack(*names: str) -> Path:
 
 def pascal_compiler() -> list[str]:
     """Returns the first words of a command that compiles Pascal for i386 Linux."""
+    if not pascal_is_cached() and os.isatty(2):
+        print("cutaway: fetching Free Pascal for i386 into the cache, once", file=sys.stderr)
     home = unpack(*PASCAL_PACKAGES) / "usr/lib/i386-linux-gnu/fpc" / PASCAL_VERSION
     return [str(home / "ppc386"), "-n", f"-Fu{home}/units/i386-linux/*", "-XPi686-linux-gnu-"]
 
@@ -91,6 +98,7 @@ class _Fetcher:
         self.staging.mkdir()
         (self.state / "lists" / "partial").mkdir(parents=True, exist_ok=True)
         (self.state / "status").touch()
+        (self.state / "apt.conf").write_text(WITHOUT_HOOKS)
 
     def _expand(self, name: str) -> list[str]:
         if not name.endswith("+"):
@@ -108,7 +116,8 @@ class _Fetcher:
             f"Dir::State::status={self.state / 'status'}",
             f"Dir::Cache={self.state}",
         ]
-        return self._run(tool, *(f"-o{setting}" for setting in settings), *arguments)
+        return self._run(tool, "-c", str(self.state / "apt.conf"),
+                         *(f"-o{setting}" for setting in settings), *arguments)
 
     def _run(self, *command: str) -> "subprocess.CompletedProcess[str]":
         # The child shares the lock: if we are killed, nobody starts until it has ended too.

@@ -8,8 +8,6 @@ BUILD = ROOT / "build"
 
 
 def cache_directory() -> Path:
-    """Returns the directory for files that can be made again, creating it if need be."""
+    """Returns the directory for files that can be made again. It may not exist yet."""
     base = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
-    directory = Path(base).absolute() / "cutaway"
-    directory.mkdir(parents=True, exist_ok=True)
-    return directory
+    return Path(base).absolute() / "cutaway"
