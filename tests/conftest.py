@@ -19,3 +19,14 @@ def pytest_runtest_makereport():
 @pytest.hookimpl(hookwrapper=True)
 def pytest_make_collect_report():
     _fail_if_skipped((yield).get_result())
+
+
+@pytest.fixture
+def in_own_directory(tmp_path, monkeypatch):
+    """Runs a test in an empty directory, and checks that it leaves no temporary file behind."""
+    temporary = tmp_path / "tmp"
+    temporary.mkdir()
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("TMPDIR", str(temporary))
+    yield
+    assert list(temporary.iterdir()) == []

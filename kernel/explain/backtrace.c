@@ -24,23 +24,26 @@ static vaddr_t add_site(struct backtrace *backtrace, vaddr_t pc)
     backtrace->end = END_TOO_LONG;
     if (backtrace->site_count == BACKTRACE_SITES)
         return 0;
-    backtrace->sites[backtrace->site_count++] = (struct call_site){pc, 1, 0};
-    backtrace->depth++;
 
     bool is_known = code_find_function(pc, &function);
     bool is_main = is_known && strcmp(function.name, "main") == 0;
+    backtrace->sites[backtrace->site_count++] = (struct call_site){pc, 1, 0, is_main};
+    backtrace->depth++;
     backtrace->end = is_main ? END_AT_MAIN : END_NO_FRAME_POINTER;
-    return is_known && !is_main ? code_find_prologue(&function) : 0;
+    return is_known ? code_find_prologue(&function) : 0;
 }
 
 /* Only the innermost function can be caught with its frame half made or half gone. */
 static vaddr_t unfinished_return_slot(vaddr_t pc, vaddr_t prologue, vaddr_t esp)
 {
+    if (code_copies_return_address(pc))
+        return current->frame->ecx - 4;
     return pc <= prologue || code_is_return(pc) ? esp : pc == prologue + 1 ? esp + 4 : 0;
 }
 
 void backtrace_walk(struct backtrace *backtrace, vaddr_t pc, vaddr_t esp, vaddr_t ebp)
 {
+    bool has_left_main = false; /* which ends the walk, unless the program itself called main */
     backtrace->site_count = backtrace->depth = 0;
     for (;;) {
         struct call_site *site = find_site(backtrace, pc);
@@ -49,7 +52,8 @@ void backtrace_walk(struct backtrace *backtrace, vaddr_t pc, vaddr_t esp, vaddr_
             site->count++;
             backtrace->depth++;
         } else {
-            if (backtrace->depth > 0 && code_call_before(pc + 1) == NO_CALL)
+            if ((backtrace->depth > 0 && code_call_before(pc + 1) == NO_CALL) ||
+                (has_left_main && !code_keeps_frame_pointer(pc)))
                 break;
             vaddr_t prologue = add_site(backtrace, pc);
             if (!prologue)
@@ -58,6 +62,7 @@ void backtrace_walk(struct backtrace *backtrace, vaddr_t pc, vaddr_t esp, vaddr_
             slot = backtrace->depth == 1 ? unfinished_return_slot(pc, prologue, esp) : 0;
         }
 
+        has_left_main = site->is_main;
         struct frame_record record = {ebp, slot ? peek_word(slot) : 0};
         if (!slot && (ebp < esp || !space_peek(current->space, &record, ebp, sizeof record)))
             break;
@@ -67,7 +72,7 @@ void backtrace_walk(struct backtrace *backtrace, vaddr_t pc, vaddr_t esp, vaddr_
         ebp = record.saved_ebp;
         pc = record.return_address - 1;
     }
-    backtrace->end = END_DAMAGED;
+    backtrace->end = has_left_main ? END_AT_MAIN : END_DAMAGED;
 }
 
 const struct call_site *backtrace_busiest(const struct backtrace *backtrace)

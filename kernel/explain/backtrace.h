@@ -18,6 +18,7 @@ struct call_site {
     vaddr_t pc; /* within the instruction that the frame is at */
     uint32_t count;
     uint32_t frame_size; /* the largest; 0 if unknown */
+    bool is_main;
 };
 
 struct backtrace {

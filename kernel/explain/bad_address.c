@@ -21,6 +21,12 @@ static const char *verb_through(const struct diagnosis *diagnosis)
     return first == 'w' ? "wrote through" : first == 'r' ? "read through" : "jumped through";
 }
 
+/* Completes "the address is ... past". */
+static const char *distance(uint32_t bytes)
+{
+    return bytes ? size_in_words(bytes) : "the first byte";
+}
+
 static bool has_at_hand(uint32_t value)
 {
     const struct trap_frame *frame = current->frame;
@@ -109,8 +115,8 @@ static void forbidden(struct diagnosis *diagnosis, const struct region *region)
     };
     if (region->protection == PROT_NONE) {
         conclude(diagnosis, "no-access", "%s a page that allows no access", verb(diagnosis));
-        add_evidence(diagnosis, "Address 0x%08x is %s into a region with PROT_NONE.",
-                     diagnosis->address, size_in_words(diagnosis->address - region->start));
+        add_evidence(diagnosis, "Address 0x%08x is byte %u of a region with PROT_NONE.",
+                     diagnosis->address, diagnosis->address - region->start);
     } else {
         conclude(diagnosis, "write-to-read-only", "wrote to read-only memory");
         add_evidence(diagnosis, "Address 0x%08x is in %s.", diagnosis->address,
@@ -125,7 +131,7 @@ static void past_end_of_file(struct diagnosis *diagnosis, const struct region *r
                       page_offset(diagnosis->address);
     conclude(diagnosis, "past-end-of-file", "%s a mapping, where its file has no page",
              verb(diagnosis));
-    add_evidence(diagnosis, "Address 0x%08x stands for byte %llu of the file, which has %llu.",
+    add_evidence(diagnosis, "Address 0x%08x stands for byte %llu of a file of %llu bytes.",
                  diagnosis->address, offset, size);
     if (offset < size)
         add_evidence(diagnosis, "The file system is too full to fill in this hole in it.");
@@ -143,9 +149,9 @@ static void past_break(struct diagnosis *diagnosis)
 {
     const struct address_space *space = current->space;
     conclude(diagnosis, "past-break", "%s memory past the end of the heap", verb(diagnosis));
-    add_evidence(diagnosis, "The break is at 0x%08x, and address 0x%08x is %s past it.",
+    add_evidence(diagnosis, "The break is at 0x%08x, and address 0x%08x is %s past the heap.",
                  space->program_break, diagnosis->address,
-                 size_in_words(diagnosis->address - space->program_break));
+                 distance(diagnosis->address - space->program_break));
     if (space->program_break == space->break_start)
         add_evidence(diagnosis, "The heap is still empty, so this is also just past the globals.");
     add_evidence(diagnosis, "Protection is by page, so an overrun goes unnoticed until it leaves "
@@ -158,10 +164,15 @@ static void wild_pointer(struct diagnosis *diagnosis)
     const struct region *above = region_from(current->space, address);
     const struct region *below = above ? region_previous(above) : NULL;
     conclude(diagnosis, "wild-pointer", "%s an address where nothing is mapped", verb(diagnosis));
-    add_value_as_evidence(diagnosis, "The address", address);
+    add_evidence(diagnosis, "Address 0x%08x is in none of the program's regions.", address);
+    if (word_is_text(address))
+        add_evidence(diagnosis,
+                     "Its bytes are the text \"%.4s\", so a string may have overwritten "
+                     "the pointer.",
+                     (const char *)&address);
     if (below && address - below->end < NEARBY)
         add_evidence(diagnosis, "That is %s past the end of a %s region.",
-                     size_in_words(address - below->end), region_kind_name(below->kind));
+                     distance(address - below->end), region_kind_name(below->kind));
     else if (above && above->start - address < NEARBY)
         add_evidence(diagnosis, "That is %s before the start of a %s region.",
                      size_in_words(above->start - address), region_kind_name(above->kind));

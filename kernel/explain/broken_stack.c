@@ -7,6 +7,15 @@
 #define NEAR_EBP (64 * KB) /* how far a local or parameter is taken to lie from ebp */
 #define LARGE_FRAME (1 * MB)
 
+static void add_value_as_evidence(struct diagnosis *diagnosis, const char *what, uint32_t value)
+{
+    if (word_is_text(value))
+        add_evidence(diagnosis, "%s reads 0x%08x, which is the text \"%.4s\".", what, value,
+                     (const char *)&value);
+    else
+        add_evidence(diagnosis, "%s reads 0x%08x.", what, value);
+}
+
 static void conclude_smashed(struct diagnosis *diagnosis, const char *deed)
 {
     conclude(diagnosis, "smashed-return-address", "%s", deed);
@@ -44,13 +53,6 @@ bool diagnose_jump(struct diagnosis *diagnosis)
     return true;
 }
 
-static bool keeps_frame_pointer_at(vaddr_t pc)
-{
-    struct function function;
-    vaddr_t prologue = code_find_function(pc, &function) ? code_find_prologue(&function) : 0;
-    return prologue && pc > prologue + 1;
-}
-
 bool diagnose_lost_frame(struct diagnosis *diagnosis)
 {
     const struct trap_frame *frame = current->frame;
@@ -67,7 +69,7 @@ bool diagnose_lost_frame(struct diagnosis *diagnosis)
     bool ebp_is_lost = frame->ebp < frame->esp || !region_containing(current->space, frame->ebp);
     if (ebp_is_lost && region_containing(current->space, frame->esp) &&
         diagnosis->address - frame->ebp + NEAR_EBP < 2 * NEAR_EBP &&
-        keeps_frame_pointer_at(frame->eip)) {
+        code_keeps_frame_pointer(frame->eip)) {
         add_value_as_evidence(diagnosis, "Its ebp, which a function that it called had saved,",
                               frame->ebp);
         conclude_smashed(diagnosis, "lost its frame, because a saved ebp had been overwritten");
@@ -89,8 +91,8 @@ static void describe_overflow(struct diagnosis *diagnosis, uint32_t frame_size)
             add_evidence(diagnosis, "Its callers hold %s.", size_in_words(used - frame_size));
     } else if (busiest->count > 1) {
         conclude(diagnosis, "stack-overflow", "recursed until the stack was full");
-        add_evidence(diagnosis, "There are %u frames, of %s each on average.", backtrace->depth,
-                     size_in_words((used + backtrace->depth / 2) / backtrace->depth));
+        add_evidence(diagnosis, "The stack is %u frames deep, and the one that repeats takes %s.",
+                     backtrace->depth, size_in_words(busiest->frame_size));
     } else {
         conclude(diagnosis, "stack-overflow", "found the stack full");
     }
@@ -117,7 +119,7 @@ bool diagnose_stack_overflow(struct diagnosis *diagnosis)
     /* esp has left the stack: just now, or by the size of a frame whose top is still on it. */
     uint32_t reach = MIN(current->space->stack_limit, STACK_TOP);
     bool has_frame = frame->ebp < STACK_TOP && frame->ebp >= frame->esp &&
-                     STACK_TOP - frame->ebp <= reach && keeps_frame_pointer_at(frame->eip);
+                     STACK_TOP - frame->ebp <= reach && code_keeps_frame_pointer(frame->eip);
     if (!has_frame && frame->esp + STACK_GUARD_GAP < MIN(stack->start, STACK_TOP - reach))
         return false;
     describe_overflow(diagnosis, has_frame ? frame->ebp - frame->esp : 0);

@@ -18,6 +18,12 @@ void code_print_name(struct sink *sink, vaddr_t address);
 /* Where the `push ebp; mov ebp, esp` that opens FUNCTION is, or 0 if it keeps no frame pointer. */
 vaddr_t code_find_prologue(const struct function *function);
 
+/* Says whether ebp points at the frame of the function that is at PC. */
+bool code_keeps_frame_pointer(vaddr_t pc);
+
+/* main, having aligned its stack, is about to copy its return address down to it. */
+bool code_copies_return_address(vaddr_t address);
+
 enum call_kind {
     NO_CALL,
     DIRECT_CALL,

@@ -30,21 +30,12 @@ void add_evidence(struct diagnosis *diagnosis, const char *format, ...)
     va_end(arguments);
 }
 
-static bool is_text(uint32_t word)
+bool word_is_text(uint32_t word)
 {
     for (int i = 0; i < 4; i++, word >>= 8)
         if ((word & 0xFF) < ' ' || (word & 0xFF) > '~')
             return false;
     return true;
-}
-
-void add_value_as_evidence(struct diagnosis *diagnosis, const char *what, uint32_t value)
-{
-    if (is_text(value))
-        add_evidence(diagnosis, "%s reads 0x%08x, which is the text \"%.4s\".", what, value,
-                     (const char *)&value);
-    else
-        add_evidence(diagnosis, "%s reads 0x%08x.", what, value);
 }
 
 const char *size_in_words(uint32_t bytes)
@@ -166,6 +157,9 @@ static void diagnose_exception(struct diagnosis *diagnosis, const struct signal_
     if (region && !(region->protection & PROT_EXEC))
         add_evidence(diagnosis, "The CPU was running data as if it were code: an earlier call or "
                                 "return went astray.");
+    else if (region && peek_word(diagnosis->pc) == 0)
+        add_evidence(diagnosis, "The CPU was running zeros, past the last instruction: the code "
+                                "lacks a ret, or the exit system call.");
 }
 
 void diagnose(struct diagnosis *diagnosis, const struct signal_info *info)

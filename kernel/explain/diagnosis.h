@@ -24,8 +24,8 @@ void diagnose(struct diagnosis *diagnosis, const struct signal_info *info);
 void conclude(struct diagnosis *diagnosis, const char *cause, const char *deed, ...) PRINTF_LIKE(3);
 void add_evidence(struct diagnosis *diagnosis, const char *format, ...) PRINTF_LIKE(2);
 
-/* Adds "WHAT reads VALUE", and the text that its bytes spell, if they do. */
-void add_value_as_evidence(struct diagnosis *diagnosis, const char *what, uint32_t value);
+/* Says whether all four bytes of WORD are printable. */
+bool word_is_text(uint32_t word);
 
 /* "48 bytes", "64 KB", "7.5 MB". The text lasts for four calls. */
 const char *size_in_words(uint32_t bytes);

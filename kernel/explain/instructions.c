@@ -34,6 +34,18 @@ vaddr_t code_find_prologue(const struct function *function)
     return skip(&at, "\x55\x89\xE5") || skip(&at, "\x55\x8B\xEC") ? prologue : 0;
 }
 
+bool code_keeps_frame_pointer(vaddr_t pc)
+{
+    struct function function;
+    vaddr_t prologue = code_find_function(pc, &function) ? code_find_prologue(&function) : 0;
+    return prologue && pc > prologue + 1;
+}
+
+bool code_copies_return_address(vaddr_t address)
+{
+    return skip(&address, "\xFF\x71\xFC\x55"); /* push [ecx-4]; push ebp */
+}
+
 bool code_is_executable(vaddr_t address)
 {
     const struct region *region = region_containing(current->space, address);

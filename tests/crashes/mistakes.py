@@ -42,13 +42,29 @@ int main(void) {
 }
 """, "at->next->next = NULL")
 
+add("row_never_allocated", "null-pointer", """
+int main(void) {
+    int **rows = calloc(3, sizeof *rows), i = 1, j = 2;
+    rows[i][j] = 5; // here
+}
+""", "rows[i] = NULL")
+
+add("statement_on_two_lines", "null-pointer", """
+struct point { int x, y; };
+static int area(struct point *a, struct point *b) {
+    return a->x *
+           b->y; // here
+}
+int main(void) { return area(&(struct point){1, 2}, NULL); }
+""", "b = NULL")
+
 add("unopened_file", "null-pointer", """
 int main(void) {
     char line[80];
     FILE *file = fopen("absent.txt", "r");
     fgets(line, sizeof line, file); // here
 }
-""", "fgets, called by main", "file = NULL")
+""", "fgets, called by main", "file = NULL", "--file")
 
 add("missing_argument", "null-pointer", """
 int main(int argc, char **argv) {
@@ -88,7 +104,7 @@ static void on_alarm(int number) {
     *counter += number; // here
 }
 int main(void) { signal(SIGALRM, on_alarm); raise(SIGALRM); }
-""", "counter = NULL", "called from main")
+""", "counter = NULL", "as a signal handler", "called from main")
 
 add("in_atexit", "null-pointer", """
 static char *log_name;
@@ -96,7 +112,7 @@ static void farewell(void) {
     puts(log_name); // here
 }
 int main(void) { atexit(farewell); }
-""", "puts, called by farewell")
+""", "puts, called by farewell", "called from exit")
 
 add("null_this", "null-pointer", """
 struct Stack {
@@ -115,7 +131,7 @@ int main() {
     std::vector<std::string> words;
     words[0] = "first"; // here
 }
-""", "main", suffix=".cpp")
+""", "std::basic_string::operator=, called by main", suffix=".cpp")
 
 add("optimised", "null-pointer", """
 int *volatile nothing;
@@ -149,7 +165,7 @@ int main(void) {
     int i = 50000000;
     table[i] = 1; // here
 }
-""", "i = 50000000")
+""", "i = 50000000", "table has only 10 elements")
 
 add("far_index_from_null", "wild-pointer", """
 int main(void) {
@@ -248,7 +264,7 @@ int main(void) {
     drop(page);
     return page[9]; // here
 }
-""", "munmap", "given back: drop")
+""", "munmap", "given back by munmap: drop")
 
 add("after_a_large_free", "use-after-unmap", """
 int main(void) {
@@ -256,7 +272,7 @@ int main(void) {
     free(big); // earlier
     big[100] = 1; // here
 }
-""", "given back: main")
+""", "given back by free: main")
 
 add("after_shrinking_the_break", "use-after-unmap", """
 int main(void) {
@@ -290,7 +306,7 @@ int main(void) {
     char *bytes = mmap(NULL, 4096, PROT_WRITE, MAP_SHARED, file, 0);
     strcpy(bytes, "hello"); // here
 }
-""", "Bus error", "which has 0", "ftruncate", status=135)
+""", "Bus error", "a file of 0 bytes", "ftruncate", status=135)
 
 # The stack
 
@@ -315,6 +331,14 @@ int main(void) {
     return main();
 }
 """, "recurs", "base case")
+
+add("recursive_main_that_prints", "stack-overflow", """
+int main(void) {
+    char text[20];
+    snprintf(text, sizeof text, "%d", 1); // here
+    return main();
+}
+""", "recursion", "base case")
 
 add("recursion_with_large_frames", "stack-overflow", """
 static int descend(int depth) {
@@ -399,7 +423,7 @@ int main(void) {
     long long total = 1LL << 40, count = 0;
     return total / count; // here
 }
-""", "count = 0", status=136)
+""", "main divided by zero", "count = 0", status=136)
 
 add("quotient_too_large", "divide-error", """
 int main(void) {
@@ -407,6 +431,21 @@ int main(void) {
     return smallest / divisor; // here
 }
 """, "INT_MIN / -1", status=136, never_says="divided by zero")
+
+add("smallest_by_zero", "divide-error", """
+static int divisor;
+int main(void) {
+    int smallest = -2147483647 - 1;
+    return smallest / divisor; // here
+}
+""", "divided by zero", status=136)
+
+add("stale_edx", "divide-error", """
+global main
+main:   mov edx, 100
+        mov ecx, 10
+        div ecx ; // here
+""", "The divisor is 10", "set edx first", status=136, suffix=".asm")
 
 add("trap", "illegal-instruction", """
 int main(void) {
@@ -420,7 +459,18 @@ int main(void) {
 }
 """, "ring 3")
 
+add("return_from_start", "smashed-return-address", """
+global _start
+_start: ret
+""", "_start cannot return", suffix=".asm")
+
 add("no_exit_in_assembly", "null-pointer", """
+global _start
+_start: mov eax, 1
+        xor eax, eax
+""", "past the last instruction", suffix=".asm")
+
+add("null_in_assembly", "null-pointer", """
 global _start
 _start: mov eax, 0
         mov ebx, [eax + 8] ; // here

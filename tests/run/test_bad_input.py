@@ -11,7 +11,7 @@ from support import c_program, cutaway, run_with_json
 
 
 @pytest.fixture(autouse=True)
-def bad_files(in_a_directory_of_its_own):
+def bad_files(in_own_directory):
     subprocess.run(["i686-linux-gnu-gcc", "-static", "-o", "whole", c_program("")], check=True)
     image = Path("whole").read_bytes()
     Path("truncated").write_bytes(image[:len(image) // 2])

@@ -9,6 +9,8 @@ import pytest
 from cutaway import i386_packages
 from support import c_program, cutaway
 
+pytestmark = pytest.mark.usefixtures("in_own_directory")
+
 NASM = "global _start\n_start: mov eax, 1\nmov ebx, 42\nint 0x80\n"
 GAS = ".globl main\nmain: movl $42, %eax\nret\n"
 PASCAL = "program answer;\nbegin\n  halt(42)\nend.\n"

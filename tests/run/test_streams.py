@@ -11,6 +11,8 @@ import pytest
 from support import (CUTAWAY, PATIENCE, c_program, cutaway, processes_in, run_with_json,
                      wait_until)
 
+pytestmark = pytest.mark.usefixtures("in_own_directory")
+
 ABI = Path(__file__).parent / "abi"
 COPY = "char b[9999]; for (long n; (n = read(0, b, sizeof b)) > 0;) fwrite(b, 1, n, stdout);"
 

@@ -12,6 +12,8 @@ import pytest
 
 from support import CUTAWAY, PATIENCE, c_program
 
+pytestmark = pytest.mark.usefixtures("in_own_directory")
+
 
 class Terminal:
     def __init__(self, *words, **environment):

@@ -1,8 +1,10 @@
 """What to try next, for each cause."""
 
+from ..compiler import GAS, NASM
 from ..options import Options
 from .crash import Crash
 
+BULKY_FRAME = 16 * 1024
 PAGE_HEAP = "Run again with --heap page, which "
 ADVICE = {
     "null-pointer": "Find where the pointer got its value, and test it for NULL before using it.",
@@ -25,7 +27,6 @@ ADVICE = {
     "divide-error": "Test the divisor before dividing.",
     "illegal-instruction": "Look at the instruction: cutaway debug, then continue and x/i $pc.",
     "privileged-instruction": "Ask the kernel with a system call; to end, call exit.",
-    "abort": "The message above says which check failed; the backtrace says how it was reached.",
     "heap-corruption": "Check that each block is as large as what is written into it.",
     "double-free": "Free each block once. Setting the pointer to NULL makes a second free harmless.",
     "invalid-free": "Pass free only the very pointer that malloc returned.",
@@ -36,6 +37,11 @@ ADVICE = {
     "out-of-memory": "Look for a loop that allocates without freeing, or raise --mem.",
     "timeout": "Check that the loop around this line can end, or raise --timeout.",
 }
+FOR_ASSEMBLY = {
+    "smashed-return-address": "In assembly, pop all that you pushed before ret; _start cannot "
+                              "return, and must make the exit system call.",
+    "divide-error": "In assembly, set edx first: cdq before idiv, or zero before div.",
+}
 FOR_PAGE_HEAP = {
     "heap-corruption": "stops at the very write that does the damage.",
     "double-free": "names the lines that allocated and first freed the block.",
@@ -45,26 +51,57 @@ FOR_PAGE_HEAP = {
 }
 
 
-def advice_for(crash: Crash, options: Options) -> str:
-    seen = crash.examination
-    advice = ADVICE.get(crash.cause, "")
-    if seen.literal:
-        advice = 'Declare an array, as in char s[] = "...", which is a writable copy of the literal.'
-    elif crash.cause == "stack-overflow" and "recurs" in crash.deed:
-        advice = ("Check that the recursion has a base case, and that every call comes nearer to "
-                  "it. If it must go this deep, make it a loop.")
-    elif crash.cause == "timeout" and "waiting" in crash.deed:
-        advice = ("Give the program its input, as in: cutaway run ... < input.txt"
-                  if "input" in crash.deed else "Check that what it waits for can happen.")
-    elif any(warning.flag == "return-local-addr" for warning in crash.warnings):
-        advice = ("A local dies when its function returns, so gcc returned NULL in place of its "
-                  "address. Return the value itself, or a block from malloc.")
-    elif (seen.callee or "").endswith("scanf") and crash.access == "write":
-        advice = "Each argument of scanf must be an address: &number, or an array with enough room."
-    elif crash.cause == "abort" and not seen.abort_message and "exception" not in crash.deed:
-        advice = ""
-
+def advice_for(crash: Crash, options: Options, sources: list[str]) -> str:
+    advice = _from_the_line(crash) or _from_the_cause(crash) or ADVICE.get(crash.cause, "")
+    if any(source.endswith(NASM + GAS) for source in sources):
+        advice = f"{advice} {FOR_ASSEMBLY.get(crash.cause, '')}".strip()
     has_heap = any(region["kind"] == "heap" for region in crash.facts["memory"]["regions"])
     if crash.cause in FOR_PAGE_HEAP and options.heap != "page" and has_heap:
         advice += " " + PAGE_HEAP + FOR_PAGE_HEAP[crash.cause]
     return advice
+
+
+def _from_the_line(crash: Crash) -> str | None:
+    """The commonest slips, which the values and warnings give away."""
+    seen = crash.examination
+    nulls = [value for value in seen.values if value.pointer == 0 and crash.cause == "null-pointer"]
+    flags = {warning.flag for warning in crash.warnings}
+    if seen.literal:
+        return 'Declare an array, as in char s[] = "...", which is a writable copy of the literal.'
+    if "return-local-addr" in flags:
+        return ("A local dies when its function returns, so gcc returned NULL in place of its "
+                "address. Return the value itself, or a block from malloc.")
+    if any(value.type == "FILE *" for value in nulls):
+        return ("fopen gives NULL when it fails: test for that, and print why with perror. The "
+                "program sees only the files that you copy in with --file.")
+    if any(value.name.startswith("argv[") for value in nulls):
+        return "Test argc before using argv. The program's arguments go after -- in the command."
+    if (seen.callee or "").endswith("scanf") and crash.access == "write":
+        return "Each argument of scanf must be an address: &number, or an array with enough room."
+    if "format" in flags and (seen.callee or "").endswith("printf"):
+        return "Make each argument match its conversion: %s takes a string, %d an int, %c a char."
+    if crash.cause == "null-pointer" and "event" in crash.facts and seen.event_site:
+        return "Test malloc's result for NULL, and check the size that it was asked for."
+    if "past the last instruction" in crash.facts["evidence"]:
+        return "End a function with ret, and _start with the exit system call."
+    if seen.broken_return is not None:
+        return ADVICE["smashed-return-address"]
+    return None
+
+
+def _from_the_cause(crash: Crash) -> str | None:
+    seen = crash.examination
+    if crash.cause == "stack-overflow" and "recurs" in crash.deed:
+        is_bulky = any(site.frame_size >= BULKY_FRAME for site in seen.sites)
+        return ("Check that the recursion has a base case, and that every call comes nearer to it. "
+                + (ADVICE["stack-overflow"] if is_bulky else "If it must go this deep, use a loop."))
+    if crash.cause == "timeout" and "waiting" in crash.deed:
+        return ("Give the program its input, as in: cutaway run ... < input.txt"
+                if "input" in crash.deed else "Check that what it waits for can happen.")
+    if crash.cause == "divide-error" and seen.divisor:
+        return "Test for this case, or use a wider type."
+    if crash.cause == "abort" and "exception" in crash.deed:
+        return "Remove the reason that the message above gives, or catch the exception."
+    if crash.cause == "abort" and "assertion" in crash.deed:
+        return "Find which caller passed these values, or left the data this way."
+    return None

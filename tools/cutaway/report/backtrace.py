@@ -4,13 +4,14 @@ the kernel follows the saved ebps, which it does a hundred times as fast."""
 import json
 import os
 import re
+from dataclasses import replace
 
 import gdb
 
 from ..model.cxx_names import plain_name
 from ..model.data import Call
 from ..model.snapshot import Snapshot
-from .crash import Site
+from .crash import SIGNAL_FRAME, Site
 
 UNWOUND_BY_GDB = 40
 MOST_UNWOUND = 400  # for recursion that the kernel cannot follow
@@ -33,7 +34,7 @@ class Backtracer:
         return [call for call in calls if self.is_code(call.pc) or call.kind == "signal"]
 
     def site_of(self, call: Call) -> Site:
-        function = "<signal handler called>" if call.kind == "signal" else call.function
+        function = SIGNAL_FRAME if call.kind == "signal" else call.function and plain_name(call.function)
         library = os.path.basename(call.library) if call.library else None
         # A frame that has made a call is at the byte before its return address, as in the kernel.
         return Site(function, self._as_typed(call.path, call.file), call.line, library,
@@ -47,18 +48,19 @@ class Backtracer:
         if not block:
             return Site(function, pc=pc)
         file = self._as_typed(position.symtab.fullname(), position.symtab.filename)
-        return Site(block.function.print_name.split("(")[0], file, position.line, None,
+        return Site(plain_name(block.function.print_name.split("(")[0]), file, position.line, None,
                     not gdb.solib_name(pc), pc=pc)
 
     def _as_typed(self, path: str | None, file: str | None) -> str | None:
         return self._typed_names.get(os.path.realpath(path), file) if path else file
 
-    def sites(self) -> tuple[list[Site], bool]:
+    def sites(self, is_overflow: bool) -> tuple[list[Site], bool]:
         """The folded backtrace, and whether it reaches the program's start."""
         calls = self.calls(UNWOUND_BY_GDB)
-        if self._snapshot.has_frame(UNWOUND_BY_GDB):
-            last = next((call for call in reversed(calls) if call.own_code and call.level > 0
-                         and call.kind == "call"), None)
+        # GDB stops at the innermost main, which may have been called by another.
+        if self._snapshot.has_frame(UNWOUND_BY_GDB) or is_overflow:
+            last = next((call for call in reversed(calls) if call.own_code and call.kind == "call"),
+                        None)
             rest = self._ask_kernel(last) if last else []
             if last and rest:
                 return _fold(self._sized(calls[:calls.index(last)]) + rest), True
@@ -77,12 +79,12 @@ class Backtracer:
     def _ask_kernel(self, call: Call) -> list[Site]:
         """The sites from CALL out to main, or none if the chain of ebps does not get there."""
         esp, ebp = (self._snapshot.register(name, call.level) for name in ("esp", "ebp"))
-        answer = json.loads(gdb.execute(f"monitor backtrace {call.pc - 1:x} {esp:x} {ebp:x}",
-                                        to_string=True))
-        sites = [self.site_at(each["pc"], each["function"]) for each in answer["sites"]]
-        for site, each in zip(sites, answer["sites"]):
-            site.repeats, site.frame_size = each["count"], each["frame_size"]
-        return sites if answer["complete"] else []
+        pc = self.site_of(call).pc
+        answer = json.loads(gdb.execute(f"monitor backtrace {pc:x} {esp:x} {ebp:x}", to_string=True))
+        if not answer["complete"]:
+            return []
+        return [replace(self.site_at(each["pc"], each["function"]), repeats=each["count"],
+                        frame_size=each["frame_size"]) for each in answer["sites"]]
 
     def callee_of(self, call: Call) -> str | None:
         """The library function that CALL's frame is in the middle of calling."""
@@ -93,6 +95,8 @@ class Backtracer:
         instruction = self._snapshot.gdb_frame(call.level).architecture().disassemble(call.pc - 5)
         named = re.fullmatch(r"call\s+\w+ <(\w+)(@plt)?>", instruction[0]["asm"].strip())
         name = named[1] if named and not named[1].startswith("_Z") else inner.function
+        if re.fullmatch(r"__u?(div|mod|divmod)di\d", name or ""):
+            return None  # this is how gcc spells / and % on 64 bits
         return plain_name(DECORATION.sub("", name)) if name else "a library function"
 
 

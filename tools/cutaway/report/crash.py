@@ -10,6 +10,8 @@ from ..model.heap_data import Finding
 if TYPE_CHECKING:
     from ..compiler import CompilerWarning
 
+SIGNAL_FRAME = "<signal handler called>"
+
 
 @dataclass
 class Request:
@@ -46,6 +48,8 @@ class Examination:
     source_line: str | None = None
     function_lines: tuple[int, int] = (0, 0)  # of the user's function, as far as its line
     values: list[Value] = field(default_factory=list)
+    subscript: str | None = None  # what is wrong with the one that gave the address
+    divisor: int | None = None
     frame: Frame | None = None
     target: Place | None = None  # of the address
     literal: str | None = None  # the string that the address is in
@@ -54,6 +58,7 @@ class Examination:
     unflushed: bytes = b""  # the end of what stdout still holds
     unflushed_size: int = 0
     event_site: Site | None = None  # who made the call that the kernel remembers
+    event_callee: str | None = None  # and through which library function
     suspect: Site | None = None  # a guess at the function whose return address was overwritten
     broken_return: int | None = None  # the non-address that the outermost site would return to
     problem: str | None = None  # why there is no more than this

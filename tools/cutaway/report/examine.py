@@ -13,6 +13,7 @@ from ..model.snapshot import Snapshot
 from .backtrace import UNWOUND_BY_GDB, Backtracer
 from .core import write_core
 from .crash import Examination, Request, Site
+from .line_values import LineReader
 
 MOST_VALUES = 8
 LONGEST_TEXT = 400
@@ -27,7 +28,7 @@ def main(question: str, answer: str) -> None:
     if request.core:
         write_core(snapshot, request)
     if "event" in request.facts:  # last, since it changes the registers and the stack
-        examination.event_site = _who_called(request)
+        _find_who_called(examination, request)
     Path(answer).write_bytes(pickle.dumps(examination))
 
 
@@ -40,13 +41,20 @@ def _examine(snapshot: Snapshot, request: Request) -> Examination:
         seen = Examination(list(map(tracer.site_of, calls)))
         seen.suspect = None if calls else _last_caller_below(snapshot, tracer)
     else:
-        seen = Examination(*tracer.sites())
+        seen = Examination(*tracer.sites(is_overflow=facts["cause"] == "stack-overflow"))
         seen.broken_return = _broken_return(snapshot, calls)
 
     own = next((call for call in calls if call.own_code), None)
     if own:
         seen.callee = tracer.callee_of(own)
-        _read_source(seen, snapshot, own, with_frame=facts["cause"] != "smashed-return-address")
+        _read_source(seen, snapshot, own)
+    if own and facts["cause"] != "smashed-return-address":
+        seen.frame = snapshot.frame(own.level)
+        line = LineReader(snapshot, own.level, seen.source_line or "")
+        seen.values = line.values()[:MOST_VALUES]
+        seen.subscript = line.subscript_at(facts["address"]) if facts["access"] else None
+    if facts["cause"] == "divide-error":
+        seen.divisor = _divisor(snapshot, facts["pc"])
     if facts["access"]:
         seen.target = snapshot.whereis(facts["address"])
     if facts["cause"] == "write-to-read-only" and seen.target and seen.target.start is None:
@@ -60,9 +68,7 @@ def _examine(snapshot: Snapshot, request: Request) -> Examination:
     return seen
 
 
-def _read_source(seen: Examination, snapshot: Snapshot, call: Call, with_frame: bool) -> None:
-    if with_frame:
-        seen.frame = snapshot.frame(call.level)
+def _read_source(seen: Examination, snapshot: Snapshot, call: Call) -> None:
     if not call.path or not call.line or not Path(call.path).is_file():
         return
     lines = Path(call.path).read_bytes().splitlines()
@@ -71,8 +77,22 @@ def _read_source(seen: Examination, snapshot: Snapshot, call: Call, with_frame: 
     seen.source_line = lines[call.line - 1].decode("utf-8-sig", errors="replace").strip()
     function = snapshot.gdb_frame(call.level).function()
     seen.function_lines = (function.line if function else call.line, call.line)
-    if with_frame:
-        seen.values = snapshot.variables_in(seen.source_line, call.level)[:MOST_VALUES]
+
+
+def _divisor(snapshot: Snapshot, pc: int) -> int | None:
+    """The operand of the div or idiv at PC."""
+    gdb.execute("set disassembly-flavor intel")
+    instruction = gdb.newest_frame().architecture().disassemble(pc)[0]["asm"].strip()
+    match = re.fullmatch(r"i?div\s+(?:(\w+)|(\w+) PTR (?:ds:)?\[?([-+*\w]+)\]?)", instruction)
+    if not match:
+        return None
+    register, width, address = match.groups()
+    if register:
+        return int(gdb.newest_frame().read_register(register))
+    formula = re.sub(r"\be\w\w\b", lambda name: str(snapshot.register(name[0])), address)
+    size = {"BYTE": 1, "WORD": 2, "DWORD": 4}[width]
+    return int.from_bytes(snapshot.memory.read(int(gdb.parse_and_eval(formula)) % 2**32, size),
+                          "little", signed=True)
 
 
 def _broken_return(snapshot: Snapshot, calls: list[Call]) -> int | None:
@@ -139,7 +159,7 @@ def _read_unflushed(seen: Examination, snapshot: Snapshot) -> None:
             seen.unflushed = _read_near(snapshot, write_pointer - size, size)
 
 
-def _who_called(request: Request) -> Site | None:
+def _find_who_called(seen: Examination, request: Request) -> None:
     """Puts back the registers and the top of the stack as they were at the remembered call."""
     event = request.facts["event"]
     stack = bytes.fromhex(event["stack"])
@@ -154,5 +174,5 @@ def _who_called(request: Request) -> Site | None:
         if snapshot.register("esp", call.level) > event["esp"] + len(stack):
             break  # this frame was found in today's stack, not in the remembered one
         if call.own_code:
-            return tracer.site_of(call)
-    return None
+            seen.event_site, seen.event_callee = tracer.site_of(call), tracer.callee_of(call)
+            break

@@ -42,7 +42,7 @@ def explain(facts: Facts, seen: Examination, session: Session) -> Crash:
                   [facts["evidence"]] if facts["evidence"] else [])
     if not crash.place and seen.sites and not seen.sites[0].library and not seen.sites[0].file:
         crash.place = next((site for site in seen.sites if not site.library), None)
-        seen.problem = seen.problem or "The program has no debug information (-g), so no lines."
+        seen.problem = seen.problem or "There is no debug information (-g) for this code, so no line."
     if seen.heap_finding:
         refine_by_heap(crash, seen.heap_finding, session.program.sources)
     elif crash.cause == "abort":
@@ -51,9 +51,11 @@ def explain(facts: Facts, seen: Examination, session: Session) -> Crash:
         _check_pointers_on_line(crash)
     elif crash.cause == "stack-overflow":
         _refine_overflow(crash)
+    elif seen.divisor is not None:
+        _refine_division(crash, seen.divisor)
     _add_evidence(crash)
     crash.warnings = _bearing_on(crash, session.program.warnings)
-    crash.advice = advice_for(crash, session.options)
+    crash.advice = advice_for(crash, session.options, session.program.sources)
     _add_notes(crash, session)
     return crash
 
@@ -96,8 +98,20 @@ def _refine_overflow(crash: Crash) -> None:
         crash.evidence.insert(0, f"{largest.function}'s frame takes {size_text(largest.frame_size)}.")
 
 
+def _refine_division(crash: Crash, divisor: int) -> None:
+    if divisor == 0:
+        crash.deed = "divided by zero"
+        crash.evidence = ["The CPU traps when an integer's / or % has a divisor of 0."]
+    else:
+        crash.deed = "made a division whose result does not fit"
+        crash.evidence = [f"The divisor is {divisor}, not 0. The CPU also traps when the quotient "
+                          "is too large for its register, as in INT_MIN / -1."]
+
+
 def _add_evidence(crash: Crash) -> None:
     seen = crash.examination
+    if seen.subscript and crash.cause != "null-pointer":
+        crash.evidence.append(seen.subscript)
     if seen.literal:
         shown = json.dumps(seen.literal[:50], ensure_ascii=False)
         crash.evidence.append(f"It holds the string literal {shown}{'...' * (len(seen.literal) > 50)}.")
@@ -105,7 +119,8 @@ def _add_evidence(crash: Crash) -> None:
         crash.evidence.append(f"It belongs to {seen.target.text}.")
     if seen.event_site:
         event = crash.facts["event"]
-        what = f"the {event['call']} that failed" if event["error"] else "given back"
+        call = seen.event_callee or event["call"]
+        what = f"the {call} that failed" if event["error"] else f"given back by {call}"
         crash.related.append((what, seen.event_site))
     if seen.suspect:
         where = f"{os.path.basename(seen.suspect.file or '')}:{seen.suspect.line}"

@@ -9,7 +9,7 @@ from typing import Any
 from ..model.data import KERNEL_BASE, RESERVED_END, Value
 from ..model.text import frame_lines
 from ..terminal import BOLD, CYAN, RED, WIDTH, YELLOW, clipped, coloured, columns, printable
-from .crash import Crash, Site
+from .crash import SIGNAL_FRAME, Crash, Site
 from .outcome import signal_name
 
 MOST_LINES = 40
@@ -59,7 +59,8 @@ def _headline(crash: Crash, child: int | None, in_full: bool) -> str:
 
 
 def _value_text(value: Value) -> str:
-    text = f"{value.text} {value.string}" if value.string else value.text
+    is_freed = value.target and value.target.kind == "free-block"
+    text = f"{value.text} {value.string}" if value.string and not is_freed else value.text
     return f"{value.name} = {clipped(text, 44)}"
 
 
@@ -74,6 +75,21 @@ def _source_lines(crash: Crash, place: Site, colour: bool) -> list[str]:
     indent = " " * (columns(label) + 6)
     rows = textwrap.wrap(values.replace(" = ", "\0=\0"), WIDTH - len(indent))[:2]
     return [line, *(clipped(indent + row.replace("\0", " ")) for row in rows)]
+
+
+def _caller_line(site: Site) -> str:
+    times = f" ({site.repeats:,} frames)" if site.repeats > 1 else ""
+    return clipped(f"  called from {_where(site)}{times}")
+
+
+def _library_line(sites: list[Site]) -> str:
+    """One line for a run of frames that are not the user's: how the library was entered."""
+    functions = [site.function for site in sites]
+    if SIGNAL_FRAME in functions:
+        return "  called as a signal handler"
+    if "exit" in functions:
+        return _caller_line(sites[functions.index("exit")])
+    return "  called from the start-up code" if "_start" in functions else _caller_line(sites[-1])
 
 
 def _place_lines(crash: Crash, colour: bool) -> list[str]:
@@ -92,9 +108,7 @@ def _place_lines(crash: Crash, colour: bool) -> list[str]:
     for is_own, group in itertools.groupby(seen.sites[seen.sites.index(place) + 1:],
                                            lambda site: site.is_own or not place.is_own):
         sites = list(group)
-        for site in sites if is_own else sites[-1:]:  # of a library, only the way in
-            times = f" ({site.repeats:,} frames)" if site.repeats > 1 else ""
-            callers.append(clipped(f"  called from {_where(site)}{times}"))
+        callers += map(_caller_line, sites) if is_own else [_library_line(sites)]
     if len(callers) > MOST_CALLERS:
         callers[MOST_CALLERS - 3:-2] = [f"  ... {len(callers) - MOST_CALLERS + 1} more callers ..."]
     if not seen.is_complete and seen.sites[-1].function != "main":
@@ -142,12 +156,12 @@ def _describe_position(address: int, regions: list[dict[str, Any]]) -> str:
         return ""
     for region in regions:
         if region["start"] <= address < region["end"]:
-            name = f" {os.path.basename(region['name'])}" if region["name"] else ""
-            return (f"{region['kind']}{name}, {region['permissions']}, "
-                    f"0x{region['start']:08x} to 0x{region['end']:08x}")
+            is_named = region["name"] and region["kind"] in ("library", "mapping")
+            name = os.path.basename(region["name"]) if is_named else region["kind"]
+            return f" in {name}, {region['permissions']}, {region['start']:08x}-{region['end']:08x}"
     below = max((r["end"] for r in regions if r["end"] <= address), default=RESERVED_END)
     above = min((r["start"] for r in regions if r["start"] > address), default=KERNEL_BASE)
-    return f"in the gap from 0x{below:08x} to 0x{above:08x}"
+    return f" in the gap {below:08x}-{above:08x}"
 
 
 def _map_lines(crash: Crash, colour: bool) -> list[str]:
@@ -159,8 +173,7 @@ def _map_lines(crash: Crash, colour: bool) -> list[str]:
         if start <= crash.address < end:
             column = len(picture) + len(piece) // 2
         picture += piece
-    note = ", ".join(filter(None, [f"0x{crash.address:08x}",
-                                   _describe_position(crash.address, regions)]))
+    note = f"0x{crash.address:08x}{_describe_position(crash.address, regions)}"
     if column + 2 + len(note) <= WIDTH or len(note) + 1 > column:
         marker = " " * column + f"^ {note}"
     else:

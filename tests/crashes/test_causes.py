@@ -1,0 +1,38 @@
+"""Each mistake gets its cause, its line and its evidence, however the program is linked."""
+
+from pathlib import Path
+
+import pytest
+
+from crashes import mistakes
+from support import c_program, run_with_json
+
+pytestmark = pytest.mark.usefixtures("in_own_directory")
+
+
+def marked_line(text, mark):
+    return next((number for number, line in enumerate(text.split("\n"), 1)
+                 if line.endswith(f" {mark}")), None)
+
+
+@pytest.mark.parametrize("linking", [[], ["--static"]], ids=["dynamic", "static"])
+@pytest.mark.parametrize("mistake", mistakes.ALL, ids=lambda each: each.name)
+def test_mistake(tmp_path, mistake, linking):
+    c_program("")  # for its all.h
+    source = Path(mistake.name + mistake.suffix)
+    source.write_text('#include "all.h"' * (mistake.suffix == ".c") + mistake.source)
+    result = run_with_json(tmp_path, *linking, *mistake.options.split(), source,
+                           input=mistake.input)
+
+    fault = result.report["fault"]
+    assert (result.returncode, fault["cause"]) == (mistake.status, mistake.cause), result.stderr
+    if line := marked_line(mistake.source, "here"):
+        assert (fault["file"], fault["line"]) == (source.name, line), result.stderr
+    if line := marked_line(mistake.source, "earlier"):
+        assert [each["line"] for each in fault["related"]] == [line], result.stderr
+
+    report = result.stderr[result.stderr.index(fault["message"][:20]):]
+    assert len(report.splitlines()) <= 41 and max(map(len, report.splitlines())) <= 100, report
+    words = " ".join(report.split())
+    assert [text for text in mistake.says if text not in words] == [], report
+    assert mistake.never_says not in words
