@@ -131,7 +131,7 @@ int main() {
     std::vector<std::string> words;
     words[0] = "first"; // here
 }
-""", "std::basic_string::operator=, called by main", suffix=".cpp")
+""", "std::string::operator=, called by main", suffix=".cpp")
 
 add("optimised", "null-pointer", """
 int *volatile nothing;

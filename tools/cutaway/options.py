@@ -26,7 +26,7 @@ class Options:
     syscalls: bool = False
 
 
-def _flags(text: str) -> list[str]:
+def parse_flags(text: str) -> list[str]:
     try:
         return shlex.split(text)
     except ValueError as error:
@@ -39,13 +39,13 @@ def _variable(text: str) -> str:
     return text
 
 
-def _megabytes(text: str) -> int:
+def parse_megabytes(text: str) -> int:
     if not text.isdecimal() or not 1 <= int(text) <= MOST_MEGABYTES:
         raise argparse.ArgumentTypeError(f"'{text}' is not a number from 1 to {MOST_MEGABYTES}")
     return int(text)
 
 
-def _seconds(text: str) -> float:
+def parse_seconds(text: str) -> float:
     try:
         if 0 < float(text) < math.inf:
             return float(text)
@@ -64,7 +64,7 @@ def add_program_argument(parser: argparse.ArgumentParser, required: bool = True)
 def add_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--static", action="store_true", help="link statically")
-    add("--cflags", type=_flags, action="extend", default=[], metavar="FLAGS",
+    add("--cflags", type=parse_flags, action="extend", default=[], metavar="FLAGS",
         help="more flags for the compiler and linker")
     add("--heap", choices=("glibc", *heaps.NAMES), default="glibc", metavar="NAME",
         help=f"the program's malloc: glibc (the default), {', '.join(heaps.NAMES)}")
@@ -72,9 +72,9 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         help="copy a file or directory in, by default to /home")
     add("--env", type=_variable, action="append", default=[], metavar="NAME=VALUE",
         help="set an environment variable")
-    add("--mem", type=_megabytes, default=Options.mem, metavar="MB",
+    add("--mem", type=parse_megabytes, default=Options.mem, metavar="MB",
         help="the machine's RAM (default: %(default)s)")
-    add("--timeout", type=_seconds, metavar="SECONDS",
+    add("--timeout", type=parse_seconds, metavar="SECONDS",
         help="end the program this long after boot, with status 124")
     add("--json", type=Path, metavar="FILE", help="write the outcome as JSON")
     add("--core", type=Path, metavar="FILE", help="write a core file if the program crashes")

@@ -12,7 +12,7 @@ from ..errors import CutawayError
 from ..lab import allocators, trace_file
 from ..lab.replay import Bench
 from ..lab.results import Result, Table, failure_line, write_json
-from ..options import Options, _flags, _megabytes, _seconds
+from ..options import Options, parse_flags, parse_megabytes, parse_seconds
 from ..runner import check_output
 from ..workspace import workspace
 
@@ -29,11 +29,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
              f"(default: {', '.join(USUAL_HEAPS)})")
     add("--starter", action="store_true", help="print an allocator to start from")
     add("--json", type=Path, metavar="FILE", help="write the results as JSON")
-    add("--cflags", type=_flags, action="extend", default=[], metavar="FLAGS",
+    add("--cflags", type=parse_flags, action="extend", default=[], metavar="FLAGS",
         help="more flags for compiling your allocator, after -O2")
-    add("--mem", type=_megabytes, default=Options.mem, metavar="MB",
+    add("--mem", type=parse_megabytes, default=Options.mem, metavar="MB",
         help="the machine's RAM (default: %(default)s)")
-    add("--timeout", type=_seconds, metavar="SECONDS", help="fail a replay that takes longer")
+    add("--timeout", type=parse_seconds, metavar="SECONDS", help="fail a replay that takes longer")
 
 
 def execute(args: argparse.Namespace) -> int:

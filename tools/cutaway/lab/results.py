@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ..report.crash import Crash
-from ..report.outcome import JSON_VERSION, _fault_json
+from ..report.outcome import JSON_VERSION, fault_json
 from ..terminal import columns, printable
 from .trace_file import Operation
 
@@ -73,7 +73,7 @@ def _failure_json(failure: Failure) -> dict[str, Any]:
     return {"message": failure.message, "operation": failure.number,
             "line": operation.line if operation else None,
             "text": str(operation) if operation else None,
-            "fault": _fault_json(failure.crash) if failure.crash else None}
+            "fault": fault_json(failure.crash) if failure.crash else None}
 
 
 def write_json(path: Path | None, results: list[Result], **more: str) -> None:

@@ -45,7 +45,7 @@ def _site_json(site: "Site") -> dict[str, Any]:
     return {**_place_json(site), "library": site.library, **repeats}
 
 
-def _fault_json(crash: "Crash") -> dict[str, Any]:
+def fault_json(crash: "Crash") -> dict[str, Any]:
     seen = crash.examination
     slots = seen.frame.slots if seen.frame else []
     return {
@@ -73,7 +73,7 @@ def outcome_json(outcome: Outcome) -> dict[str, Any]:
         "exit_code": outcome.exit_code,
         "signal": signal_name(outcome.signal) if outcome.signal else None,
         **({"message": outcome.message} if outcome.message else {}),
-        "fault": _fault_json(crash) if crash else None,
+        "fault": fault_json(crash) if crash else None,
         "backtrace": [_site_json(site) for site in crash.examination.sites] if crash else [],
         "regions": [{key: region[key] for key in ("start", "end", "permissions", "kind")}
                     | {"name": region["name"] or None} for region in outcome.regions],
