@@ -54,20 +54,22 @@ def zsh(commands: list[Command]) -> Iterator[str]:
     yield "    _describe command subcommands\n    return\nfi"
     yield "shift words\n((CURRENT--))\ncase $words[1] in"
     for command in commands:
-        specs = [f"*{flag}[{_zsh_text(option.help)}]{_zsh_value(option)}"
-                 for option in command.options for flag in option.flags]
+        specs = [_zsh_option(flag, option) for option in command.options for flag in option.flags]
         specs += [f"*{_zsh_value(command.positional)}"] if command.positional else []
         yield " \\\n    ".join([f"{command.name}) _arguments -S", *map(shlex.quote, specs)]) + " ;;"
     yield "esac"
 
 
+def _zsh_option(flag: str, option: Argument) -> str:
+    remark = f"[{_zsh_text(option.help)}]"
+    return f"*{flag}={remark}{_zsh_value(option)}" if option.value else f"*{flag}{remark}"
+
+
 def _zsh_value(argument: Argument) -> str:
-    if not argument.value:
-        return ""
     sources = [f'"names:name:({" ".join(argument.words)})"'] if argument.words else []
     sources += ["files:file:_files"] if argument.takes_files else []
     action = " ".join(["_alternative", *sources]) if sources else ""
-    return f":{_zsh_text(argument.value)}: {action}"
+    return f":{_zsh_text(argument.value)}: {_zsh_text(action)}"
 
 
 def _zsh_text(words: str) -> str:

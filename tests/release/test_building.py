@@ -1,0 +1,81 @@
+"""`make` in a clone whose path has a space. The tests take turns with one built clone."""
+
+import re
+
+import pytest
+
+from release.copies import assert_does_the_main_job, state_of, succeed, unpacked_source
+
+
+@pytest.fixture(scope="module")
+def clone(tmp_path_factory):
+    directory = tmp_path_factory.mktemp("building")
+    origin = unpacked_source(directory)
+    succeed("git", "init", cwd=origin)
+    succeed("git", "add", ".", cwd=origin)
+    succeed("git", "-c", "user.name=test", "-c", "user.email=test@example.invalid",
+            "-c", "commit.gpgsign=false", "commit", "-m", "All of it", cwd=origin)
+    clone = directory / "my courses" / "cut away"
+    succeed("git", "clone", origin.as_uri(), clone)
+    succeed("make", "-j2", cwd=clone)
+    return clone
+
+
+def rebuilt_by_make(clone, *variables):
+    before = state_of(clone / "build")
+    succeed("make", "-j2", *variables, cwd=clone)
+    return {str(path.relative_to(clone / "build")) for path, time in state_of(clone / "build").items()
+            if path.is_file() and before.get(path) != time}
+
+
+def test_the_clone_does_the_main_job(clone, tmp_path):
+    assert_does_the_main_job(clone / "cutaway", tmp_path)
+
+
+def test_building_leaves_the_checkout_clean(clone):
+    assert succeed("git", "status", "--porcelain", cwd=clone) == ""
+
+
+def test_a_second_make_does_nothing(clone):
+    assert rebuilt_by_make(clone) == set()
+    succeed("make", "--question", cwd=clone)
+
+
+@pytest.mark.parametrize("header, users, bystanders", [
+    ("boot/multiboot.h", {"kernel/boot/multiboot.c.o", "kernel.elf", "cutaway.iso"},
+     {"kernel/lib/string.c.o", "initrd.cpio"}),
+    ("user/include/cutaway/links.h", {"root/home/access-links", "initrd.cpio", "cutaway.iso"},
+     {"root/home/null", "kernel.elf"}),
+    ("lib/heap/pool.h", {"heap/pool.o", "heap/pool.so"}, {"kernel.elf"}),
+])
+def test_a_changed_header_rebuilds_what_uses_it(clone, header, users, bystanders):
+    (clone / header).touch()
+    rebuilt = rebuilt_by_make(clone)
+    assert users <= rebuilt
+    assert all((clone / "build" / name).exists() for name in bystanders)
+    assert not bystanders & rebuilt
+
+
+def test_help_lists_every_target(clone):
+    listed = set(re.findall(r"^  make (\S+) +\S", succeed("make", "help", cwd=clone), re.MULTILINE))
+    database = succeed("make", "--print-data-base", "help", cwd=clone)
+    assert listed == set(re.search(r"^\.PHONY: (.*)", database, re.MULTILINE)[1].split())
+    assert {"all", "run", "test", "bench", "install", "dist"} <= listed
+
+
+def test_make_run_shows_the_first_lessons(clone):
+    console = succeed("make", "run", cwd=clone)
+    assert all(f"Lesson {name}" in console for name in ("layout", "frames", "null", "brk"))
+    assert console.rstrip().endswith("cutaway: exit 0")
+
+
+def test_the_kernel_built_by_clang_works(clone, tmp_path):
+    """`make test CC=clang` runs every test on it. This is the main job and the lessons."""
+    assert "kernel.elf" in rebuilt_by_make(clone, "CC=clang")
+    assert "clang version" in succeed("i686-linux-gnu-readelf", "-p", ".comment", "build/kernel.elf",
+                                      cwd=clone)
+    assert_does_the_main_job(clone / "cutaway", tmp_path)
+    console = succeed("qemu-system-i386", "-nic", "none", "-display", "none", "-serial", "stdio",
+                      "-no-reboot", "-kernel", "build/kernel.elf", "-initrd", "build/initrd.cpio",
+                      "-append", "-- all", cwd=clone)
+    assert console.rstrip().endswith("cutaway: exit 0"), console[-2000:]
