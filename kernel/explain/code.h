@@ -11,6 +11,9 @@ struct function {
 /* False if no symbol covers ADDRESS. */
 bool code_find_function(vaddr_t address, struct function *function);
 
+/* Says whether ADDRESS is in the rest of the page in which a segment of an ELF file ends. */
+bool code_is_past_segment(vaddr_t address);
+
 /* Prints the name of the function at ADDRESS, or else says what file or region that lies in. */
 struct sink;
 void code_print_name(struct sink *sink, vaddr_t address);

@@ -84,10 +84,15 @@ static void diagnose_out_of_memory(struct diagnosis *diagnosis)
                  size_in_words(frame_total_count() * PAGE_SIZE));
 }
 
+static bool is_from_itself(const struct signal_info *info)
+{
+    return info->code <= 0 && info->sender == current->pid;
+}
+
 static void diagnose_sent_signal(struct diagnosis *diagnosis, const struct signal_info *info)
 {
     const char *name = signal_name(info->number);
-    bool by_itself = info->code <= 0 && info->sender == current->pid;
+    bool by_itself = is_from_itself(info);
 
     if (by_itself && info->number == SIGABRT)
         conclude(diagnosis, "abort", "aborted the program");
@@ -157,9 +162,9 @@ static void diagnose_exception(struct diagnosis *diagnosis, const struct signal_
     if (region && !(region->protection & PROT_EXEC))
         add_evidence(diagnosis, "The CPU was running data as if it were code: an earlier call or "
                                 "return went astray.");
-    else if (region && peek_word(diagnosis->pc) == 0)
-        add_evidence(diagnosis, "The CPU was running zeros, past the last instruction: the code "
-                                "lacks a ret, or the exit system call.");
+    else if (code_is_past_segment(diagnosis->pc))
+        add_evidence(diagnosis, "The CPU had run on past the last instruction, into whatever bytes "
+                                "follow it in the page.");
 }
 
 void diagnose(struct diagnosis *diagnosis, const struct signal_info *info)
@@ -173,8 +178,9 @@ void diagnose(struct diagnosis *diagnosis, const struct signal_info *info)
         diagnose_out_of_memory(diagnosis);
     } else if (current->doom == DOOM_TIMEOUT) {
         conclude(diagnosis, "timeout", "was %s when time ran out", activity());
-    } else if (info->code > 0 && info->number == trap->signal && frame->eip == trap->eip) {
-        diagnose_exception(diagnosis, info);
+    } else if ((info->code > 0 || is_from_itself(info)) && info->number == trap->signal &&
+               frame->eip == trap->eip) {
+        diagnose_exception(diagnosis, info); /* or a handler has given up, and raised it again */
     } else if (info->code == SI_KERNEL && info->number == SIGSEGV) {
         conclude(diagnosis, "killed", "could not enter or leave a signal handler");
         add_evidence(diagnosis, "The stack has no room for the handler's frame, or the registers "

@@ -25,9 +25,19 @@ static bool find_table(struct inode *file, const Elf32_Ehdr *header, Elf32_Shdr 
     return table->sh_type != SHT_NULL;
 }
 
-/* The address that the file itself gives to its byte at OFFSET, or 0. */
-static vaddr_t linked_address(struct inode *file, const Elf32_Ehdr *header, uint32_t offset)
+/* The ELF file that is mapped at ADDRESS, with its HEADER; or NULL. */
+static struct inode *file_at(vaddr_t address, Elf32_Ehdr *header)
 {
+    const struct region *region = region_containing(current->space, address);
+    struct inode *file = region && region->backing ? inode_of(region->backing) : NULL;
+    return file && elf_read_header(file, header) ? file : NULL;
+}
+
+/* The address that FILE itself gives to the byte that is mapped at ADDRESS, or 0. */
+static vaddr_t linked_address(struct inode *file, const Elf32_Ehdr *header, vaddr_t address)
+{
+    const struct region *region = region_containing(current->space, address);
+    uint32_t offset = region_index(region, address) * PAGE_SIZE + page_offset(address);
     Elf32_Phdr segment;
     for (unsigned index = 0; elf_read_segment(file, header, index, &segment); index++)
         if (segment.p_type == PT_LOAD && offset - segment.p_offset < segment.p_filesz)
@@ -35,18 +45,23 @@ static vaddr_t linked_address(struct inode *file, const Elf32_Ehdr *header, uint
     return 0;
 }
 
+bool code_is_past_segment(vaddr_t address)
+{
+    Elf32_Ehdr header;
+    struct inode *file = file_at(address, &header);
+    return file && !linked_address(file, &header, address);
+}
+
 bool code_find_function(vaddr_t address, struct function *function)
 {
-    const struct region *region = region_containing(current->space, address);
-    struct inode *file = region && region->backing ? inode_of(region->backing) : NULL;
     Elf32_Ehdr header;
     Elf32_Shdr table, names;
-    if (!file || !elf_read_header(file, &header) || !find_table(file, &header, &table) ||
+    struct inode *file = file_at(address, &header);
+    if (!file || !find_table(file, &header, &table) ||
         !read_section(file, &header, table.sh_link, &names))
         return false;
 
-    uint32_t offset = region_index(region, address) * PAGE_SIZE + page_offset(address);
-    vaddr_t linked = linked_address(file, &header, offset);
+    vaddr_t linked = linked_address(file, &header, address);
     *function = (struct function){0};
     Elf32_Sym symbol;
     for (unsigned i = 0; i < MIN(table.sh_size / sizeof symbol, MOST_SYMBOLS); i++) {

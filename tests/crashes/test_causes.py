@@ -31,7 +31,8 @@ def test_mistake(tmp_path, mistake, linking):
     if line := marked_line(mistake.source, "earlier"):
         assert [each["line"] for each in fault["related"]] == [line], result.stderr
 
-    report = result.stderr[result.stderr.index(fault["message"][:20]):]
+    before, _, _ = result.stderr.partition(fault["message"][:20])  # gcc's and glibc's own words
+    report = result.stderr[before.rfind("\n") + 1:]
     assert len(report.splitlines()) <= 41 and max(map(len, report.splitlines())) <= 100, report
     words = " ".join(report.split())
     assert [text for text in mistake.says if text not in words] == [], report

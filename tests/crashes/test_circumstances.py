@@ -45,7 +45,7 @@ def test_the_frame_is_where_the_program_says_it_is(tmp_path):
     ("-作业.c", "utf-8-sig", "空指针"),
     ("legacy.c", "cp1251", "указатель"),
     ("legacy.c", "gbk", "空指针"),
-    (os.fsdecode(b"\xeb\xe0\xe1\xe0.c"), "cp1251", "указатель"),
+    (os.fsdecode(b"\xeb\xe0/\xe1\xe0.c"), "cp1251", "указатель"),
     ("controls.c", "utf-8", "\f\v\x1b[2J\x85\u2028"),
 ])
 def test_a_file_as_users_save_it(tmp_path, name, encoding, comment):
@@ -117,8 +117,8 @@ def test_a_child_is_reported_and_the_parent_goes_on(tmp_path):
         'int status; if (!fork()) poke(0); wait(&status); printf("%d", WTERMSIG(status));',
         before=POKE))
     assert (result.returncode, result.stdout, result.report["fault"]) == (0, "11", None)
-    assert "in child process 2: poke wrote" in result.stderr
     [child] = result.report["children"]
+    assert f"in child process {child['pid']}: poke wrote" in result.stderr
     assert (child["signal"], child["fault"]["cause"], child["fault"]["line"]) == (
         "SIGSEGV", "null-pointer", 2)
 
@@ -164,8 +164,8 @@ def test_plain_gdb_opens_the_core(linking):
     result = cutaway("run", *linking, "--core", "my core", source)
     assert "gdb 'my core.program' 'my core'" in " ".join(result.stderr.split())
     assert Path("my core").stat().st_blocks * 512 < 2 << 20
-    shown = subprocess.run(["gdb", "-nx", "-batch", "my core.program", "my core", "-ex", "bt", "-ex",
-                            "frame function main", "-ex", "print note"],
+    shown = subprocess.run(["gdb", "-nx", "-batch", "my core.program", "my core", "-ex", "bt",
+                            "-ex", "frame function main", "-ex", "print note"],
                            capture_output=True, text=True).stdout
     assert "signal SIGSEGV" in shown and '"on the heap"' in shown
     assert re.search(r"#3 .* depth .*n=3.*\n#4 .* compare .*\n(.*\n)*.*qsort.*\n.* main ", shown)

@@ -44,4 +44,5 @@ def test_a_pointer_that_was_never_set(tmp_path):
     assert cutaway("run", REPORTED / "strcpy_uninit.c").returncode == 0
     fault = run_with_json(tmp_path, "--static", REPORTED / "strcpy_uninit.c").report["fault"]
     assert fault["cause"] in ("null-pointer", "wild-pointer") and "strcpy(" in fault["source"]
+    assert "through copy, which was never set" in fault["message"]
     assert "‘copy’ is used uninitialized" in [each["message"] for each in fault["warnings"]]

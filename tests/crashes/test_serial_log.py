@@ -27,7 +27,7 @@ def boot(*options):
                           "stdio", "-no-reboot", *options], stdin=subprocess.DEVNULL,
                          capture_output=True, timeout=PATIENCE, check=True).stdout.decode()
     assert log.endswith("\r\n") and "\n" not in log.replace("\r\n", "")
-    return log.splitlines()
+    return log.lstrip().splitlines()
 
 
 def boot_program(append="rdinit=/prog", *options):
@@ -73,7 +73,8 @@ def test_backtrace_by_frame_pointers():
     assert callers(boot_program()) == ["inner", "middle", "main"]
 
 
-@pytest.mark.parametrize("code, flags", [("return middle(0) + 1;", ["-O2"]), ("puts(argv[1]);", [])])
+@pytest.mark.parametrize("code, flags",
+                         [("return middle(0) + 1;", ["-O2"]), ("puts(argv[1]);", [])])
 def test_no_chain_is_invented_without_frame_pointers(code, flags):
     pack(code, *flags, before=CHAIN)
     lines = boot_program()

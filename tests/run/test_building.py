@@ -25,7 +25,8 @@ def gcc(*words):
 
 @pytest.mark.parametrize("as_saved", [False, True], ids=["clean", "bom-crlf"])
 @pytest.mark.parametrize("suffix, text", [(".c", "int main(void) { return 42; }\n"), (".cpp", CPP),
-                                          (".asm", NASM), (".s", GAS), (".S", GAS), (".pas", PASCAL)],
+                                          (".asm", NASM), (".s", GAS), (".S", GAS),
+                                          (".pas", PASCAL)],
                          ids=lambda each: each[1:] if each[0] == "." else "")
 def test_each_language(suffix, text, as_saved):
     if suffix == ".pas":
@@ -61,7 +62,8 @@ def test_a_prebuilt_program_and_its_own_library():
     Path("lib").mkdir()
     Path("answer.c").write_text("int answer(void) { return 42; }\n")
     gcc("-shared", "-fpic", "-o", "lib/libanswer.so", "answer.c")
-    gcc("-o", "asker", c_program("return answer();", before="int answer(void);\n"), "-Llib", "-lanswer")
+    source = c_program("return answer();", before="int answer(void);\n")
+    gcc("-o", "asker", source, "-Llib", "-lanswer")
 
     refused = cutaway("run", "asker")
     assert refused.returncode == 125 and "libanswer.so" in refused.stderr

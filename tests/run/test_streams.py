@@ -56,8 +56,10 @@ def test_a_closed_stream_does_no_harm(redirection):
 
 def test_arguments_environment_and_identity():
     source = c_program(
-        'while (*argv) printf("[%s]", *argv++); for (char **e = environ; *e; e++) printf("<%s>", *e);'
-        'printf("%s %d %d", getcwd(0, 0), getuid(), isatty(0) + isatty(1) + isatty(2));', "my prog.c")
+        'while (*argv) printf("[%s]", *argv++);'
+        'for (char **e = environ; *e; e++) printf("<%s>", *e);'
+        'printf("%s %d %d", getcwd(0, 0), getuid(), isatty(0) + isatty(1) + isatty(2));',
+        "my prog.c")
     result = cutaway("run", "--env", "A=b c=d", source, "--", "", 'a "b"', "--static", "--", "я\n")
     assert result.stdout == ('[/home/my prog][][a "b"][--static][--][я\n]'
                              "<PATH=/bin><HOME=/home><A=b c=d>/home 1000 0")

@@ -37,8 +37,8 @@ class Terminal:
 
 def test_prompt_comes_first_and_lines_can_be_edited():
     terminal = Terminal(c_program(
-        'char name[20]; printf("%d name? ", isatty(0) + isatty(1) + isatty(2)); scanf("%19s", name);'
-        'printf("hello, %s!\\n", name); while (getchar() != EOF); return 4;'))
+        'char name[20]; printf("%d name? ", isatty(0) + isatty(1) + isatty(2));'
+        'scanf("%19s", name); printf("hello, %s!\\n", name); while (getchar() != EOF); return 4;'))
     terminal.await_text("3 name? ")
     terminal.type("Adx\x7fa\n")
     terminal.await_text("hello, Ada!\r\n")
@@ -46,7 +46,8 @@ def test_prompt_comes_first_and_lines_can_be_edited():
     assert terminal.status() == 4
 
 
-@pytest.mark.parametrize("code, doing", [("getchar();", "waiting for input"), ("for (;;);", "running")])
+@pytest.mark.parametrize("code, doing",
+                         [("getchar();", "waiting for input"), ("for (;;);", "running")])
 def test_ctrl_c_says_where_the_program_was(code, doing):
     # The child speaks once its parent has had ample time to get there.
     terminal = Terminal("--json", "report.json", c_program(
@@ -69,8 +70,8 @@ def test_a_program_may_catch_ctrl_c():
 
 def test_raw_mode_works_and_is_undone_after_a_crash():
     terminal = Terminal(c_program(
-        'struct termios t; tcgetattr(0, &t); cfmakeraw(&t); tcsetattr(0, TCSANOW, &t); puts("ready");'
-        'printf("<%c>\\n", getchar()); abort();'), NO_COLOR="1")
+        'struct termios t; tcgetattr(0, &t); cfmakeraw(&t); tcsetattr(0, TCSANOW, &t);'
+        'puts("ready"); printf("<%c>\\n", getchar()); abort();'), NO_COLOR="1")
     terminal.await_text("ready")
     terminal.type("k")
     terminal.await_text("<k>")

@@ -41,7 +41,7 @@ def _search(name: str, directories: list[Path]) -> Path | None:
     candidates = [each / os.path.basename(name) for each in directories + SYSTEM_DIRECTORIES]
     if "/" in name:
         candidates.append(Path(name))
-    return next(filter(is_loadable, candidates), None)
+    return next((path for path in candidates if is_loadable(path)), None)
 
 
 def is_loadable(path: Path) -> bool:

@@ -40,16 +40,17 @@ def build(words: list[str], options: Options, workspace: Path) -> Program:
     directory = workspace / f"build-{len(os.listdir(workspace))}"
     (directory / "bin").mkdir(parents=True)
     first = Path(words[0])
+    name = os.fsencode(first.stem).decode(errors="replace")  # GDB's Python takes only UTF-8
 
     if len(words) == 1 and not first.name.endswith((".o", ".a")) and elf.is_elf(first):
-        program = Program(first.stem, first.absolute(), [], [], {})
+        program = Program(name, first.absolute(), [], [], {})
     else:
         for word in words:
             if not word.endswith(SUFFIXES) and not SHARED_LIBRARY.search(word):
                 raise CutawayError(f"{word} is neither a source file (.c, .cpp, .s, .asm, .pas) "
                                    "nor, alone, an i386 ELF executable")
         compiler = Compiler(options, directory)
-        program = Program(first.stem, directory / "bin" / first.stem, words, compiler.warnings, {})
+        program = Program(name, directory / "bin" / name, words, compiler.warnings, {})
         compiler.build(words, program.executable)
         if not program.executable.exists():
             raise CutawayError("the compiler made no executable; check --cflags")

@@ -20,7 +20,7 @@ from .workspace import workspace
 
 
 def check_output(path: Path | None, words: Sequence[str], options: Options) -> None:
-    """Refuses now what would otherwise be found out after the run, or would lose the user's work."""
+    """Refuses now what would otherwise be found out after the run, or would lose work."""
     if not path:
         return
     if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):

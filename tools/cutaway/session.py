@@ -67,13 +67,14 @@ class Session:
 
     def __enter__(self) -> "Session":
         options = self.options
-        environment = dict(each.split("=", 1) for each in ["PATH=/bin", f"HOME={HOME}", *options.env])
+        settings = ["PATH=/bin", f"HOME={HOME}", *options.env]
+        environment = dict(each.split("=", 1) for each in settings)
         launch = launch_file(self._arguments, list(map("=".join, environment.items())), self.wishes,
                              self.terminal.mask,
                              self.terminal.window() + self.terminal.original_settings)
         with ExitStack() as resources:
             enter = resources.enter_context
-            self._log = SerialLog(enter(options.serial_log.open("wb")) if options.serial_log else None)
+            self._log = SerialLog(options.serial_log and enter(options.serial_log.open("wb")))
             resources.callback(self.terminal.restore)
             self.link: Link = enter(machine.boot(
                 self.directory, {**self.program.files, "/.launch": launch}, options.mem,
@@ -97,8 +98,7 @@ class Session:
             if not self._endings:
                 return
             facts = self._endings.popleft()
-            is_kept = self.wishes & (Wish.EXAMINE_CRASHES if "cause" in facts else Wish.EXAMINE_EXIT)
-            if not is_kept:
+            if not self.wishes & (Wish.EXAMINE_CRASHES if "cause" in facts else Wish.EXAMINE_EXIT):
                 yield facts
                 continue
             time_left, self._deadline = self._deadline - time.monotonic(), math.inf
@@ -182,7 +182,7 @@ class Session:
             case Message.ENDING:
                 self._ending_so_far += payload
                 if payload.endswith(b"\n"):
-                    self._endings.append(json.loads(self._ending_so_far.decode(errors="replace")))
+                    self._endings.append(json.loads(os.fsdecode(bytes(self._ending_so_far))))
                     self._ending_so_far.clear()
             case Message.VERDICT:
                 word: Any

@@ -28,7 +28,7 @@ ADVICE = {
     "illegal-instruction": "Look at the instruction: cutaway debug, then continue and x/i $pc.",
     "privileged-instruction": "Ask the kernel with a system call; to end, call exit.",
     "heap-corruption": "Check that each block is as large as what is written into it.",
-    "double-free": "Free each block once. Setting the pointer to NULL makes a second free harmless.",
+    "double-free": "Free each block once. Set the pointer to NULL, and a second free is harmless.",
     "invalid-free": "Pass free only the very pointer that malloc returned.",
     "use-after-free": "Read what you need from a block before you free it. After realloc, use "
                       "only the pointer that it returned.",
@@ -52,7 +52,7 @@ FOR_PAGE_HEAP = {
 
 
 def advice_for(crash: Crash, options: Options, sources: list[str]) -> str:
-    advice = _from_the_line(crash) or _from_the_cause(crash) or ADVICE.get(crash.cause, "")
+    advice = _from_the_line(crash) or _from_the_cause(crash) or ADVICE.get(crash.cause) or ""
     if any(source.endswith(NASM + GAS) for source in sources):
         advice = f"{advice} {FOR_ASSEMBLY.get(crash.cause, '')}".strip()
     has_heap = any(region["kind"] == "heap" for region in crash.facts["memory"]["regions"])
@@ -66,6 +66,8 @@ def _from_the_line(crash: Crash) -> str | None:
     seen = crash.examination
     nulls = [value for value in seen.values if value.pointer == 0 and crash.cause == "null-pointer"]
     flags = {warning.flag for warning in crash.warnings}
+    if crash.deed.endswith("never set"):
+        return "Point it at memory first: an array, a variable, or a block from malloc."
     if seen.literal:
         return 'Declare an array, as in char s[] = "...", which is a writable copy of the literal.'
     if "return-local-addr" in flags:
@@ -94,7 +96,7 @@ def _from_the_cause(crash: Crash) -> str | None:
     if crash.cause == "stack-overflow" and "recurs" in crash.deed:
         is_bulky = any(site.frame_size >= BULKY_FRAME for site in seen.sites)
         return ("Check that the recursion has a base case, and that every call comes nearer to it. "
-                + (ADVICE["stack-overflow"] if is_bulky else "If it must go this deep, use a loop."))
+                + (ADVICE["stack-overflow"] if is_bulky else "If it must go so deep, use a loop."))
     if crash.cause == "timeout" and "waiting" in crash.deed:
         return ("Give the program its input, as in: cutaway run ... < input.txt"
                 if "input" in crash.deed else "Check that what it waits for can happen.")

@@ -34,7 +34,8 @@ class Backtracer:
         return [call for call in calls if self.is_code(call.pc) or call.kind == "signal"]
 
     def site_of(self, call: Call) -> Site:
-        function = SIGNAL_FRAME if call.kind == "signal" else call.function and plain_name(call.function)
+        name = call.function and plain_name(call.function)
+        function = SIGNAL_FRAME if call.kind == "signal" else name
         library = os.path.basename(call.library) if call.library else None
         # A frame that has made a call is at the byte before its return address, as in the kernel.
         return Site(function, self._as_typed(call.path, call.file), call.line, library,
@@ -79,8 +80,8 @@ class Backtracer:
     def _ask_kernel(self, call: Call) -> list[Site]:
         """The sites from CALL out to main, or none if the chain of ebps does not get there."""
         esp, ebp = (self._snapshot.register(name, call.level) for name in ("esp", "ebp"))
-        pc = self.site_of(call).pc
-        answer = json.loads(gdb.execute(f"monitor backtrace {pc:x} {esp:x} {ebp:x}", to_string=True))
+        question = f"monitor backtrace {self.site_of(call).pc:x} {esp:x} {ebp:x}"
+        answer = json.loads(gdb.execute(question, to_string=True))
         if not answer["complete"]:
             return []
         return [replace(self.site_at(each["pc"], each["function"]), repeats=each["count"],

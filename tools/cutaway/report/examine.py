@@ -17,7 +17,8 @@ from .line_values import LineReader
 
 MOST_VALUES = 8
 LONGEST_TEXT = 400
-SEARCHED_DEAD_STACK = 64 * 1024
+SEARCHED_DEAD_STACK = 8 * 1024
+AGGREGATES = (gdb.TYPE_CODE_ARRAY, gdb.TYPE_CODE_STRUCT)
 CALL_OPCODE = b"\xe8"
 
 
@@ -114,8 +115,19 @@ def _last_caller_below(snapshot: Snapshot, tracer: Backtracer) -> Site | None:
         word = snapshot.memory.word(slot)
         if tracer.is_code(word - 5) and snapshot.memory.read(word - 5, 1) == CALL_OPCODE:
             site = tracer.site_at(word - 1)
-            return site if site.is_own else None
+            if site.is_own and _has_local_array(word - 1):
+                return site
     return None
+
+
+def _has_local_array(pc: int) -> bool:
+    block = gdb.block_for_pc(pc)
+    while block and not block.is_static:
+        if any(symbol.needs_frame and symbol.type.strip_typedefs().code in AGGREGATES
+               for symbol in block if symbol.is_variable):
+            return True
+        block = block.superblock
+    return False
 
 
 def _symbol_address(name: str) -> int | None:
@@ -138,7 +150,8 @@ def _string_around(snapshot: Snapshot, address: int) -> str | None:
     before = _read_near(snapshot, start, address - start).rpartition(b"\0")[2]
     after = _read_near(snapshot, address, LONGEST_TEXT).partition(b"\0")[0]
     text = (before + after).decode(errors="replace")
-    return text if text and re.sub(r"\s", " ", text).isprintable() and "\ufffd" not in text else None
+    is_text = text.strip() and re.sub(r"\s", " ", text).isprintable() and "\ufffd" not in text
+    return text if is_text else None
 
 
 def _abort_message(snapshot: Snapshot) -> str | None:

@@ -76,4 +76,5 @@ class LineReader:
             raise ValueError  # a C++ operator[]
         if step["number"]:
             return int(step["number"], 8 if step["number"][0] == "0" else 10)
-        return int(self._frame.read_var(step["index"])) + int("".join((step["offset"] or "0").split()))
+        offset = "".join((step["offset"] or "0").split())
+        return int(self._frame.read_var(step["index"])) + int(offset)

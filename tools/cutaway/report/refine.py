@@ -42,7 +42,7 @@ def explain(facts: Facts, seen: Examination, session: Session) -> Crash:
                   [facts["evidence"]] if facts["evidence"] else [])
     if not crash.place and seen.sites and not seen.sites[0].library and not seen.sites[0].file:
         crash.place = next((site for site in seen.sites if not site.library), None)
-        seen.problem = seen.problem or "There is no debug information (-g) for this code, so no line."
+        seen.problem = seen.problem or "This code has no debug information (-g), so no lines."
     if seen.heap_finding:
         refine_by_heap(crash, seen.heap_finding, session.program.sources)
     elif crash.cause == "abort":
@@ -53,8 +53,9 @@ def explain(facts: Facts, seen: Examination, session: Session) -> Crash:
         _refine_overflow(crash)
     elif seen.divisor is not None:
         _refine_division(crash, seen.divisor)
-    _add_evidence(crash)
     crash.warnings = _bearing_on(crash, session.program.warnings)
+    _check_never_set(crash)
+    _add_evidence(crash)
     crash.advice = advice_for(crash, session.options, session.program.sources)
     _add_notes(crash, session)
     return crash
@@ -81,6 +82,25 @@ def _check_pointers_on_line(crash: Crash) -> None:
                 break
 
 
+def _check_never_set(crash: Crash) -> None:
+    """Where a leftover value happens to point says nothing about the mistake."""
+    seen, proven = crash.examination, [warning.text for warning in crash.warnings]
+    if crash.address is None or crash.cause == "stack-overflow":
+        return
+    for value in seen.values:
+        if value.pointer is None or not 0 <= crash.address - value.pointer < RESERVED_END \
+                or f"‘{value.name}’ is used uninitialized" not in proven:
+            continue
+        if crash.cause not in ("null-pointer", "null-call"):
+            crash.cause = "wild-pointer"
+        verb = {"read": "read", "write": "wrote"}.get(crash.access or "", "jumped")
+        crash.deed = f"{verb} through {value.name}, which was never set"
+        crash.evidence = [f"A local starts with whatever the stack held before. Here that was "
+                          f"0x{value.pointer:08x}; another build may not even crash."]
+        seen.literal = seen.target = seen.event_site = None
+        return
+
+
 def _refine_overflow(crash: Crash) -> None:
     """The kernel cannot see through library code, where the last straw often falls."""
     sites = [site for site in crash.examination.sites if site.is_own]
@@ -95,7 +115,8 @@ def _refine_overflow(crash: Crash) -> None:
         crash.evidence.insert(0, f"{busiest.function} has {frames} frames{size}.")
     elif largest.frame_size >= LARGE_FRAME:
         crash.deed = "found the stack filled by one large frame"
-        crash.evidence.insert(0, f"{largest.function}'s frame takes {size_text(largest.frame_size)}.")
+        size = size_text(largest.frame_size)
+        crash.evidence.insert(0, f"{largest.function}'s frame takes {size}.")
 
 
 def _refine_division(crash: Crash, divisor: int) -> None:
@@ -113,8 +134,8 @@ def _add_evidence(crash: Crash) -> None:
     if seen.subscript and crash.cause != "null-pointer":
         crash.evidence.append(seen.subscript)
     if seen.literal:
-        shown = json.dumps(seen.literal[:50], ensure_ascii=False)
-        crash.evidence.append(f"It holds the string literal {shown}{'...' * (len(seen.literal) > 50)}.")
+        shown = json.dumps(seen.literal[:50], ensure_ascii=False) + "..." * (len(seen.literal) > 50)
+        crash.evidence.append(f"It holds the string literal {shown}.")
     elif seen.target and seen.target.kind in ("static", "code"):
         crash.evidence.append(f"It belongs to {seen.target.text}.")
     if seen.event_site:

@@ -15,7 +15,8 @@ from .outcome import signal_name
 MOST_LINES = 40
 MOST_CALLERS = 7
 FEWEST_SLOTS, MOST_SLOTS = 4, 12
-TITLES = {"timeout": "Timeout", "out-of-memory": "Out of memory", "divide-error": "Arithmetic error"}
+TITLES = {"timeout": "Timeout", "out-of-memory": "Out of memory",
+          "divide-error": "Arithmetic error"}
 WITHOUT_FRAME = ("killed", "out-of-memory")
 
 
@@ -28,9 +29,10 @@ def report_lines(crash: Crash, child: int | None, in_full: bool, colour: bool) -
     before = [headline, _place_lines(crash, colour),
               _wrapped(" ".join(crash.evidence)) + _related_lines(crash),
               [coloured(line, YELLOW, colour) for each in warnings for line in _wrapped(each)[:2]]]
+    advice = _wrapped(f"Try: {crash.advice}") if crash.advice else []
     after = [_map_lines(crash, colour),
              [line for note in crash.notes for line in _wrapped(note)],
-             [coloured(line, BOLD, colour) for line in _wrapped(crash.advice and f"Try: {crash.advice}")]]
+             [coloured(line, BOLD, colour) for line in advice]]
     room = MOST_LINES - sum(len(part) + 1 for part in before + after if part)
     parts = filter(None, [*before, _frame_lines(crash, room), *after])
     return [line for part in parts for line in [*part, ""]][:-1]
@@ -104,9 +106,10 @@ def _place_lines(crash: Crash, colour: bool) -> list[str]:
     if place.repeats > 1:
         lines.append(f"  {place.repeats:,} frames of {place.function} are at this line")
 
-    callers = []
+    callers: list[str] = []
+    lists_all = not place.is_own
     for is_own, group in itertools.groupby(seen.sites[seen.sites.index(place) + 1:],
-                                           lambda site: site.is_own or not place.is_own):
+                                           lambda site: site.is_own or lists_all):
         sites = list(group)
         callers += map(_caller_line, sites) if is_own else [_library_line(sites)]
     if len(callers) > MOST_CALLERS:
