@@ -25,7 +25,6 @@ PASCAL = (".pas", ".pp", ".p")
 HEADERS = (".h", ".hpp", ".inc")
 SUFFIXES = (".c", ".o", ".a", *CPP, *NASM, *GAS, *PASCAL, *HEADERS)
 
-NOT_UTF8 = re.compile("[\udc80-\udcff]")  # how Python holds such bytes of a path
 COLOURS = re.compile(r"\x1b\[[0-9;]*[mK]")
 WARNING = re.compile(r"^(.+?):(\d+):\d+: warning: (.*?)(?: \[-W([\w+-]+)=?\d*\])?$", re.MULTILINE)
 
@@ -62,7 +61,7 @@ class Compiler:
         is_static = options.static or bool({"-static", "-static-pie"} & set(options.cflags))
         is_pie = bool({"-pie", "-static-pie"} & set(options.cflags))
         flags = [*C_FLAGS, *(["-fpie"] if is_pie else ["-fno-pie", "-no-pie"]), "-pipe",
-                 "-idirafter", str(ROOT / "user" / "include"), *self._aliases_for_gdb(names)]
+                 "-idirafter", str(ROOT / "user" / "include")]
         if terminal.wants_colour(sys.stderr.fileno()):
             flags.append("-fdiagnostics-color=always")
         if inputs != names:
@@ -76,16 +75,6 @@ class Compiler:
         linking = ["-static-pie" if is_pie else "-static"] if options.static else []
         self._run([CROSS + "gcc", *flags, "-o", str(executable), *inputs, *options.cflags,
                    *linking, *libraries], names)
-
-    def _aliases_for_gdb(self, names: list[str]) -> list[str]:
-        """GDB's Python takes only UTF-8, so the debug information calls other paths by links."""
-        paths = [os.getcwd(), *map(os.path.dirname, names), *names]  # of these, the last match wins
-        flags = []
-        for number, path in enumerate(filter(NOT_UTF8.search, paths)):
-            link = self._directory / f"path-{number}{Path(path).suffix}"
-            link.symlink_to(os.path.abspath(path))
-            flags.append(f"-fdebug-prefix-map={path}={link}")
-        return flags
 
     def _assemble(self, name: str, number: int) -> str:
         output = str(self._directory / f"{number}.o")

@@ -11,6 +11,7 @@ import gdb
 from ..model.cxx_names import plain_name
 from ..model.data import Call
 from ..model.snapshot import Snapshot
+from ..model.source_names import file_of, path_of
 from .crash import SIGNAL_FRAME, Site
 
 UNWOUND_BY_GDB = 40
@@ -48,7 +49,7 @@ class Backtracer:
             block = block.superblock
         if not block:
             return Site(function, pc=pc)
-        file = self._as_typed(position.symtab.fullname(), position.symtab.filename)
+        file = self._as_typed(path_of(position.symtab), file_of(position.symtab))
         return Site(plain_name(block.function.print_name.split("(")[0]), file, position.line, None,
                     not gdb.solib_name(pc), pc=pc)
 

@@ -1,0 +1,65 @@
+"""What the README and the pages on crashes and grading show is what happens."""
+
+import os
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from cutaway.paths import BUILD, ROOT
+from cutaway.report.advice import ADVICE
+from support import PATIENCE, c_program, cutaway, run_with_json
+
+pytestmark = pytest.mark.usefixtures("in_own_directory")
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def page(name):
+    return (ROOT / name).read_text()
+
+
+def test_the_readmes_report_is_real():
+    shown = re.search(r"\$ \./cutaway (run .*?)\n(.*?)```", page("README.md"), re.DOTALL)
+    result = cutaway(*shown[1].split(), cwd=ROOT)
+
+    def whatever_the_glibc(text):
+        return re.sub("0x(08|bf)[0-9a-f]{6}", "ADDRESS", text)
+
+    assert whatever_the_glibc(result.stderr) == whatever_the_glibc(shown[2])
+
+
+def test_the_grading_examples():
+    Path("submissions").mkdir()
+    for name, body in {"broken": "?", "crashes": "return *(volatile int *)0;", "loops": "for (;;);",
+                       "good": "putchar(getchar() + 1);", "wrong": "putchar(getchar());"}.items():
+        c_program(body, f"submissions/{name}.c")
+    Path("all.h").rename("submissions/all.h")
+    Path("input.txt").write_text("a")
+    Path("expected.txt").write_text("b")
+    Path("build").symlink_to(BUILD)
+
+    examples = re.findall(r"```sh\n(.*?)```\n\n```text\n(.*?)```", page("docs/grading.md"), re.DOTALL)
+    assert len(examples) == 2
+    for script, output in examples:
+        result = subprocess.run(["sh", "-c", script], stdin=subprocess.DEVNULL, text=True,
+                                capture_output=True, timeout=PATIENCE,
+                                env={**os.environ, "PATH": f"{ROOT}:{os.environ['PATH']}"})
+        assert result.stdout == output, result.stderr
+
+
+def test_every_json_field_and_cause_is_listed(tmp_path):
+    report = run_with_json(tmp_path, c_program("abort();")).report
+    assert [key for key in [*report, *report["fault"]]
+            if f"`{key}`" not in page("docs/grading.md")] == []
+    assert [cause for cause in ADVICE if f"`{cause}`" not in page("docs/crashes.md")] == []
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+def test_links_and_source_paths_lead_somewhere(path):
+    text = path.read_text()
+    links = re.findall(r"\]\(([^):#]+)[)#]", text)
+    sources = re.findall(r"`((?:boot|mm|kernel|tools|tests|docs)/[a-z_/.-]*)`", text)
+    assert [link for link in links if not (path.parent / link).exists()] == []
+    assert [source for source in sources if not (ROOT / source).exists()] == []
