@@ -12,6 +12,7 @@ MARKS_PER_LINE = 64
 MARKS_PER_WORD = 16
 MOST_LINKS = 5
 MOST_LEAKS = 20
+DETAIL_INDENT = " " * 33
 
 RESERVED = {
     "top": ("top", "not yet cut into blocks"),
@@ -85,6 +86,8 @@ def _row(address: int, size: int, state: str, detail: str) -> str:
 def _piece(piece: Piece, fold: bool) -> Iterator[str]:
     if isinstance(piece, Block):
         yield _row(piece.address, piece.size, "used" if piece.used else "free", _detail(piece))
+        if piece.freed:
+            yield clipped(f"{DETAIL_INDENT}freed {site_text(piece.freed)}")
     elif isinstance(piece, Slab):
         yield from _slab(piece, fold)
     else:
@@ -96,8 +99,6 @@ def _detail(block: Block) -> str:
     parts += [block.remark] if block.remark else []
     if block.allocated:
         parts.append(f"allocated {site_text(block.allocated)}")
-    if block.freed:
-        parts.append(f"freed {site_text(block.freed)}")
     return ("  " if block.links else "; ").join(parts)
 
 
@@ -108,7 +109,7 @@ def _slab(slab: Slab, fold: bool) -> Iterator[str]:
                f"{marks.count('#')} used (#), {marks.count('.')} free (.)")
     if not fold or "." in marks:
         for start in range(0, len(marks), MARKS_PER_LINE):
-            yield " " * 33 + marks[start:start + MARKS_PER_LINE]
+            yield DETAIL_INDENT + marks[start:start + MARKS_PER_LINE]
     if not fold:
         for slot in slab.slots:
             if slot.used or slot.links:
@@ -130,7 +131,7 @@ def _bitmap(bitmap: Bitmap) -> Iterator[str]:
     yield (f"  The map at {address_text(bitmap.address)}: two bits for each {bitmap.block_size} "
            "bytes (H head, b body, . free)"
            + (f", restored {counted(bitmap.repairs, 'time')}" if bitmap.repairs else ""))
-    yield f"  {'':10}  {'a word a group':67}  second level (1: word full)"
+    yield f"  {'':10}  {'a group is one word':42}  the second level (1: word full)"
     for start in range(0, len(bitmap.marks), MARKS_PER_LINE):
         firsts = range(start, min(start + MARKS_PER_LINE, len(bitmap.marks)), MARKS_PER_WORD)
         words = " ".join(bitmap.marks[first:first + MARKS_PER_WORD] for first in firsts)

@@ -12,13 +12,19 @@ size_t model_peak;
 static size_t id_count, live_bytes;
 
 /* A bit for each 16 bytes of the address space. Blocks are aligned, so two never share one. */
-static uint8_t is_taken[(1ull << 32) / ALIGNMENT / 8];
+static uint8_t *is_taken;
+
+static void *reserve(size_t size)
+{
+    return __real_mmap(NULL, size, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+}
 
 void model_open(size_t ids)
 {
     id_count = ids;
-    model_blocks = __real_mmap(NULL, (ids + 1) * sizeof *model_blocks, PROT_READ | PROT_WRITE,
-                               MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    model_blocks = reserve((ids + 1) * sizeof *model_blocks);
+    is_taken = reserve((1ull << 32) / ALIGNMENT / 8);
 }
 
 /* The contents differ from block to block and from word to word. */

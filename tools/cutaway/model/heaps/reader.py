@@ -22,9 +22,9 @@ class Damaged(Exception):
 
 def variable(name: str) -> gdb.Value | None:
     """A variable of lib/heap, and not one that the program happens to call the same."""
-    symbols = [anchor.symtab.global_block()[name]
-               for anchor in gdb.lookup_static_symbols("cutaway_heap")
-               if any(symbol.name == name for symbol in anchor.symtab.global_block())]
+    symbols = [symbol for anchor in gdb.lookup_static_symbols("cutaway_heap")
+               for symbol in anchor.symtab.global_block()
+               if symbol.name == name and symbol.addr_class == gdb.SYMBOL_LOC_STATIC]
     for symbol in [*symbols, gdb.lookup_global_symbol(name)]:
         if symbol is not None and is_heap_source(symbol.symtab):
             return symbol.value()

@@ -1,0 +1,74 @@
+"""`cutaway run --heap NAME`: real programs give their usual output on every heap."""
+
+import subprocess
+from pathlib import Path
+
+import pytest
+from cutaway.heaps import NAMES
+from linux import debian
+from support import cutaway
+
+HERE = Path(__file__).parent
+LINKING = pytest.mark.parametrize("linking", [[], ["--static"]], ids=["dynamic", "static"])
+
+LUA = """
+local words, total = {}, 0
+for i = 1, 600 do words[i % 200 + 1] = string.rep("x", i % 97) .. i end
+for _, word in ipairs(words) do total = total + #word end
+print(total, #table.concat(words, ","))
+"""
+SQL = """
+create table t as with recursive n(i) as (select 1 union all select i + 1 from n where i < 200)
+  select i, hex(zeroblob(i % 50)) as text from n;
+create index by_text on t(text);
+select count(distinct text), sum(length(text)), length(group_concat(text, '')) from t;
+"""
+
+
+@pytest.fixture(scope="module")
+def containers(tmp_path_factory):
+    """Compiled once, since C++ takes its time. A source file beside it makes the link C++'s."""
+    directory = tmp_path_factory.mktemp("containers")
+    subprocess.run(["i686-linux-gnu-g++", "-g", "-c", HERE / "containers.cpp"], cwd=directory,
+                   check=True)
+    (directory / "empty.cpp").touch()
+    return [directory / "containers.o", directory / "empty.cpp"]
+
+
+@LINKING
+@pytest.mark.parametrize("heap", NAMES)
+def test_malloc_family_keeps_its_promises(heap, linking):
+    result = cutaway("run", "--heap", heap, *linking, "--cflags", "-w", HERE / "family.c")
+    assert (result.returncode, result.stdout, result.stderr) == (0, "ok\n", "")
+
+
+@LINKING
+@pytest.mark.parametrize("heap", NAMES)
+def test_cxx(heap, linking, containers):
+    result = cutaway("run", "--heap", heap, *linking, *containers)
+    assert (result.returncode, result.stdout, result.stderr) == (0, "99 0\nrefused\n", "")
+
+
+def run_debian(files, heap, text):
+    program, *libraries = files.items()
+    copies = [f"--file={host}:{guest}" for guest, host in libraries]
+    return cutaway("run", "--heap", heap, *copies, program[1], input=text)
+
+
+@pytest.mark.parametrize("heap", NAMES)
+def test_lua(heap):
+    total = sum(i % 97 + len(str(i)) for i in range(401, 601))
+    result = run_debian(debian.lua(), heap, LUA)
+    assert (result.returncode, result.stdout, result.stderr) == (0, f"{total}\t{total + 199}\n", "")
+
+
+@pytest.mark.parametrize("heap", NAMES)
+def test_sqlite(heap):
+    total = sum(2 * (i % 50) for i in range(1, 201))
+    result = run_debian(debian.sqlite(), heap, SQL)
+    assert (result.returncode, result.stdout, result.stderr) == (0, f"50|{total}|{total}\n", "")
+
+
+def test_prebuilt_static_program_is_refused():
+    result = cutaway("run", "--heap", "pool", debian.busybox()["/bin/busybox"])
+    assert result.returncode == 125 and "linked statically" in result.stderr
