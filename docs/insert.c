@@ -8,8 +8,8 @@ struct node {
 
 static struct node *insert(struct node *head, int value)
 {
-    struct node *node = NULL;
-    node->next = head; /* NOLINT */
+    struct node *node = NULL; /* NOLINTNEXTLINE: this is the mistake */
+    node->next = head;
     node->value = value;
     return node;
 }
