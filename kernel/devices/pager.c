@@ -52,7 +52,8 @@ int pager_make_room(unsigned rows)
     /* The prompt needs a row too, and so does a full line that is about to wrap. */
     unsigned needed = unread_rows + rows + 1 + (column >= VGA_COLUMNS);
     /* Stopping early, between paragraphs, keeps a picture from being cut in two. */
-    bool is_good_place = after_blank_line && unread_rows >= VGA_ROWS / 2;
+    bool is_good_place =
+        terminal.settings.c_oflag & VT1 && after_blank_line && unread_rows >= VGA_ROWS / 3;
     if (!prompting && is_on() && (needed > VGA_ROWS || is_good_place)) {
         console_fresh_line();
         put_text(PROMPT);

@@ -1,9 +1,9 @@
 /* Stops the console at each screenful until a key is pressed, since the screen cannot scroll back.
- * Once half of the screen is unread, a blank line stops it too.
  *
  * It is here, and not in a program at the end of a pipe, so that programs keep their terminal and
  * a crash report comes after their output. It is on while the terminal's c_oflag has FF1, the
- * "form feed delay" that Linux ignores. */
+ * "form feed delay" that Linux ignores. With VT1 too, a blank line stops it once a third of the
+ * screen is unread. */
 #pragma once
 
 #include "lib/base.h"

@@ -12,6 +12,7 @@ from support import PATIENCE
 
 COLUMNS, ROWS = 80, 25
 REVERSED = 0x70
+MORE = "\033[7m More: press Enter \033[0m"
 KEYS = {"\n": "ret", " ": "spc", "-": "minus", "\b": "backspace"}
 
 
@@ -63,6 +64,15 @@ class Console:
             self.unread += more.decode(errors="replace")
         seen, self.unread = self.unread[:min(ends)], self.unread[min(ends):]
         return seen.replace("\r\n", "\n")
+
+    def page_to(self, text):
+        """Like expect, but presses Enter for the pager, and leaves its prompts out."""
+        seen = self.expect(text, MORE)
+        while seen.endswith(MORE):
+            self.send("\r")
+            self.expect("\r\033[K")
+            seen = seen.removesuffix(MORE) + self.expect(text, MORE)
+        return seen
 
     def memory(self, address, size):
         dump = self.directory / "memory"

@@ -98,7 +98,8 @@ def test_make_run_on_a_terminal_opens_the_menu():
     with on_a_terminal("make", "run") as converse:
         assert "activation records" in converse("", "Choice:")
         assert "Lesson padding" in converse("padding\r", "to run the program")
-        assert "16 bytes" in converse("\r", "an exercise")
+        assert "20 bytes" in converse("\r", "More: press Enter")
+        assert "24 bytes" in converse("\r", "an exercise")
         converse("\r", "for the menu")
         converse("\r", "Choice:")
         converse("q\r", "cutaway: exit 0")
@@ -120,7 +121,8 @@ def test_pictures_of_frames_refuse_optimised_code():
 def test_each_text_fits_the_screen():
     for lesson in catalog.lessons():
         assert len(lesson.title) <= 19 and len(lesson.name) <= 15
-        assert max(text.opening(lesson).count("\n"), text.closing(lesson).count("\n")) <= 23
+        for lines in text.opening(lesson).splitlines(), text.closing(lesson).splitlines():
+            assert len(lines) <= 23 and max(map(len, lines)) <= 80
 
 
 def test_the_pages_are_up_to_date():

@@ -12,7 +12,8 @@ from support import cutaway
 from cutaway.course import catalog, menu
 from cutaway.paths import BUILD
 
-MORE, PREDICT, ANSWER, BACK = "More: press Enter", "to run the program", "an exercise", "for the menu"
+MORE, PREDICT = "More: press Enter", "to run the program"
+ANSWER, BACK = "an exercise", "for the menu"
 PAUSES = [pause + " \033[0m" for pause in (MORE, PREDICT, ANSWER, BACK)]
 
 
@@ -110,7 +111,7 @@ def test_the_paging_lesson_agrees_with_physical_memory(tmp_path):
     with Console(image, tmp_path) as console:
         console.expect("Choice:")
         console.send("\r")
-        assert_ram_is_as_printed(console, console.expect("parent, before fork"))
+        assert_ram_is_as_printed(console, console.page_to("parent, before fork"))
 
 
 def assert_ram_is_as_printed(console, printed):

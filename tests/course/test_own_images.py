@@ -98,7 +98,7 @@ def test_several_programs_with_options_and_odd_names(here):
         console.send("padding\r")
         assert "Predict:" in console.expect("to run the program")
         console.send("\r")
-        assert output("padding") in console.expect("an exercise")
+        assert output("padding") in console.page_to("an exercise")
 
 
 def test_another_heap_a_timeout_and_a_name_that_the_menu_uses(here):
@@ -120,7 +120,8 @@ def test_a_long_menu_has_pages(here):
     with booted(here, binary("bare"), *["--and", binary("bare")] * 39) as console:
         console.screen("(page 1 of 2)")
         console.press("up")
-        assert console.screen("(page 2 of 2)")[1].startswith("40 bare-40")
+        console.screen("(page 2 of 2)")
+        assert console.screen("Choice:")[1].startswith("40 bare-40")
 
 
 @pytest.mark.parametrize("words, cause", [

@@ -1,6 +1,7 @@
 #include "console.h"
 
 #include <signal.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <termios.h>
 #include <unistd.h>
@@ -34,11 +35,13 @@ static void apply(const struct termios *settings)
     tcsetattr(STDIN_FILENO, TCSANOW, settings);
 }
 
-void console_use_lines(bool paged)
+void console_use_lines(enum paging paging)
 {
     struct termios settings = original;
-    if (paged)
+    if (paging != NO_PAGING)
         settings.c_oflag |= FF1; /* see kernel/devices/pager.h */
+    if (paging == BY_PARAGRAPHS)
+        settings.c_oflag |= VT1;
     apply(&settings);
 }
 

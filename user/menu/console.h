@@ -1,10 +1,7 @@
 /* The terminal, as the menu uses it. */
 #pragma once
 
-#include <stdbool.h>
-
-#define PLAIN_COLOURS "\033[0m"
-#define CLEAR_SCREEN PLAIN_COLOURS "\033[H\033[2J"
+#define CLEAR_SCREEN "\033[0m\033[H\033[2J"
 
 enum {
     KEY_END_OF_INPUT = 0x100,
@@ -14,15 +11,21 @@ enum {
     KEY_LEFT
 };
 
+/* Where output stops until a key is pressed. */
+enum paging {
+    NO_PAGING,
+    BY_SCREENFULS,
+    BY_PARAGRAPHS
+};
+
 /* Remembers the terminal's settings, and keeps its signals from ending this process. */
 void console_open(void);
 
 /* In a child: lets Ctrl-C and its kin work again. */
 void console_restore_signals(void);
 
-/* Sets the terminal up for a program, whatever the last one did to it. With PAGED, output stops
- * at each screenful until a key is pressed. */
-void console_use_lines(bool paged);
+/* Sets the terminal up for a program, whatever the last one did to it. */
+void console_use_lines(enum paging paging);
 
 /* Makes each key come at once, unseen. */
 void console_use_keys(void);

@@ -40,7 +40,7 @@ static void serve_menu(void)
         selected = (entry - entries + 1) % entry_count;
     }
     printf("\n");
-    console_use_lines(false);
+    console_use_lines(NO_PAGING);
 }
 
 static void play_unattended(const struct entry *entry)

@@ -117,10 +117,11 @@ enum verdict play(const struct entry *entry, bool attended)
         printf(CLEAR_SCREEN);
     }
 
-    console_use_lines(attended);
+    enum paging paging = attended ? BY_SCREENFULS : NO_PAGING;
+    console_use_lines(attended && *entry->opening ? BY_PARAGRAPHS : paging);
     int status = run(path);
-    console_use_lines(attended);
-    printf(attended ? PLAIN_COLOURS "\n" : "\n");
+    console_use_lines(paging);
+    printf("\n");
     enum verdict verdict = judge(entry, status);
     if (verdict == AS_INTENDED && *entry->closing) {
         if (attended) {
