@@ -12,17 +12,24 @@ WERROR := $(if $(CI),-Werror)
 .DELETE_ON_ERROR:
 MAKEFLAGS += --no-print-directory
 
+ifneq ($(filter all debug install dist,$(or $(MAKECMDGOALS),all)),)
+$(foreach tool,$(CROSS)gcc nasm $(PYTHON),$(if $(shell command -v $(tool)),, \
+	$(error $(tool) is missing. `make setup` installs or names all that is needed)))
+endif
+
 PRODUCTS := $(BUILD)/kernel.elf $(BUILD)/initrd.cpio $(BUILD)/cutaway.iso
 ROOT_FILES :=
 include kernel/kernel.mk lib/heap/heap.mk user/user.mk packaging/packaging.mk
 
-.PHONY: all run test bench debug lint clean help
+.PHONY: all setup run test bench debug lint clean help
 
 all: $(PRODUCTS) ## build the kernel, the lessons and build/cutaway.iso
 
-run: ## install what is missing, build, and boot into the lessons
+setup: ## install the packages that are missing, on Debian or Ubuntu
 	@tools/install-packages.sh run
-	@$(MAKE) -s -j2 all
+
+run: setup ## install what is missing, build, and boot into the lessons
+	@$(MAKE) -s -j$$(nproc) all
 	-@$(MAKE) -s pascal-lesson
 	@if [ -t 0 ] && [ -t 1 ]; then options=; else options='-- intro'; exec </dev/null; fi; \
 	$(QEMU) -display none -chardev stdio,id=console,signal=off -serial chardev:console \
@@ -30,13 +37,13 @@ run: ## install what is missing, build, and boot into the lessons
 
 test: ## install what is missing, build, and run every test (TESTS=... picks some)
 	@tools/install-packages.sh run test
-	@$(MAKE) -s -j2 all
+	@$(MAKE) -s -j$$(nproc) all
 	-@$(MAKE) -s pascal-lesson
 	$(PYTHON) -m pytest -n auto --maxprocesses 8 --dist loadfile $(TESTS)
 
 bench: ## measure beside Linux (PARTS=... picks some; RECORD=1 rewrites docs/performance.md)
 	@tools/install-packages.sh run test
-	@$(MAKE) -s -j2 all
+	@$(MAKE) -s -j$$(nproc) all
 	@PYTHONPATH=tools:tests $(PYTHON) -m bench $(if $(RECORD),--record) $(PARTS)
 
 debug: all ## boot the lessons with GDB stopped in the kernel

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from bench import kernel, memory, startup, streams
+from bench import allocators, kernel, memory, startup, streams
 from cutaway.paths import ROOT
 from linux import harness
 
@@ -38,6 +38,7 @@ PARTS = {
     "run": startup.run,
     "memory": memory.memory,
     "streams": streams.streams,
+    "allocators": allocators.allocators,
 }
 
 

@@ -41,19 +41,27 @@ def test_a_second_make_does_nothing(clone):
     succeed("make", "--question", cwd=clone)
 
 
-@pytest.mark.parametrize("header, users, bystanders", [
-    ("boot/multiboot.h", {"kernel/boot/multiboot.c.o", "kernel.elf", "cutaway.iso"},
-     {"kernel/lib/string.c.o", "initrd.cpio"}),
-    ("user/include/cutaway/links.h", {"root/home/access-links", "initrd.cpio", "cutaway.iso"},
-     {"root/home/null", "kernel.elf"}),
-    ("lib/heap/pool.h", {"heap/pool.o", "heap/pool.so"}, {"kernel.elf"}),
-])
-def test_a_changed_header_rebuilds_what_uses_it(clone, header, users, bystanders):
-    (clone / header).touch()
+def test_a_changed_header_rebuilds_what_uses_it_and_no_more(clone):
+    (clone / "boot" / "multiboot.h").touch()
     rebuilt = rebuilt_by_make(clone)
-    assert users <= rebuilt
-    assert all((clone / "build" / name).exists() for name in bystanders)
-    assert not bystanders & rebuilt
+    assert {"kernel/boot/multiboot.c.o", "kernel.elf", "cutaway.iso"} <= rebuilt
+    assert not {"kernel/lib/string.c.o", "initrd.cpio"} & rebuilt
+
+
+@pytest.mark.parametrize("header, users", [
+    ("user/include/cutaway/links.h", {"root/home/access-links", "initrd.cpio", "cutaway.iso"}),
+    ("user/menu/menu.h", {"root/init", "initrd.cpio", "cutaway.iso"}),
+    ("lib/heap/pool.h", {"heap/pool.o", "heap/pool.so"}),
+])
+def test_make_knows_the_headers_outside_the_kernel_too(clone, header, users):
+    plan = succeed("make", "--dry-run", "--trace", "--what-if", header, cwd=clone, LC_ALL="C")
+    stale = set(re.findall(r"update target 'build/(.*?)'", plan))
+    assert users <= stale and "kernel.elf" not in stale
+
+
+def test_make_names_a_missing_compiler(clone):
+    with pytest.raises(AssertionError, match="absent-gcc is missing. `make setup`"):
+        succeed("make", "CROSS=absent-", cwd=clone)
 
 
 def test_help_lists_every_target(clone):
@@ -72,8 +80,7 @@ def test_make_run_shows_the_first_lessons(clone):
 def test_the_kernel_built_by_clang_works(clone, tmp_path):
     """`make test CC=clang` runs every test on it. This is the main job and the lessons."""
     assert "kernel.elf" in rebuilt_by_make(clone, "CC=clang")
-    assert "clang version" in succeed("i686-linux-gnu-readelf", "-p", ".comment", "build/kernel.elf",
-                                      cwd=clone)
+    assert b"clang version" in (clone / "build" / "kernel.elf").read_bytes()
     assert_does_the_main_job(clone / "cutaway", tmp_path)
     console = succeed("qemu-system-i386", "-nic", "none", "-display", "none", "-serial", "stdio",
                       "-no-reboot", "-kernel", "build/kernel.elf", "-initrd", "build/initrd.cpio",
