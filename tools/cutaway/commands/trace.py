@@ -19,7 +19,7 @@ from ..session import Session
 from ..trace.data import Request
 from ..trace.page import Page
 from ..trace.recording import Recording
-from ..trace.slide import Slide
+from ..trace.slide import PARTS, Slide
 from ..trace.story import Story
 from ..workspace import workspace
 
@@ -44,6 +44,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--from", dest="start", metavar="FUNCTION", help="start at the first call of FUNCTION")
     add("--unfold", action="store_true",
         help="draw every frame and block that was recorded, however tall that makes the picture")
+    add("--omit", action="append", choices=PARTS, default=[], metavar="PART",
+        help=f"leave a part out of a picture: {', '.join(PARTS)}")
     add_options(parser)
 
 
@@ -53,6 +55,8 @@ def _check(args: argparse.Namespace) -> None:
         raise CutawayError(f"{path} must end in .html, for the page, or .svg, for a picture")
     if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
         raise CutawayError(f"cannot write {path}")
+    if args.omit and path.suffix.lower() != ".svg":
+        raise CutawayError("--omit is for pictures; the page has every part")
     if args.step and args.max_steps and args.step > args.max_steps:
         raise CutawayError(f"--step {args.step} lies beyond --max-steps {args.max_steps}")
 
@@ -62,7 +66,7 @@ def execute(args: argparse.Namespace) -> int:
     is_picture = args.output.suffix.lower() == ".svg"
     most_steps = args.max_steps or max(DEFAULT_STEPS, args.step or 0)
     request = Request(args.start, args.step if is_picture and args.step else most_steps)
-    view = Slide(args.unfold) if is_picture else Page(args.unfold, args.step or 1)
+    view = Slide(args.unfold, args.omit) if is_picture else Page(args.unfold, args.step or 1)
     with recording_failure(options, args.program), workspace() as directory:
         _check(args)
         machine.check_built()

@@ -70,8 +70,8 @@ class Target:
     """What a pointer leads to, outside the frames, the variables and the heap's blocks."""
 
     value: Value
-    place: str
-    is_dead: bool
+    is_dead: bool  # below esp
+    last_owner: str | None  # such as "main's x"
 
 
 @dataclass

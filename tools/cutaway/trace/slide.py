@@ -10,14 +10,16 @@ from .picture.changes import Changes
 from .picture.svg import Drawing, Markup
 from .story import Ending, Story, source_lines
 
-MARGIN, TOP = 20, 54
+PARTS = ("source", "output", "tree", "data", "heap", "map")  # that can be left out
+MARGIN, TOP, NARROWEST_SLIDE = 20, 54, 720
 LINE, TITLE = 18, 28
 NARROWEST, WIDEST = 36, 60  # the source's columns
 SOURCE_LINES, OUTPUT_LINES, CALLS = 19, 4, 10
 
 
 class Slide:
-    def __init__(self, is_unfolded: bool) -> None:
+    def __init__(self, is_unfolded: bool, omitted: list[str]) -> None:
+        self._omitted = omitted
         self._height = memory.UNFOLDED_HEIGHT if is_unfolded else memory.FITTED_HEIGHT
         self._steps: list[Step] = []  # the last two
         self._written = 0
@@ -28,16 +30,18 @@ class Slide:
     def text(self, story: Story) -> str:
         step, changes = self._steps[-1], Changes()
         scene = [memory.scene_of(each, changes) for each in self._steps][-1]
-        picture = memory.draw(scene, self._height)
-        before = address_map.bands_of(self._steps[0])
-        columns = [self._left_column(story), picture,
-                   address_map.draw(address_map.bands_of(step), before)]
-        parts: list[Markup] = []
-        x, y = MARGIN, TOP + max(column.height for column in columns) + 8
-        for column in columns:
-            parts.append(svg.moved(x, TOP, column.markup))
-            x += column.width + 4
-        width = x + MARGIN - 4
+        scene.statics *= "data" not in self._omitted
+        scene.heap *= "heap" not in self._omitted
+        left, picture = self._left_column(story), memory.draw(scene, self._height)
+        placed = [(MARGIN, TOP, left), (MARGIN + left.width, TOP, picture)]
+        if "map" not in self._omitted:
+            whole = address_map.draw(address_map.bands_of(step), address_map.bands_of(self._steps[0]))
+            is_below = picture.data_height + whole.height <= max(picture.height, memory.FITTED_HEIGHT)
+            x, y = (memory.DATA_X, picture.data_height) if is_below else (picture.width, 0)
+            placed.append((MARGIN + left.width + x, TOP + y, whole))
+        parts = [svg.moved(x, y, drawing.markup) for x, y, drawing in placed]
+        width = max(NARROWEST_SLIDE, *(x + drawing.width for x, _, drawing in placed)) + MARGIN
+        y = max(y + drawing.height for _, y, drawing in placed) + 8
         footer = [legend.draw(svg.joined(picture.markup))]
         if story.ending.kind == "crash":
             footer.append(_explanation(story.ending, width - 2 * MARGIN))
@@ -45,8 +49,8 @@ class Slide:
             parts.append(svg.moved(MARGIN, y, drawing.markup))
             y += drawing.height + 12
         number = f"{story.title}, step {step.number}"
-        parts += [svg.text(MARGIN, 36, svg.fitted(caption(step), width - 300, 12), "prose headline"),
-                  svg.text(width - MARGIN, 36, number[-36:], "small end")]
+        parts += [svg.text(MARGIN, 36, svg.fitted(caption(step), width - 160, 12.5), "prose headline"),
+                  svg.text(width - MARGIN, 36, f"step {step.number}", "small end")]
         return (f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{y}" '
                 f'viewBox="0 0 {width} {y}" role="img" xml:space="preserve">\n'
                 f"<title>{svg.escaped(f'{number}: {caption(step)}')}</title>\n"
@@ -59,18 +63,18 @@ class Slide:
         is_over = story.ending.kind != "limit"
         written = story.output.text[:None if is_over else self._written]
         held = "" if story.ending.kind == "exit" else step.unflushed.decode(errors="replace")
-        sections = [(os.path.basename(step.line.path), source),
-                    ("Output", _output(written, held, source.width)),
-                    ("Activation tree", _calls(story, step, source.width))]
+        sections = [("source", os.path.basename(step.line.path), source),
+                    ("output", "Output", _output(written, held, source.width)),
+                    ("tree", "Activation tree", _calls(story, step, source.width))]
         parts: list[Markup] = []
         y = 0
-        for title, drawing in sections:
-            if drawing.height:
+        for name, title, drawing in sections:
+            if drawing.height and name not in self._omitted:
                 parts += [svg.text(0, y + 19, svg.fitted(title, source.width, 10), "section"),
                           svg.rectangle(0, y + TITLE, source.width, drawing.height + 8, "panel"),
                           svg.moved(0, y + TITLE + 4, drawing.markup)]
                 y += TITLE + drawing.height + 12
-        return Drawing(tuple(parts), source.width, y)
+        return Drawing(tuple(parts), source.width if parts else 0, y)
 
 
 def _source(step: Step) -> Drawing:

@@ -79,7 +79,8 @@ def _band(regions: list[Region], step: Step) -> Band:
 
 
 def draw(bands: list[Band], before: list[Band] | None) -> Drawing:
-    heights = [GAP if band.style == "gap" else BAND + REMARK * bool(band.remark) for band in bands]
+    heights = [GAP if band.style == "gap" else BAND + REMARK * bool(band.remark and band.marks)
+               for band in bands]
     total = sum(heights)
 
     def on_bar(address: int) -> float:
@@ -111,7 +112,7 @@ def _draw_band(band: Band, height: int, is_changed: bool) -> str:
     else:
         parts += [svg.text(5, 15, svg.fitted(band.name, 84), "title"),
                   svg.text(BAND_WIDTH - 5, 14.5, address_text(band.start), "detail end")]
-    parts.append(svg.text(5, 44 if band.marks else 33, band.remark, "detail"))
+    parts.append(svg.text(5, 44 if band.marks else 30, band.remark, "detail"))
     if band.marks:
         width = min(10, PAGES_WIDTH / len(band.marks))
         parts.append(svg.rectangle(5, 21, width * len(band.marks), 10, "page"))

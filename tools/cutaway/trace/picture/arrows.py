@@ -1,6 +1,6 @@
 """Routes arrows through the gutters beside the two columns, so that none crosses a card's text."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from . import svg
 from .cards import Card, Spot
@@ -8,7 +8,7 @@ from .cells import Link
 from .svg import Markup
 
 LANE, FIRST_LANE, CORNER, HEAD = 7, 15, 7, 8
-CHANNEL = 6  # how far below a grid's box an arrow runs
+FIRST_CHANNEL, CHANNEL = 7, 4  # how far below a grid's box an arrow runs
 
 Bundle = tuple[int, float, float, Link]
 
@@ -23,11 +23,6 @@ class End:
     right: int
     y: float
 
-    @property
-    def approach(self) -> float:
-        """The height at which an arrow comes in."""
-        return self.y + CHANNEL * self.spot.is_in_grid
-
 
 @dataclass(frozen=True)
 class Arrow:
@@ -35,11 +30,14 @@ class Arrow:
     address: int
     source: End
     target: End
+    channel: int = 0  # which of those under a grid it takes
 
     @property
     def heights(self) -> tuple[float, float]:
         """Where it leaves and arrives. A link in a chain does both at one row, a little apart."""
-        start, end = self.source.y, self.target.approach
+        start, end = self.source.y, self.target.y
+        if self.target.spot.is_in_grid:
+            return start, end + FIRST_CHANNEL + CHANNEL * self.channel
         if start == end and self.source.left == self.target.left:  # it points at itself
             return start + 4, end - 5
         shift = 3 * (self.link in ("control", "chain")) * (1 if end > start else -1)
@@ -64,9 +62,22 @@ def find_target(ends: list[End], address: int) -> End | None:
 
 def draw(arrows: list[Arrow], lanes: dict[int, int]) -> Markup:
     """LANES says how many there is room for beside each edge."""
+    arrows = [replace(arrow, channel=_channel(arrow, arrows)) for arrow in arrows]
     chosen = _choose_lanes(arrows)
     return tuple(_route(arrow, FIRST_LANE + LANE * (chosen[_bundle(arrow)] % lanes[arrow.gutter]))
                  for arrow in arrows)
+
+
+def _channel(arrow: Arrow, arrows: list[Arrow]) -> int:
+    """An arrow passes under those that end nearer to the gutter."""
+    end = arrow.target
+    if not end.spot.is_in_grid:
+        return 0
+    side = 1 if arrow.gutter == end.right else -1
+    nearer = {other.target.spot.x for other in arrows
+              if (other.target.left, other.target.y) == (end.left, end.y)
+              and side * (other.target.spot.x - end.spot.x) > 0}
+    return min(len(nearer), end.spot.channels - 1)
 
 
 def _bundle(arrow: Arrow) -> Bundle:

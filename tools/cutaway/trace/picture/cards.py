@@ -11,7 +11,7 @@ from .svg import CHARACTER, SMALL_CHARACTER, Markup
 
 ROW, HEADING = 18, 20  # heights
 GRID_LINE, GRID_LABEL, GRID_BOX = 39, 11, 20  # arrows come in through what is left below a box
-MARGIN = 6
+MARGIN, CHANNELS = 6, 3
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,13 @@ class Spot:
     x: float
     y: float
     cell: Cell | None = None
-    is_in_grid: bool = False  # then X and Y are the middle of its lower edge
+    channels: int = 0  # how many arrows can pass side by side under an element of a grid
+    name: str = ""  # of an element, with its array's
+
+    @property
+    def is_in_grid(self) -> bool:
+        """Then X and Y are the middle of its lower edge."""
+        return self.channels > 0
 
 
 @dataclass(frozen=True)
@@ -112,7 +118,7 @@ def _grid_of(row: Row, shape: Shape) -> _Grid:
     across = min(count, (room - MARGIN) // width)
     left = shape.width - MARGIN - across * width if row.cell.name else shape.name
     return _Grid(left, first + GRID_LABEL + 1, width, across,
-                 first + GRID_LINE * -(-count // across) + 1)
+                 first + GRID_LINE * -(-count // across) + (CHANNELS * 3 if first else 1))
 
 
 def _row_height(row: Row, shape: Shape) -> int:
@@ -129,8 +135,10 @@ def _draw_row(row: Row, shape: Shape) -> tuple[Markup, list[Spot]]:
         line, column = divmod(index, grid.across)
         x, y = grid.left + column * grid.width, grid.top + line * GRID_LINE
         parts.append(_draw_element(element, x, y, grid.width, grid.is_labelled))
+        is_last_line = grid.top > ROW and line == (len(row.grid) - 1) // grid.across
         spots.append(Spot(element.address, element.address + element.size, x + grid.width / 2,
-                          y + GRID_BOX, element, is_in_grid=True))
+                          y + GRID_BOX, element, CHANNELS if is_last_line else 1,
+                          f"{cell.name}[{element.name}]" * (element.style != "folded")))
     return tuple(parts), spots
 
 
@@ -159,7 +167,7 @@ def _draw_box(cell: Cell, left: int, right: int) -> tuple[str, bool]:
     shown = svg.fitted(cell.text, end - left - MARGIN)
     room = end - left - MARGIN - CHARACTER * columns(shown) - (4 if shown else 0)
     note = svg.fitted(cell.note, room, SMALL_CHARACTER)
-    note = note if len(note) > 4 or note == cell.note else ""
+    note = note if len(note) > 5 or note == cell.note else ""
     is_faint = cell.mark == "unset" or cell.style in ("other", "stale")
     value_style = "value" + (" bold" if cell.is_changed else " faint" if is_faint else "")
     parts = [svg.rectangle(left, 0, right - left, ROW,

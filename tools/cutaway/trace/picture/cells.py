@@ -12,7 +12,8 @@ from ..values import pointers_in
 Link = Literal["pointer", "dangling", "control", "access", "chain"]
 
 SHORT_SUMMARY = 22  # characters; an inner struct that fits takes one row
-DANGLING = {"free-block": "freed", "dead-frame": "dead frame"}
+FEWEST_ELEMENTS, GRID_CHARACTERS = 6, 200  # the longer the elements, the fewer are drawn
+DANGLING = ("free-block", "dead-frame")
 INVALID = {"unmapped": "not mapped", "reserved": "near NULL", "kernel": "kernel"}
 CHARACTER = re.compile(r"-?\d+ '(.*)'")
 
@@ -87,7 +88,9 @@ def _array(value: Value, name: str, limits: Limits, style: str, is_inner: bool) 
         ends = [index for index, member in enumerate(members) if member.text.startswith("0 ")]
         members = members[:max(8, ends[0] + 1)] if ends else members
     total = len(value.members) + value.omitted
-    members = members[:limits.elements - 1] if total > limits.elements else members
+    widest = max(len(_element_text(member)) for member in members[:limits.elements])
+    most = min(limits.elements, max(FEWEST_ELEMENTS, GRID_CHARACTERS // (widest + 1)))
+    members = members[:most - 1] if total > most else members
     grid = [Cell(member.address or 0, member.size, member.name.strip("[]"), _element_text(member),
                  style=style) for member in members]
     if len(members) < total:

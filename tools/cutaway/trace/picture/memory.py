@@ -22,6 +22,7 @@ DATA_X = STACK_X + STACK_SHAPE.width + 80
 WIDTH = DATA_X + DATA_SHAPE.width + 52
 LANES = {STACK_X: 3, STACK_X + STACK_SHAPE.width: 8, DATA_X + DATA_SHAPE.width: 6}
 TITLE, STRIP = 28, 34  # heights
+LONGEST_ELEMENT = 10  # characters
 LIMITS = Limits(rows=16, elements=48)
 FITTED_HEIGHT, UNFOLDED_HEIGHT = 700, 4000
 
@@ -34,6 +35,11 @@ class Scene:
     stack: list[Card]
     statics: list[Card]
     heap: list[Card]
+
+
+@dataclass(frozen=True)
+class Picture(Drawing):
+    data_height: int  # the room below the second column is empty
 
 
 def scene_of(step: Step, changes: Changes) -> Scene:
@@ -64,13 +70,13 @@ class _Column:
             for spot in cards.draw(card, self.shape).spots:
                 yield End(card, spot, self.x, self.x + self.shape.width, y + spot.y)
 
-    def markup(self, reached: set[int]) -> Markup:
+    def markup(self, reached: dict[int, str]) -> Markup:
         return (*self.parts, *(svg.moved(self.x, y, cards.draw(_tidied(card, reached),
                                                                self.shape).markup)
                                for y, card in self.cards))
 
 
-def draw(scene: Scene, height: int) -> Drawing:
+def draw(scene: Scene, height: int) -> Picture:
     """Folds what it must to keep to HEIGHT, as far as the current frame allows."""
     step = scene.step
     left = _Column(STACK_X, STACK_SHAPE)
@@ -82,15 +88,15 @@ def draw(scene: Scene, height: int) -> Drawing:
 
     ends = [*left.ends(), *right.ends()]
     found = [*_pointers(ends), *_chains(ends, step.heap)]
-    reached = {arrow.source.spot.low for arrow in found}
+    reached = {arrow.source.spot.low: arrow.target.spot.name for arrow in found}
     markup = left.markup(reached), right.markup(reached), arrows.draw(found, LANES)
     is_narrow = not right.parts
-    return Drawing(markup, DATA_X if is_narrow else WIDTH, max(left.y, right.y) + GAP)
+    return Picture(markup, DATA_X if is_narrow else WIDTH, max(left.y, right.y) + GAP, right.y)
 
 
 def _data_column(scene: Scene, targets: set[int], height: int) -> _Column:
     column, heap = _Column(DATA_X, DATA_SHAPE), scene.step.heap
-    has_heap = any(card.start is not None for card in scene.heap) or bool(heap.note)
+    has_heap = any(card.start is not None for card in scene.heap)
     if scene.statics:
         column.add_title("Data", "")
         rows = height // cards.ROW * (2 if has_heap else 5) // 6 // len(scene.statics)
@@ -127,14 +133,18 @@ def _chains(ends: list[End], heap: HeapView) -> Iterator[Arrow]:
                 yield Arrow("chain", following, free[address], free[following])
 
 
-def _tidied(card: Card, reached: set[int]) -> Card:
-    """Where an arrow shows what a pointer leads to, words need not."""
+def _tidied(card: Card, reached: dict[int, str]) -> Card:
+    """Where an arrow shows what a pointer leads to, words need only name an array's element."""
     def tidy(row: Row) -> Row:
         cell = row.cell
         if cell.link == "pointer" and cell.address in reached:
-            return Row(replace(cell, note=""))
+            return Row(replace(cell, note=_shortened(reached[cell.address])))
         if cell.link and cell.address not in reached:
             return Row(replace(cell, link=None, note="" if cell.link == "control" else cell.note))
         return row
 
     return replace(card, rows=tuple(map(tidy, card.rows)))
+
+
+def _shortened(element: str) -> str:
+    return element if len(element) <= LONGEST_ELEMENT else element[element.rindex("["):]

@@ -21,7 +21,8 @@ def stack_cards(step: Step, limits: Limits) -> list[Card]:
         if target.is_dead:
             low = target.value.address or 0
             rows = [inert(row) for row in reversed(rows_of(target.value, "", limits, "stale"))]
-            cards.append(Card(low, low + target.value.size, "dead frame", "below esp", "free",
+            detail = f"was {target.last_owner}" if target.last_owner else "below esp"
+            cards.append(Card(low, low + target.value.size, "dead frame", detail, "free",
                               tuple(rows), key=("dead", low)))
     return cards
 

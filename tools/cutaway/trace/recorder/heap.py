@@ -46,11 +46,12 @@ class Heap:
         self.ledger = Ledger()
         self.is_large = False
         self._name = ""
+        self._owners: dict[int, str] = {}
 
     def read(self, moment: Moment, roots: Iterable[Value]) -> tuple[HeapView, list[Target]]:
         view = HeapView(self._name, [], note=TOO_LARGE) if self.is_large else self._walk(moment)
         walked = {block.address: block for piece in view.pieces for block in blocks_in(piece)}
-        reader = _Reader(moment, self.ledger)
+        reader = _Reader(moment, self.ledger, self._owners)
         reader.follow(roots)
         latest = moment.heap_block_at(self.ledger.latest) if self.ledger.latest else None
         for block in [*filter(None, [latest]), *walked.values()]:
@@ -60,7 +61,7 @@ class Heap:
                   if isinstance(block, Block) and block.address not in walked]
         view.pieces += {block.address: block for block in others}.values()
         view.pieces.sort(key=lambda piece: piece.start)
-        view.contents = reader.contents
+        view.contents, self._owners = reader.contents, reader.owners
         view.allocations = {address: entry for address in [*walked, *(b.address for b in others)]
                             if (entry := self.ledger.at(address))}
         self.is_large |= len(view.pieces) > MOST_PIECES or len(walked) > MOST_BLOCKS
@@ -88,10 +89,12 @@ class Heap:
 class _Reader:
     """Follows pointers breadth first, so that what is nearest to a variable is read first."""
 
-    def __init__(self, moment: Moment, ledger: Ledger) -> None:
+    def __init__(self, moment: Moment, ledger: Ledger, old_owners: dict[int, str]) -> None:
         self.blocks: list[HeapBlock] = []
         self.contents: dict[int, Value] = {}
         self.targets: dict[int, Target] = {}
+        self.owners: dict[int, str] = {}  # the last live slot at each address that is pointed at
+        self._old_owners = old_owners
         self._moment = moment
         self._ledger = ledger
 
@@ -106,15 +109,16 @@ class _Reader:
         place, address = pointer.target, pointer.pointer
         if not place or not address or not place.region:
             return None
-        type = self._moment.values._pointee_types.get((pointer.type, address))
-        if type is not None and (type.strip_typedefs().code in (gdb.TYPE_CODE_VOID, gdb.TYPE_CODE_FUNC)
-                                 or not type.sizeof):
-            type = None
+        type = self._moment.values.pointee_type(pointer)
         if place.kind in ("heap-block", "free-block"):
             block = self._moment.heap_block_at(address)
             if block and type is not None and address == block.address and block.used:
                 self._ledger.types.setdefault(address, type)
             return self.read_block(block) if block else None
+        if place.kind == "frame":
+            self.owners[address] = place.text.partition(" (")[0]
+        elif address in self._old_owners:
+            self.owners[address] = self._old_owners[address]
         if type is None or len(self.targets) >= MOST_TARGETS or address in self.targets:
             return None
         is_dead = place.kind == "dead-frame"
@@ -126,7 +130,7 @@ class _Reader:
                 type = type.array(len(text))
             value = self._moment.values.read("", type, address)
             if value.type not in ("FILE", "struct _IO_FILE"):
-                self.targets[address] = Target(value, place.text, is_dead)
+                self.targets[address] = Target(value, is_dead, self.owners.get(address))
                 return None if is_dead else value
         return None
 
