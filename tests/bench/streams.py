@@ -14,7 +14,7 @@ from linux import harness
 from support import PATIENCE, cutaway
 
 SIZE = 10_000_000
-MODULES = ["virtio", "virtio_ring", "virtio_pci_legacy_dev", "virtio_pci_modern_dev", "virtio_pci",
+MODULES = ["virtio_ring", "virtio", "virtio_pci_legacy_dev", "virtio_pci_modern_dev", "virtio_pci",
            "virtio_console"]
 
 
@@ -41,10 +41,10 @@ def _copying_linux():
         Path(directory, "initrd").write_bytes(
             harness.cpio({"/init": static("linux_port"), "/copy": static("copy"), **modules}))
         with subprocess.Popen(command, cwd=directory, pass_fds=[theirs.fileno()],
-                              stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL) as qemu:
+                              stdin=subprocess.DEVNULL, stdout=subprocess.PIPE) as qemu:
             theirs.close()
             try:
-                assert answers.read(1) == b"!", "Linux did not open the port"
+                assert answers.read(1) == b"!", qemu.stdout.read().decode(errors="replace")
                 yield through
             finally:
                 qemu.kill()
