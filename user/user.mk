@@ -10,7 +10,7 @@ ROOT_FILES += $(BUILD)/root/init $(BUILD)/root/menu $(LESSON_LIBRARIES) \
 	$(addprefix $(LESSON_HOME)/,$(basename $(notdir $(LESSON_SOURCES))))
 
 # Free Pascal for i386 is a download, so its lesson is built only once that is in the cache.
-ifeq ($(shell $(COURSE_PYTHON) -m cutaway.course.build has-pascal),yes)
+ifeq ($(shell $(COURSE_PYTHON) -m cutaway.course.build has-pascal 2>/dev/null),yes)
 ROOT_FILES += $(LESSON_HOME)/pascal
 endif
 

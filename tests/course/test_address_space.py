@@ -81,7 +81,8 @@ def test_padding_draws_each_byte_where_the_debug_information_has_it():
     questions = [f"sizeof(struct {name})" for name in structs]
     for name in structs:
         for member in "abcd":
-            questions += [f"&((struct {name} *)0)->{member}", f"sizeof ((struct {name} *)0)->{member}"]
+            field = f"((struct {name} *)0)->{member}"
+            questions += [f"&{field}", f"sizeof {field}"]
     answers = iter(stops_at("padding", "draw_bytes", *questions)[0].answers)
     assert [next(answers) for _ in structs] == list(structs.values())
 

@@ -58,7 +58,8 @@ def test_null(changed):
 
 
 def test_wild(changed):
-    run = changed("wild", {"0x5eed5eed": "ADDRESS(&target)", "number_slot,": "target, number_slot,"})
+    changes = {"0x5eed5eed": "ADDRESS(&target)", "number_slot,": "target, number_slot,"}
+    run = changed("wild", changes)
     assert figure(r"\*pointer = 1 +(\w+)", run.stdout) == "works"
 
 

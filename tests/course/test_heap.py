@@ -34,7 +34,8 @@ def test_mmap_rounds_protects_and_splits():
         ("r--", ""), ("", "works"), ("", "SIGSEGV"),
         ("---", ""), ("", "SIGSEGV"), ("", "SIGSEGV"),
     ]
-    pages = [((a - 0x50000000) // PAGE, (b - a) // PAGE) for a, b, _ in rows(region, part("mmap", 4))]
+    split = rows(region, part("mmap", 4))
+    pages = [((a - 0x50000000) // PAGE, (b - a) // PAGE) for a, b, _ in split]
     assert pages == [(0, 5), (0, 2), (3, 2)]
 
 
@@ -51,7 +52,8 @@ def test_libraries_are_where_gdb_finds_them():
         assert start <= low < high <= end
     assert figure(rf"ld.so, at {HEX}", part("libraries", 1)) == 0x40000000
 
-    printf, stdout, printf_again, stdout_again = rows(rf"{HEX} -> frame {HEX}", part("libraries", 3))
+    translations = rows(rf"{HEX} -> frame {HEX}", part("libraries", 3))
+    printf, stdout, printf_again, stdout_again = translations
     assert [printf[0], stdout[0]] == stops["draw_frames_of_libc"][0].answers
     assert printf == printf_again
     assert stdout[0] == stdout_again[0] and stdout[1] != stdout_again[1]
@@ -107,7 +109,8 @@ def test_free_list_draws_the_blocks_that_are_in_memory():
 
     holes = stops["draw_free_list"][0]
     first, _, expected = holes.answers
-    for block, size, previous, following in rows(rf"{HEX} +(\d+) +{HEX}  {HEX}", part("free-list", 2)):
+    listed = rows(rf"{HEX} +(\d+) +{HEX}  {HEX}", part("free-list", 2))
+    for block, size, previous, following in listed:
         header, *links = words(holes)[(block - first) // 4:][:3]
         assert (block, size, [previous, following]) == (expected, header & ~15, links)
         expected = following
@@ -131,16 +134,19 @@ def test_bitmap_draws_the_map_that_is_in_memory():
     ]
     assert drawn == [stop.answers[number == 5] for number, stop in enumerate(marks)]
     assert drawn[0] == 0b01_01_11 and drawn[4] == 0 and drawn[6] == drawn[3] | 0b11
-    assert figure(r"300 bytes took (\d) blocks, (\d+) bytes, wasting (\d+)", output("bitmap")) == (3, 384, 84)
+    taken = figure(r"300 bytes took (\d) blocks, (\d+) bytes, wasting (\d+)", output("bitmap"))
+    assert taken == (3, 384, 84)
 
     ints, capacity, repairs, *words = last.answers
-    assert figure(r"1 MB in 128-byte blocks: (\d+) blocks, (\d+) ints", output("bitmap")) == (capacity, ints)
+    room = figure(r"1 MB in 128-byte blocks: (\d+) blocks, (\d+) ints", output("bitmap"))
+    assert room == (capacity, ints)
     assert (capacity, ints) == (8192, 512)
     assert figure(r"Repairs: (\d)", output("bitmap")) == repairs == 1
     assert words == [0xFFFFFFFF, 0b11, 0xFFFFFFFF, 2**20 - 1]
     assert rows(r"(\d+) words read", part("bitmap", 4)) == [501, 16]
 
-    for block, waste, size, large, fits in rows(r"(\d+) +(\d+) bytes +(\d+) bytes +(\d+) KB +(.*)", part("bitmap", 3)):
+    table = rows(r"(\d+) +(\d+) bytes +(\d+) bytes +(\d+) KB +(.*)", part("bitmap", 3))
+    for block, waste, size, large, fits in table:
         assert size == 2**20 // block * 2 // 8 and large == size * 16 // 1024
         assert abs(waste - block / 2) <= block / 10 and (fits == "fits") == (large <= 32)
 
@@ -151,7 +157,8 @@ def test_pool_draws_the_list_and_the_bits_that_are_in_memory():
         "draw_bitmap": ["slab->map"],
     })
     lists = [line.split()[::2] for line in rows(r"free list:(.*) end", part("pool", 1))]
-    assert [int((slots or [99])[0]) for slots in lists] == [s.answers[0] for s in stops["draw_list"]]
+    heads = [int((slots or [99])[0]) for slots in lists]
+    assert heads == [s.answers[0] for s in stops["draw_list"]]
     assert lists[3] == ["2", "4", "1"]
     bits = [int(line[::-2], 2) for line in rows(r"bitmap: (.*)", part("pool", 2))]
     assert bits == [stop.answers[0] for stop in stops["draw_bitmap"]]
@@ -160,7 +167,8 @@ def test_pool_draws_the_list_and_the_bits_that_are_in_memory():
 
 def test_composite_compares_every_heap_on_one_workload():
     table = rows(r"^  (\S+) +(\d+) KB +(\d+) KB +(\d+)%", part("composite", 1))
-    assert [row[0] for row in table] == ["free-list", "bitmap", "pool", "composite", "page", "glibc"]
+    heaps = ["free-list", "bitmap", "pool", "composite", "page", "glibc"]
+    assert [row[0] for row in table] == heaps
     assert len({asked for _, asked, _, _ in table}) == 1
     assert all(abs(share - 100 * asked / held) < 1 for _, asked, held, share in table)
     share = {name: share for name, _, _, share in table}

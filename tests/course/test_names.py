@@ -91,7 +91,8 @@ def test_pascal_frames_are_gdbs():
     assert stops[ending][0].answers == [10, 25] and "Now x = 10 and y = 2.5" in part("pascal", 2)
 
     outer = stops[inner][0].frames[1].ebp
-    assert rows(rf"Inner:  ebp {HEX} +control link {HEX} +access link {HEX}", part("pascal", 4)) == [
+    links = rf"Inner:  ebp {HEX} +control link {HEX} +access link {HEX}"
+    assert rows(links, part("pascal", 4)) == [
         (stop.ebp, stop.frames[1].ebp, outer) for stop in stops[inner]
     ]
 

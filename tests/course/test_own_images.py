@@ -1,7 +1,6 @@
 """`cutaway iso`: instructors' own images, booted through GRUB."""
 
 import os
-import re
 import subprocess
 
 import pytest
@@ -87,7 +86,7 @@ def test_several_programs_with_options_and_odd_names(here):
         console.press(*"3\n")
         assert "/home/main-3 3 [two words] a b /tmp 42\nfrom a file\n" in console.expect("Number? ")
         console.press(*"21\n")
-        assert re.search(r"twice that is 42\n.*\n\[main-3 exited with status 3", console.expect(BACK))
+        assert "twice that is 42\n\n[main-3 exited with status 3]" in console.expect(BACK)
         console.press("\n")
         console.expect("Choice:")
 

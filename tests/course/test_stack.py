@@ -46,7 +46,8 @@ def assert_box_is_frame(box, frame):
         else:
             assert slot in ("bonus / 2", "canary", "(pointer)")
     assert set(frame.variables) <= set(box)
-    assert {f"saved {name}" for name in frame.saved if name.startswith("e")} - {"saved eip"} <= set(box)
+    saved = {f"saved {name}" for name in frame.saved if name.startswith("e")}
+    assert saved - {"saved eip"} <= set(box)
 
 
 @pytest.mark.parametrize("name", ["frames", "locals", "vla", "overflow"])
@@ -75,7 +76,8 @@ def test_frames_shows_every_field_of_a_record():
     _, (_, boxes) = drawings("frames")
     _, offset, shown = boxes["score"]["bonus / 2"]
     (stop,) = stops_at("frames", "square", "!disassemble score")
-    assert re.search(rf"fstps +{offset:#x}\(%ebp\)\n.*\n.*\n.*\n.*call.*add_squares", stop.answers[0])
+    stored_before_the_call = rf"fstps +{offset:#x}\(%ebp\)\n.*\n.*\n.*\n.*call.*add_squares"
+    assert re.search(stored_before_the_call, stop.answers[0])
     assert shown == "2.5"
 
 
@@ -103,7 +105,8 @@ def test_locals_are_reordered_and_more_so_with_the_protector():
     declared = ["flag", "name", "count", "ratio", "year"]
     assert rows(r"ebp-\d+ +(\w+)", part("locals", 1)) == declared
     (_, plain), (_, guarded) = drawings("locals")
-    orders = [[slot for slot in box if slot in declared] for box in (plain["plain"], guarded["guarded"])]
+    boxes = (plain["plain"], guarded["guarded"])
+    orders = [[slot for slot in box if slot in declared] for box in boxes]
     assert declared != orders[0] != orders[1] != declared and orders[1][0] == "name"
 
     stops = survey("locals", {"guarded": ["!disassemble"], line_of("locals", "depth < 3"): []})
@@ -189,7 +192,8 @@ def test_returns_as_gdb_steps_through_them():
     assert all(passed == returned for passed, returned in pointers)
     copies = [{s["eip"] for s in steps if "movs" in s["instruction"]} for steps in recorded[2:4]]
     assert list(map(len, copies)) == [2, 1]
-    assert figure(rf"-> global {HEX}: two copies", output("returns")) == symbols("returns")["global"]
+    destination = figure(rf"-> global {HEX}: two copies", output("returns"))
+    assert destination == symbols("returns")["global"]
     assert figure(rf"-> fresh {HEX}: one copy", output("returns")) == pointers[1][0]
 
     assert figure(r"edx = (\d), eax = (\d)", part("returns", 3)) == (2, 1)

@@ -72,7 +72,7 @@ int main(void)
     draw_steps(first_step(), entry);
     printf("The prologue saves ebp, points ebp at that slot, and makes room for locals.\n");
     draw_steps(entry, entry + 3);
-    printf("The body finds x, y and sum from ebp, and puts the return value in eax.\n");
+    printf("The body does sum = x + y, finding each from ebp, and returns sum in eax.\n");
     draw_steps(entry + 3, back - 2);
     printf("The epilogue: leave restores esp and ebp; ret pops the return address.\n");
     draw_steps(back - 2, back);

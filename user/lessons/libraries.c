@@ -37,6 +37,8 @@ int main(int argc, char **argv)
         return 0;
     }
 
+    if (getauxval(AT_BASE) == 0)
+        give_up("This program was linked statically, so it has no shared libraries to show.");
     heading("Before main: the dynamic linker and the C library");
     printf("The kernel mapped the dynamic linker, ld.so, at 0x%08lx:\n", getauxval(AT_BASE));
     draw_regions_of("ld-linux");

@@ -26,8 +26,7 @@ def main(action: str, *arguments: str) -> None:
         compile_lesson(*arguments)
     elif action == "has-pascal":
         print("yes" if pascal_is_cached() else "no")
-    elif not pascal_is_cached():
-        print("Fetching Free Pascal for i386 into the cache, for the pascal lesson.", flush=True)
+    else:
         pascal_compiler()
 
 

@@ -71,7 +71,8 @@ class Image:
     def _contents(self) -> dict[str, Path | bytes]:
         files = {**self._files, **self._programs, "/init": INIT}
         libraries.add_libraries(files, INIT, [])
-        contents = {**files, "/menu": menu.encode(self.entries, self._options, self._arguments)}
+        contents: dict[str, Path | bytes] = dict(files)
+        contents["/menu"] = menu.encode(self.entries, self._options, self._arguments)
         needed = GRUB_SIZE + machine.KERNEL_END + contents_size(contents)
         if needed > self._options.mem << 20:
             raise CutawayError(f"the image would need {(needed >> 20) + 1} MB of memory to boot, "
