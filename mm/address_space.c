@@ -80,6 +80,12 @@ static bool ram_could_hold(const struct region *model, uint32_t size)
     return !(model->flags & REGION_CHARGED) || size / PAGE_SIZE <= frame_total_count();
 }
 
+/* Pages that can only be a file's own are left for the child to touch again, as on Linux. */
+static bool may_have_private_pages(const struct region *region)
+{
+    return !region->backing || region->flags & (REGION_CHARGED | REGION_NO_RESERVE);
+}
+
 static bool inherit(struct address_space *original, struct address_space *copy,
                     const struct region *region)
 {
@@ -91,7 +97,9 @@ static bool inherit(struct address_space *original, struct address_space *copy,
     model.flags &= ~REGION_LOCKED;
     if (region_add(copy, &model) != 0)
         return false;
-    return region->flags & REGION_WIPE_ON_FORK || share_pages(original, copy, region);
+    if (region->flags & REGION_WIPE_ON_FORK || !may_have_private_pages(region))
+        return true;
+    return share_pages(original, copy, region);
 }
 
 struct address_space *space_fork(struct address_space *original)

@@ -56,12 +56,10 @@ static enum fault_outcome page_copy_on_write(const struct region *region, vaddr_
 {
     paddr_t frame = pte_frame(*entry);
     if (frame_is_shared(frame)) {
-        paddr_t copy = frame_alloc();
+        paddr_t copy = frame == zero_frame ? frame_alloc_zeroed() : frame_alloc();
         if (copy == NO_FRAME)
             return FAULT_NO_MEMORY;
-        if (frame == zero_frame)
-            memset(physical_to_kernel(copy), 0, PAGE_SIZE);
-        else
+        if (frame != zero_frame)
             memcpy(physical_to_kernel(copy), physical_to_kernel(frame), PAGE_SIZE);
         frame_release(frame);
         frame = copy;

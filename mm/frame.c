@@ -9,7 +9,7 @@ union frame {
 };
 
 static union frame *frames;
-static paddr_t first_free;
+static paddr_t stale_frames, zeroed_frames; /* the free ones, in two lists */
 static uint32_t free_count, total_count;
 
 uint32_t allocation_countdown;
@@ -19,10 +19,10 @@ static union frame *record_of(paddr_t frame)
     return &frames[frame / PAGE_SIZE];
 }
 
-static void make_free(paddr_t frame)
+static void make_free(paddr_t *list, paddr_t frame)
 {
-    record_of(frame)->next_free = first_free;
-    first_free = frame;
+    record_of(frame)->next_free = *list;
+    *list = frame;
     free_count++;
 }
 
@@ -41,25 +41,32 @@ void frame_add_range(paddr_t start, paddr_t end)
     start = page_round_up(MAX(start, PAGE_SIZE));
     /* Downward, so that the lowest frames are handed out first. */
     for (end = page_round_down(end); end > start; end -= PAGE_SIZE) {
-        make_free(end - PAGE_SIZE);
+        make_free(&stale_frames, end - PAGE_SIZE);
         total_count++;
     }
 }
 
-paddr_t frame_alloc(void)
+static paddr_t take_from(paddr_t *list)
 {
-    paddr_t frame = first_free;
+    paddr_t frame = *list;
     if (frame == NO_FRAME || allocation_should_fail())
         return NO_FRAME;
-    first_free = record_of(frame)->next_free;
+    *list = record_of(frame)->next_free;
     record_of(frame)->users = 1;
     free_count--;
     return frame;
 }
 
+paddr_t frame_alloc(void)
+{
+    return take_from(stale_frames != NO_FRAME ? &stale_frames : &zeroed_frames);
+}
+
 paddr_t frame_alloc_zeroed(void)
 {
-    paddr_t frame = frame_alloc();
+    if (zeroed_frames != NO_FRAME)
+        return take_from(&zeroed_frames);
+    paddr_t frame = take_from(&stale_frames);
     if (frame != NO_FRAME)
         memset(physical_to_kernel(frame), 0, PAGE_SIZE);
     return frame;
@@ -75,7 +82,13 @@ void frame_release(paddr_t frame)
 {
     ASSERT(frame != NO_FRAME && record_of(frame)->users > 0);
     if (--record_of(frame)->users == 0)
-        make_free(frame);
+        make_free(&stale_frames, frame);
+}
+
+void frame_release_zeroed(paddr_t frame)
+{
+    ASSERT(record_of(frame)->users == 1);
+    make_free(&zeroed_frames, frame);
 }
 
 bool frame_is_shared(paddr_t frame)

@@ -24,6 +24,9 @@ paddr_t frame_hold(paddr_t frame);
 void frame_release(paddr_t frame);
 bool frame_is_shared(paddr_t frame);
 
+/* Frees an unshared frame that holds only zeros, which saves clearing it for its next use. */
+void frame_release_zeroed(paddr_t frame);
+
 uint32_t frame_free_count(void);
 uint32_t frame_total_count(void);
 

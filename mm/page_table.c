@@ -4,16 +4,6 @@
 #include "mm/frame.h"
 #include "mm/mmu.h"
 
-static unsigned directory_index(vaddr_t address)
-{
-    return address / TABLE_SPAN;
-}
-
-static unsigned table_index(vaddr_t address)
-{
-    return address / PAGE_SIZE % TABLE_ENTRIES;
-}
-
 pte_t *page_directory_create(void)
 {
     paddr_t frame = frame_alloc();
@@ -25,15 +15,6 @@ pte_t *page_directory_create(void)
 void page_directory_destroy(pte_t *directory)
 {
     frame_release(kernel_to_physical(directory));
-}
-
-pte_t *page_entry(pte_t *directory, vaddr_t address)
-{
-    pte_t directory_entry = directory[directory_index(address)];
-    if ((directory_entry & (PTE_PRESENT | PTE_LARGE)) != PTE_PRESENT)
-        return NULL;
-    pte_t *table = physical_to_kernel(pte_frame(directory_entry));
-    return &table[table_index(address)];
 }
 
 pte_t *page_entry_create(pte_t *directory, vaddr_t address)
@@ -51,35 +32,11 @@ pte_t *page_entry_create(pte_t *directory, vaddr_t address)
     return page_entry(directory, address);
 }
 
-pte_t *page_find_resident(pte_t *directory, vaddr_t *page, vaddr_t end)
-{
-    for (vaddr_t at = *page; at < end;) {
-        vaddr_t table_end = MIN(end, (directory_index(at) + 1) * TABLE_SPAN);
-        pte_t *entry = page_entry(directory, at);
-        for (; entry && at < table_end; entry++, at += PAGE_SIZE) {
-            if (*entry) {
-                *page = at;
-                return entry;
-            }
-        }
-        at = table_end;
-    }
-    return NULL;
-}
-
-void page_set(pte_t *entry, vaddr_t page, pte_t value)
-{
-    bool may_be_cached = *entry & PTE_PRESENT;
-    *entry = value;
-    if (may_be_cached)
-        mmu_forget_page(page);
-}
-
 void page_table_free(pte_t *directory, vaddr_t address)
 {
     pte_t *directory_entry = &directory[directory_index(address)];
     if (*directory_entry) {
-        frame_release(pte_frame(*directory_entry));
+        frame_release_zeroed(pte_frame(*directory_entry));
         page_set(directory_entry, address, 0);
     }
 }

@@ -7,7 +7,7 @@
  * its low bits. A table entry is 0 exactly when its page has no frame. */
 #pragma once
 
-#include "mm/layout.h"
+#include "mm/mmu.h"
 
 typedef uint32_t pte_t;
 
@@ -22,6 +22,16 @@ typedef uint32_t pte_t;
 /* Maps the kernel's gigabyte alone. boot/entry.asm fills it in. */
 extern pte_t kernel_directory[TABLE_ENTRIES];
 
+static inline unsigned directory_index(vaddr_t address)
+{
+    return address / TABLE_SPAN;
+}
+
+static inline unsigned table_index(vaddr_t address)
+{
+    return address / PAGE_SIZE % TABLE_ENTRIES;
+}
+
 static inline paddr_t pte_frame(pte_t entry)
 {
     return page_round_down(entry);
@@ -34,16 +44,40 @@ pte_t *page_directory_create(void);
 void page_directory_destroy(pte_t *directory);
 
 /* The table entry for ADDRESS, or NULL if there is no table for it. */
-pte_t *page_entry(pte_t *directory, vaddr_t address);
+static inline pte_t *page_entry(pte_t *directory, vaddr_t address)
+{
+    pte_t directory_entry = directory[directory_index(address)];
+    if ((directory_entry & (PTE_PRESENT | PTE_LARGE)) != PTE_PRESENT)
+        return NULL;
+    pte_t *table = physical_to_kernel(pte_frame(directory_entry));
+    return &table[table_index(address)];
+}
 
 /* The same, making the table if need be. NULL means that memory ran out. */
 pte_t *page_entry_create(pte_t *directory, vaddr_t address);
 
 /* Moves *PAGE up to the first page before END that has a frame, and returns its entry, or NULL. */
-pte_t *page_find_resident(pte_t *directory, vaddr_t *page, vaddr_t end);
+static inline pte_t *page_find_resident(pte_t *directory, vaddr_t *page, vaddr_t end)
+{
+    while (*page < end) {
+        vaddr_t table_end = MIN(end, (directory_index(*page) + 1) * TABLE_SPAN);
+        pte_t *entry = page_entry(directory, *page);
+        for (; entry && *page < table_end; entry++, *page += PAGE_SIZE)
+            if (*entry)
+                return entry;
+        *page = table_end;
+    }
+    return NULL;
+}
 
 /* Sets the ENTRY of PAGE, so that the CPU notices. */
-void page_set(pte_t *entry, vaddr_t page, pte_t value);
+static inline void page_set(pte_t *entry, vaddr_t page, pte_t value)
+{
+    bool may_be_cached = *entry & PTE_PRESENT;
+    *entry = value;
+    if (may_be_cached)
+        mmu_forget_page(page);
+}
 
 /* Frees the table that covers ADDRESS, if there is one. Its pages have no frames. */
 void page_table_free(pte_t *directory, vaddr_t address);

@@ -43,11 +43,13 @@ static enum fault_outcome as_onlooker(struct address_space *space, vaddr_t addre
 static enum fault_outcome by_force(struct address_space *space, vaddr_t address, enum access access,
                                    paddr_t *frame)
 {
-    const struct region *region = region_containing(space, address);
+    struct region *region = region_containing(space, address);
     if (!region && !(region = stack_grow_to(space, address)))
         return FAULT_UNMAPPED;
     if (region->flags & REGION_SHARED && !(region->protection & PROT_WRITE))
         return FAULT_FORBIDDEN;
+    if (region->backing && !(region->flags & REGION_SHARED))
+        region->flags |= REGION_CHARGED; /* it now has a page of its own, which fork must pass on */
     enum fault_outcome outcome = fault_supply_page(space, region, page_round_down(address), access);
     return outcome == FAULT_RESOLVED ? as_onlooker(space, address, access, frame) : outcome;
 }

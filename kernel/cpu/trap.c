@@ -2,9 +2,11 @@
 
 #include "kernel/cpu/x86.h"
 #include "kernel/devices/interrupts.h"
+#include "kernel/explain/explain.h"
 #include "kernel/gdb/gdb.h"
 #include "kernel/process/process.h"
 #include "kernel/syscall/syscall.h"
+#include "lib/string.h"
 
 /* Interrupt gates turn interrupts off on the way in (Intel SDM 3A, 6.11). */
 #define GATE_FOR_CPU 0x8E00
@@ -57,9 +59,25 @@ static void trap_from_program(struct trap_frame *frame)
         exception_handle(frame);
 }
 
+/* QEMU lets a program's iret enter virtual 8086 mode, which a real CPU would not. The frame is
+ * then four words longer, and there is nothing sensible to return to. */
+__attribute__((cold, noinline)) static _Noreturn void
+trap_from_8086_mode(const struct trap_frame *frame)
+{
+    struct signal_info info = kernel_signal(SIGSEGV);
+    if (frame->vector >= VECTOR_FIRST_IRQ && frame->vector != VECTOR_SYSCALL)
+        irq_handle(frame->vector - VECTOR_FIRST_IRQ);
+    memmove(current->frame, frame, sizeof *frame);
+    trap_frame_sanitise(current->frame);
+    explain_death(&info);
+    process_exit(SIGSEGV);
+}
+
 /* Called by trap_entry.asm. */
 void trap(struct trap_frame *frame)
 {
+    if (frame->eflags & EFLAGS_VIRTUAL_8086)
+        trap_from_8086_mode(frame);
     if (!trap_is_from_user(frame)) {
         trap_from_kernel(frame);
         return;

@@ -6,6 +6,7 @@
 #define EFLAGS_TRAP 0x00100u
 #define EFLAGS_INTERRUPTS 0x00200u
 #define EFLAGS_DIRECTION 0x00400u
+#define EFLAGS_VIRTUAL_8086 0x20000
 #define EFLAGS_USER_CHANGEABLE 0x40DD5u /* the arithmetic flags, trap, direction and alignment */
 
 /* For the control and debug registers: READ_REGISTER(cr2). */

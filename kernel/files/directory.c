@@ -37,16 +37,21 @@ struct entry *directory_entry_from(const struct inode *directory, uint32_t posit
 
 int directory_add(struct inode *directory, const char *name, struct inode *inode)
 {
-    if (!storage_take(STORAGE_PER_NAME))
+    /* /proc must work even when /tmp is full. */
+    bool is_kernels = directory->belongs_to_root && !inode_permits(directory, MAY_WRITE);
+    size_t storage = is_kernels ? 0 : STORAGE_PER_NAME;
+    if (!storage_take(storage))
         return -ENOSPC;
     struct entry *entry = kmalloc(sizeof *entry + strlen(name) + 1);
     if (!entry) {
-        storage_return(STORAGE_PER_NAME);
+        storage_return(storage);
         return -ENOMEM;
     }
     /* Positions count down, so the newest name is listed first, as in Linux's tmpfs. */
-    *entry = (struct entry){
-        .position = --directory->last_position, .directory = directory, .inode = inode_hold(inode)};
+    *entry = (struct entry){.position = --directory->last_position,
+                            .storage = storage,
+                            .directory = directory,
+                            .inode = inode_hold(inode)};
     memcpy(entry->name, name, strlen(name) + 1);
     directory_remove(directory, name);
     tree_insert_before(&directory->names, tree_search(&directory->names, name_precedes, name),
@@ -81,8 +86,8 @@ void directory_remove(struct inode *directory, const char *name)
         remember_path(inode);
     tree_remove(&directory->names, &entry->by_name);
     tree_remove(&directory->listing, &entry->by_position);
+    storage_return(entry->storage);
     kfree(entry);
-    storage_return(STORAGE_PER_NAME);
     inode_mark_modified(directory);
     inode->links--;
     inode->changed = clock_coarse_date();

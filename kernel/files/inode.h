@@ -25,6 +25,7 @@ enum permission {
 struct entry {
     struct tree_node by_name, by_position;
     uint32_t position; /* in a listing; it stays the same while other names come and go */
+    uint32_t storage;  /* what it is charged */
     struct inode *directory, *inode;
     char name[];
 };

@@ -17,6 +17,9 @@ struct pipe {
     unsigned opens; /* so that a waiting open notices a partner who has left again */
 };
 
+/* No process is seen to hold these, so they may not grow to where one is killed for them. */
+static uint32_t frames_in_pipes;
+
 static size_t filled(const struct pipe *pipe)
 {
     return pipe->given - pipe->taken;
@@ -45,9 +48,10 @@ static void pipe_close(struct file *file)
     wake_all(pipe);
     if (pipe->readers || pipe->writers)
         return;
-    for (unsigned i = 0; i < PIPE_PAGES; i++)
-        if (pipe->frames[i] != NO_FRAME)
-            frame_release(pipe->frames[i]);
+    for (unsigned i = 0; i < PIPE_PAGES && pipe->frames[i] != NO_FRAME; i++) {
+        frame_release(pipe->frames[i]);
+        frames_in_pipes--;
+    }
     kfree(pipe);
     file->inode->pipe = NULL;
 }
@@ -103,8 +107,11 @@ static long pipe_read(struct file *file, struct transfer *transfer)
 static int give(struct pipe *pipe, vaddr_t from, size_t count)
 {
     paddr_t *frame = frame_at(pipe, pipe->given);
-    if (*frame == NO_FRAME && (*frame = frame_alloc()) == NO_FRAME)
-        return -ENOMEM;
+    if (*frame == NO_FRAME) {
+        if (frames_in_pipes >= frame_total_count() / 4 || (*frame = frame_alloc()) == NO_FRAME)
+            return -ENOMEM;
+        frames_in_pipes++;
+    }
     int error = copy_from_user(bytes_at(pipe, pipe->given), from, count);
     pipe->given += error ? 0 : count;
     return error;

@@ -7,6 +7,8 @@
 static uint32_t size_of(const struct process *process)
 {
     uint32_t pages = process->space->resident;
+    if (process->pid == INIT_PID)
+        return 0;                                        /* as on Linux, it goes last */
     return process == first_process ? pages / 2 : pages; /* its end would be everyone's */
 }
 

@@ -60,7 +60,7 @@ void syscall_report_missing(void)
     }
 }
 
-static long dispatch(const struct trap_frame *frame)
+static inline long dispatch(const struct trap_frame *frame)
 {
     uint32_t number = frame->syscall_number;
     if (number >= SYSCALL_NUMBERS)
