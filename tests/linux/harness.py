@@ -17,7 +17,7 @@ from cutaway.paths import BUILD, ROOT
 HERE = Path(__file__).parent
 CROSS_LIBRARIES = Path("/usr/i686-linux-gnu/lib")
 PRODUCTS = BUILD / "tests"
-PATIENCE = 900  # seconds; only a hung kernel comes near it
+PATIENCE = 600  # seconds; only a hung kernel comes near it
 
 # These give Linux Cutaway's addresses and page size, and keep its messages off the console.
 LINUX_OPTIONS = (
