@@ -24,6 +24,7 @@ static struct process *next_runnable(void)
     struct process *process = current;
     do {
         process = process_after(&process->link) ?: process_after(&all_processes);
+        ASSERT(process);
         if (process->state == RUNNABLE)
             return process;
     } while (process != current);

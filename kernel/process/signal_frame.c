@@ -73,7 +73,7 @@ int signal_stack_set(vaddr_t esp, struct signal_stack stack)
     if (stack.flags != 0 && stack.flags != SS_ONSTACK && stack.flags != SS_DISABLE)
         return -EINVAL;
     if (stack.flags == SS_DISABLE)
-        stack.base = stack.size = 0;
+        stack = (struct signal_stack){0};
     else if (stack.size < MINSIGSTKSZ)
         return -ENOMEM;
     current->signals.alternate_stack = stack;
@@ -126,13 +126,15 @@ static int write_frame(const struct trap_frame *frame, const struct signal_actio
             {0x58, 0xB8, __NR_sigreturn, 0x80CD}};
         return copy_to_user(at, &plain, sizeof plain);
     }
+    struct signal_stack stack = current->signals.alternate_stack;
+    stack.flags = stack.size ? 0 : SS_DISABLE;
     struct info_frame full = {
         .return_address = return_address(action, at + offsetof(struct info_frame, trampoline)),
         .number = info->number,
         .info_address = at + offsetof(struct info_frame, info),
         .context_address = at + offsetof(struct info_frame, user),
         .info = *info,
-        .user = {0, 0, current->signals.alternate_stack, context_of(frame, fpu, mask), mask},
+        .user = {0, 0, stack, context_of(frame, fpu, mask), mask},
         .trampoline = {0x90, 0xB8, __NR_rt_sigreturn, 0x80CD},
     };
     return copy_to_user(at, &full, sizeof full);

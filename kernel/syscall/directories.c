@@ -1,5 +1,6 @@
 /* The calls that enter and list directories, and read links. */
 #include "kernel/files/path.h"
+#include "kernel/files/proc.h"
 #include "kernel/process/process.h"
 #include "kernel/process/user.h"
 #include "lib/string.h"
@@ -72,6 +73,8 @@ long sys_getdents64(int descriptor, vaddr_t result, size_t capacity)
     if (!S_ISDIR(file->inode->mode))
         return -ENOTDIR;
 
+    if (file->position == 0)
+        proc_prepare(file->inode, NULL);
     long done = 0;
     for (struct directory_record record; record_at(file->inode, file->position, &record);) {
         int error = record.size > capacity - done

@@ -3,7 +3,6 @@
 
 #include "kernel/devices/terminal.h"
 #include "kernel/files/path.h"
-#include "kernel/files/proc.h"
 #include "kernel/process/process.h"
 #include "kernel/process/user.h"
 #include "lib/string.h"
@@ -84,7 +83,6 @@ long sys_openat(int start, vaddr_t path, int flags, uint32_t mode)
         contents_resize(place.inode, 0);
         inode_mark_modified(place.inode);
     }
-    proc_prepare(place.inode, NULL);
     return open_inode(place.inode, flags);
 }
 

@@ -5,7 +5,7 @@
  *     |a line of the job's output
  *     @end WAIT-STATUS FRAMES-LOST
  *
- * With "--exec PROGRAM ARG..." it becomes that program instead, with the console as its terminal.
+ * With "--exec PROGRAM ARG..." it runs that program instead, with the console as its terminal.
  */
 #define _GNU_SOURCE
 #include <dirent.h>
@@ -190,8 +190,9 @@ int main(int argc, char **argv)
         become_ordinary();
     require(chdir("/tmp") == 0, "/tmp");
     if (argc > 2 && strcmp(argv[1], "--exec") == 0) {
-        execve(argv[2], argv + 2, environment);
-        require(false, argv[2]);
+        if (fork() == 0) /* Linux lets Ctrl-Z stop no job that init itself has started */
+            require(execve(argv[2], argv + 2, environment) == 0, argv[2]);
+        return wait(NULL) < 0;
     }
     printf("\n@ready\n");
     run_jobs(argv + 1);

@@ -35,7 +35,7 @@ CONVERSATION = [
     ("sh -c 'echo waiting; exec sleep 1000'\r", "\nwaiting\r\n"),
     ("\x1a", PROMPT),
     ("jobs\r", PROMPT),
-    ("kill -9 %1; while kill -0 %1; do sleep 0.1; done 2> /dev/null; jobs > /dev/null\r", PROMPT),
+    ("kill -9 %1; sleep 1; jobs\r", PROMPT),
     ("stty -echo; echo secret; read word; stty echo; echo \"<$word>.\"\r", "\nsecret\r\n"),
     ("hidden\r", PROMPT),
 ]

@@ -135,7 +135,9 @@ static void do_nothing(int number)
 CASE(virtual_8086_mode)
 {
     for (uint32_t segment = 0x1000; segment < 0x1004; segment++)
-        CHECK(WIFSIGNALED(SACRIFICE(ASM("push $0x20202; push %0; push $0; iret" : : "r"(segment)))));
+        CHECK(WIFSIGNALED(SACRIFICE(ASM("push $0x20202; push %0; push $0; iret"
+                                        :
+                                        : "r"(segment)))));
 }
 
 CASE(no_stack)

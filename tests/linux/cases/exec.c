@@ -112,7 +112,8 @@ CASE(program_written_just_now)
     int file = open("copy", O_RDONLY | O_CLOEXEC);
     CHECK(unlink("copy") == 0 && dup3(file, 9, O_CLOEXEC) == 9);
     IN_CHILD(SHOW(execv("/dev/fd/9", plain)));
-    CHECK(status_of(SPAWN(close(1), close(2), fexecve(file, plain, environ), _exit(99))) >> 8 != 99);
+    CHECK(status_of(SPAWN(close(1), close(2), fexecve(file, plain, environ), _exit(99))) >> 8 !=
+          99);
 }
 
 CASE(running_program_cannot_be_written)

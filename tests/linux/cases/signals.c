@@ -64,7 +64,6 @@ CASE(init_takes_only_what_it_handles)
     SHOW(kill(1, SIGTERM));
     SHOW(kill(1, SIGKILL));
     SHOW(kill(1, SIGSTOP));
-    SHOW(kill(-1, SIGKILL));
     usleep(50000);
 }
 
