@@ -48,6 +48,12 @@ def test_the_commands_that_it_suggests_for_a_copy_work(tmp_path):
     assert (shell.returncode, shell.stdout) == (0, output(NAMES[3]))
 
 
+def test_a_reader_that_stops_early_gets_no_complaint():
+    shell = subprocess.run(["sh", "-c", '"$0" lesson layout | head -1', CUTAWAY],
+                           capture_output=True, text=True, timeout=PATIENCE)
+    assert shell.stdout.startswith("Lesson layout") and shell.stderr == ""
+
+
 def test_run_takes_a_name_and_gives_the_programs_own_status():
     run = cutaway("run", "null")
     assert (run.returncode, run.stdout) == (139, output("null"))

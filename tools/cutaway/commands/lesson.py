@@ -3,6 +3,7 @@ runs its program, and sets an exercise. The status is 0 if the program ended as 
 some is by a segmentation fault."""
 
 import argparse
+import signal
 import sys
 from pathlib import Path
 
@@ -45,6 +46,8 @@ def _take(lesson: Lesson) -> int:
         print(flush=True)
 
     status = run(lesson.sources, [], Options()).exit_code
+    if status - 128 in (signal.SIGINT, signal.SIGPIPE):  # the reader's doing, not the lesson's
+        return status
     if status != lesson.intended_status:
         print(f"cutaway: lesson {lesson.name} did not end as intended: its status was {status}, "
               f"not {lesson.intended_status}", file=sys.stderr)
