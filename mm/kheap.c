@@ -7,7 +7,9 @@
 
 static pte_t *entry_of(vaddr_t page)
 {
-    return page_entry(kernel_directory, page);
+    pte_t *entry = page_entry(kernel_directory, page);
+    ASSERT(entry); /* kheap_init made every table */
+    return entry;
 }
 
 bool kheap_init(void)

@@ -8,8 +8,8 @@
 typedef enum fault_outcome frame_finder(struct address_space *space, vaddr_t address,
                                         enum access access, paddr_t *frame);
 
-static enum fault_outcome as_program(struct address_space *space, vaddr_t address,
-                                     enum access access, paddr_t *frame)
+static inline enum fault_outcome as_program(struct address_space *space, vaddr_t address,
+                                            enum access access, paddr_t *frame)
 {
     pte_t needed = PTE_PRESENT | PTE_USER | (access == ACCESS_WRITE ? PTE_WRITABLE : 0);
     pte_t *entry = page_entry(space->directory, address);

@@ -65,6 +65,7 @@ __attribute__((cold, noinline)) static _Noreturn void
 trap_from_8086_mode(const struct trap_frame *frame)
 {
     struct signal_info info = kernel_signal(SIGSEGV);
+    current->signals.last_trap = (struct trap_record){SIGSEGV, VECTOR_PROTECTION, 0, frame->eip, 0};
     if (frame->vector >= VECTOR_FIRST_IRQ && frame->vector != VECTOR_SYSCALL)
         irq_handle(frame->vector - VECTOR_FIRST_IRQ);
     memmove(current->frame, frame, sizeof *frame);

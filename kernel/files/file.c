@@ -90,7 +90,8 @@ unsigned file_poll(const struct file *file)
     const struct file_operations *operations = file->inode->operations;
     if (file->flags & O_PATH)
         return POLLNVAL;
-    return operations->poll ? operations->poll(file) : POLLIN | POLLOUT;
+    unsigned events = operations->poll ? operations->poll(file) : POLLIN | POLLOUT;
+    return events | (events & POLLIN ? POLLRDNORM : 0) | (events & POLLOUT ? POLLWRNORM : 0);
 }
 
 int file_wait(const struct file *file, const void *channel, nanoseconds_t deadline)

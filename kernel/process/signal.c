@@ -1,7 +1,6 @@
 /* Sending signals, and the queue where they wait. */
 #include "kernel/process/process.h"
 #include "lib/format.h"
-#include "lib/string.h"
 
 #define IGNORED_BY_DEFAULT \
     (SIGNAL_BIT(SIGCHLD) | SIGNAL_BIT(SIGCONT) | SIGNAL_BIT(SIGURG) | SIGNAL_BIT(SIGWINCH))
@@ -60,8 +59,8 @@ void signal_set_temporary_mask(signal_set blocked)
 
 static void remove_at(struct signal_state *signals, unsigned index)
 {
-    struct signal_info *gap = &signals->queue[index];
-    memmove(gap, gap + 1, (--signals->queued - index) * sizeof *gap);
+    for (signals->queued--; index < signals->queued; index++)
+        signals->queue[index] = signals->queue[index + 1];
     signals->pending = 0;
     for (unsigned i = 0; i < signals->queued; i++)
         signals->pending |= SIGNAL_BIT(signals->queue[i].number);

@@ -80,7 +80,7 @@ static void write_records(char letter)
 CASE(small_writes_are_atomic)
 {
     CHECK(pipe(ends) == 0);
-    for (char letter = 'a'; letter < 'e'; letter++)
+    for (int letter = 'a'; letter < 'e'; letter++)
         SPAWN(write_records(letter));
     close(4);
     FILE *input = fdopen(3, "r");

@@ -23,7 +23,7 @@ CASE(memory_is_copied)
         CHECK(read(ends[0], &byte, 1) == 1 && getppid() == parent && getpid() == gettid());
         CHECK(data == 1 && zeros == 0 && local == 1 && *heap == 0);
         data = zeros = local = *heap = 3;
-        _exit(7);
+        _exit(local + 4);
     }
     data = zeros = local = *heap = 2;
     CHECK(write(ends[1], "x", 1) == 1);
