@@ -44,7 +44,7 @@ def check_name(name: str) -> None:
     if not name.endswith(".c"):
         raise CutawayError(f"--heap takes a FILE.c or one of {', '.join(NAMES)}, not '{name}'")
     if not os.path.isfile(name):
-        raise CutawayError(f"{name}: no such file; `cutaway lab --starter` prints one to begin with")
+        raise CutawayError(f"{name}: no such file; `cutaway lab --starter` prints one to edit")
 
 
 def _run(tool: str, *arguments: str | Path, failure: str | None = None) -> str:

@@ -1,9 +1,11 @@
-"""The generated traces. `python3 -m cutaway.lab.patterns` writes them again."""
+"""Writes the generated traces into a directory."""
 
+import argparse
 import random
 from collections.abc import Callable, Iterator
+from pathlib import Path
 
-from .trace_file import SHIPPED, Operation, text_of
+from .trace_file import Operation, text_of
 
 Pattern = Iterator[Operation]
 
@@ -60,6 +62,38 @@ def shipped() -> dict[str, Pattern]:
     }
 
 
+def varied(seed: int) -> dict[str, Pattern]:
+    """The same kinds with other sizes, for judging an allocator on traces that it has not seen."""
+    chance = random.Random(seed)
+
+    def between(low: int, high: int) -> int:
+        return int(low * (high / low) ** chance.random())
+
+    largest, powers = between(4000, 40_000), between(9, 15)
+    return {
+        "merging": merging(between(1000, 10_000), 600),
+        "alternating-small": alternating(between(8, 64), between(80, 500), between(1000, 4000)),
+        "alternating-large": alternating(between(64, 500), between(1000, 8000), between(500, 2000)),
+        "random-uniform": scattered(seed, lambda each: 1 + int(largest * each.random()), 2000),
+        "random-skewed": scattered(seed, lambda each: int(4 * 2 ** (powers * each.random())), 3000),
+        "growing-one": growing(1, between(100, 5000), between(4, 300), between(8, 200),
+                               between(500, 3000)),
+        "growing-three": growing(3, between(100, 5000), between(4, 300), between(8, 200),
+                                 between(500, 3000)),
+    }
+
+
+def write(patterns: dict[str, Pattern], directory: Path) -> list[Path]:
+    paths = [directory / f"{name}.rep" for name in patterns]
+    for path, pattern in zip(paths, patterns.values()):
+        path.write_text(text_of(list(pattern)))
+    return paths
+
+
 if __name__ == "__main__":
-    for name, pattern in shipped().items():
-        (SHIPPED / f"{name}.rep").write_text(text_of(list(pattern)))
+    parser = argparse.ArgumentParser(prog="python3 -m cutaway.lab.patterns", description=__doc__)
+    parser.add_argument("directory", type=Path)
+    parser.add_argument("--seed", type=int, help="vary the sizes; without it, the shipped traces")
+    args = parser.parse_args()
+    args.directory.mkdir(parents=True, exist_ok=True)
+    write(shipped() if args.seed is None else varied(args.seed), args.directory)

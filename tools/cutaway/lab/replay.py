@@ -30,7 +30,7 @@ ADVICE = {
     "out-of-memory": "Use freed blocks again, or raise --mem.",
 }
 USUAL_ADVICE = ("Check the heap's lists and headers after every operation, with assert: the "
-                "mistake was often made earlier. --cflags -O0 keeps every variable for this report.")
+                "mistake was often made earlier. --cflags -O0 keeps every variable in view.")
 
 
 @dataclass

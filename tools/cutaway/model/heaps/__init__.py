@@ -19,9 +19,11 @@ if TYPE_CHECKING:
 
 def _replaces_malloc() -> bool:
     """With one of our heaps, or with an allocator of its own, whose layout is unknown."""
-    own = gdb.lookup_global_symbol("malloc")
-    return bool(gdb.lookup_static_symbol("cutaway_heap")
-                or own and symbols.is_own_source(own.symtab))
+    malloc = gdb.lookup_global_symbol("malloc")
+    source = None
+    if malloc and malloc.is_function:
+        source = gdb.find_pc_line(int(malloc.value().address)).symtab
+    return bool(gdb.lookup_static_symbol("cutaway_heap")) or symbols.is_own_source(source)
 
 
 def readers(snapshot: "Snapshot") -> list[Reader]:

@@ -10,6 +10,7 @@ from .. import symbols
 from ..cxx_names import plain_name
 from ..data import PAGE_SIZE, WORD
 from ..heap_data import Block, CallSite, Piece, SourcePlace
+from ..source_names import file_of, path_of
 from ..text import counted
 from .reader import Reader, is_heap_source
 
@@ -87,8 +88,8 @@ def call_site(return_addresses: tuple[int, ...]) -> CallSite | None:
         line = gdb.find_pc_line(pc)
         name = symbols.function_name(pc)
         if symbols.is_own_source(line.symtab) and not is_heap_source(line.symtab):
-            site.places.append(SourcePlace(name or "?", line.symtab.filename,
-                                           line.symtab.fullname(), line.line))
+            site.places.append(SourcePlace(name or "?", file_of(line.symtab), path_of(line.symtab),
+                                           line.line))
         elif not site.places and not (is_heap_source(line.symtab) and "_" in (name or "")):
             # malloc or realloc will do, but not the heap's inner functions.
             site.through = name and plain_name(name)

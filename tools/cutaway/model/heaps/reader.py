@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import gdb
 
 from ..heap_data import Bitmap, Block, Chain, Heap, Piece, blocks_in
+from ..source_names import file_of
 from ..text import address_text
 
 if TYPE_CHECKING:
@@ -32,7 +33,7 @@ def variable(name: str) -> gdb.Value | None:
 
 
 def is_heap_source(symtab: gdb.Symtab | None) -> bool:
-    return symtab is not None and "lib/heap/" in symtab.filename
+    return symtab is not None and "lib/heap/" in file_of(symtab)
 
 
 def elements(array: gdb.Value) -> list[gdb.Value]:
