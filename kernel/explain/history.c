@@ -4,6 +4,8 @@
 #include "lib/string.h"
 #include "mm/user_copy.h"
 
+#define INHERITED_STACKS 4 /* copying them all would be a good part of a fork */
+
 void history_clear(struct history *history)
 {
     history->unmap_count = 0;
@@ -12,8 +14,16 @@ void history_clear(struct history *history)
 
 void history_copy(struct history *to, const struct history *from)
 {
-    size_t kept = MIN(from->unmap_count, REMEMBERED_UNMAPS);
-    memcpy(to, from, offsetof(struct history, unmaps) + kept * sizeof *from->unmaps);
+    memcpy(to, from, offsetof(struct history, unmaps));
+    for (uint32_t age = 1; age <= MIN(from->unmap_count, REMEMBERED_UNMAPS); age++) {
+        uint32_t index = (from->unmap_count - age) % REMEMBERED_UNMAPS;
+        struct memory_event *event = &to->unmaps[index];
+        memcpy(event, &from->unmaps[index], offsetof(struct memory_event, stack));
+        if (age > INHERITED_STACKS)
+            event->stack_size = 0;
+        else
+            memcpy(event->stack, from->unmaps[index].stack, event->stack_size);
+    }
 }
 
 static void note(struct memory_event *event, const char *call, uint32_t size)

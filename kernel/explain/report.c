@@ -32,7 +32,9 @@ static void print_headline(const struct diagnosis *diagnosis, int signal)
     log_line("%s in %s, process %d: %s", signal_name(signal), current->name, current->pid,
              diagnosis->cause);
     struct sink *line = log_begin();
-    if (diagnosis->pc)
+    if (current->frame->vector == VECTOR_SYSCALL)
+        print(line, "the program"); /* not the nameless piece of glibc that makes the call */
+    else if (diagnosis->pc)
         code_print_name(line, diagnosis->pc);
     else
         print(line, "a function");

@@ -165,7 +165,7 @@ int main(void) {
     int i = 50000000;
     table[i] = 1; // here
 }
-""", "i = 50000000", "table has only 10 elements")
+""", "i = 50000000", "table has 10 elements")
 
 add("far_index_from_null", "wild-pointer", """
 int main(void) {
@@ -254,6 +254,13 @@ int main(void) {
         numbers[i] = i; // here
 }
 """, "The break is at", "--heap page")
+
+add("negative_length", "past-break", """
+int main(void) {
+    size_t length = 0;
+    memcpy(malloc(10), "abc", length - 1); // here
+}
+""", "memcpy, called by main", "length = 0")
 
 add("after_munmap", "use-after-unmap", """
 static void drop(char *page) {
@@ -348,6 +355,20 @@ static int descend(int depth) {
 }
 int main(void) { return descend(5); }
 """, "2 MB", "8 MB")
+
+add("recursion_without_frame_pointers", "stack-overflow", """
+__attribute__((noipa)) int down(int n) {
+    return down(n + 1) ^ n; // here
+}
+int main(void) { return down(0); }
+""", "400 or more frames", "32 bytes each", options="--cflags -O1 --cflags -fomit-frame-pointer")
+
+add("large_frame_and_a_library_call", "stack-overflow", """
+int main(void) {
+    char almost_all[8 * 1024 * 1024 - 1200];
+    snprintf(almost_all, 9, "%f", 1.5); // here
+}
+""", "one large frame")
 
 add("huge_array_in_main", "stack-overflow", """
 int main(void) {

@@ -174,3 +174,23 @@ def test_plain_gdb_opens_the_core(linking):
 def test_no_crash_no_core():
     assert cutaway("run", "--core", "core", c_program("")).returncode == 0
     assert not list(Path().glob("core*"))
+
+
+ROUTINES = """memcpy(e,ok,n) memcpy(e,ok+1,n) memcpy(ok,e,n) memmove(e+8,e,n) mempcpy(e,ok,n)
+    memset(e,1,n) memcmp(e,ok,n) memchr(e,0,n) strlen(e) strcpy(e,ok) strncpy(e,"b",n) strcat(e,ok)
+    strcmp(e,ok) strchr(e,'z') strrchr(e,'z') strstr(e,"zz") strspn(e,"a") strdup(e)
+    sprintf(e,"%s",ok) fwrite(e,1,n,tmpfile())""".split()
+
+
+@pytest.mark.parametrize("linking, room", [([], 101), ([], 96), (["--static"], 101)])
+def test_the_line_is_found_from_inside_each_string_routine(tmp_path, linking, room):
+    """Several of these are hand-written, and describe their frames wrongly."""
+    calls = "".join(f"\nif (!fork()) _exit(!{call}); wait(0);" for call in ROUTINES)
+    source = c_program(
+        "static char ok[999]; memset(ok, 'a', 900); size_t n = 500;"
+        "char *page = mmap(0, 8192, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);"
+        f"munmap(page + 4096, 4096); char *e = memset(page + 4096 - {room}, 'a', {room});{calls}")
+    report = run_with_json(tmp_path, *linking, "--cflags", "-fno-builtin", source).report
+    assert [(child["fault"]["line"], child["fault"]["message"].split(",")[0])
+            for child in report["children"]] == [
+        (line, call.split("(")[0]) for line, call in enumerate(ROUTINES, 3)]

@@ -86,7 +86,8 @@ def _gather_files(program: Program, words: list[str], options: Options, director
     files.update(copied)
     files[program.guest_path] = program.executable
 
-    nearby = [Path(word).parent for word in words]
+    named = [word for word in words if SHARED_LIBRARY.search(word)]
+    nearby = [Path(word).parent for word in named + words]
     nearby += [Path(flag[2:]) for flag in options.cflags if flag.startswith("-L")]
     libraries.add_libraries(files, program.executable, nearby)
     for path in filter(libraries.is_loadable, copied.values()):  # it may be run, or dlopened

@@ -66,7 +66,7 @@ class Session:
         self._resources = ExitStack()
 
     def __enter__(self) -> "Session":
-        options = self.options
+        options, log_path = self.options, self.options.serial_log
         settings = ["PATH=/bin", f"HOME={HOME}", *options.env]
         environment = dict(each.split("=", 1) for each in settings)
         launch = launch_file(self._arguments, list(map("=".join, environment.items())), self.wishes,
@@ -74,7 +74,7 @@ class Session:
                              self.terminal.window() + self.terminal.original_settings)
         with ExitStack() as resources:
             enter = resources.enter_context
-            self._log = SerialLog(options.serial_log and enter(options.serial_log.open("wb")))
+            self._log = SerialLog(enter(log_path.open("wb")) if log_path else None)
             resources.callback(self.terminal.restore)
             self.link: Link = enter(machine.boot(
                 self.directory, {**self.program.files, "/.launch": launch}, options.mem,

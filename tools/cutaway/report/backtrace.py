@@ -73,9 +73,9 @@ class Backtracer:
     def _sized(self, calls: list[Call]) -> list[Site]:
         sites = list(map(self.site_of, calls))
         for site, call in zip(sites, calls):
-            if call.own_code and call.kind == "call":
-                layout = self._snapshot.layout(call.level) if call.level < UNWOUND_BY_GDB else None
-                site.frame_size = layout.high - layout.low if layout else 0
+            if call.own_code and call.kind == "call" and self._snapshot.has_frame(call.level + 1):
+                site.frame_size = (self._snapshot.register("esp", call.level + 1)
+                                   - self._snapshot.register("esp", call.level))
         return sites
 
     def _ask_kernel(self, call: Call) -> list[Site]:

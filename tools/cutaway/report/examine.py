@@ -7,6 +7,7 @@ from pathlib import Path
 
 import gdb
 
+from ..debugger.misdescribed import correct_innermost_frame
 from ..model.data import PAGE_SIZE, WORD, Call
 from ..model.heaps import findings
 from ..model.snapshot import Snapshot
@@ -25,6 +26,8 @@ CALL_OPCODE = b"\xe8"
 def main(question: str, answer: str) -> None:
     request: Request = pickle.loads(Path(question).read_bytes())
     snapshot = Snapshot(search_depth=UNWOUND_BY_GDB)
+    if request.facts["cause"] != "smashed-return-address" and correct_innermost_frame(snapshot):
+        snapshot = Snapshot(search_depth=UNWOUND_BY_GDB)
     examination = _examine(snapshot, request)
     if request.core:
         write_core(snapshot, request)
@@ -177,9 +180,9 @@ def _find_who_called(seen: Examination, request: Request) -> None:
     event = request.facts["event"]
     stack = bytes.fromhex(event["stack"])
     gdb.selected_inferior().write_memory(event["esp"], stack)
-    gdb.newest_frame().select()
     gdb.execute("set language c")
     for register in "eip", "esp", "ebp":
+        gdb.newest_frame().select()  # each change may leave another frame selected
         gdb.execute(f"set ${register} = {event[register]}")
     snapshot = Snapshot()
     tracer = Backtracer(snapshot, request.typed_names)

@@ -62,6 +62,7 @@ def ask_gdb(session: Session, facts: Facts, module: str, core: Path | None = Non
         session.run_tool(command, stdout=output, stderr=subprocess.STDOUT, start_new_session=True,
                          env={**os.environ, "LC_ALL": "C.UTF-8"})
     if not answer.exists():
-        last_line = ["it said nothing", *log.read_text(errors="replace").splitlines()][-1]
+        said = log.read_text(errors="replace").removesuffix("Error while executing Python code.\n")
+        last_line = ["it said nothing", *said.splitlines()][-1]
         raise NoAnswer(f"GDB could not examine the program: {last_line}")
     return pickle.loads(answer.read_bytes())

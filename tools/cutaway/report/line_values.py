@@ -10,11 +10,14 @@ from ..model.data import Value
 from ..model.snapshot import Snapshot
 from ..model.values import length
 
+LONGEST_LINE = 1000
 NOT_CODE = re.compile(r"""//.*|/\*.*?(?:\*/|$)|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'""")
 NAME = r"[^\W\d]\w*"
 SUBSCRIPT = rf"\[\s*(?:(?P<number>\d+)|(?P<index>{NAME})\s*(?P<offset>[-+]\s*\d+)?)\s*\]"
 STEP = re.compile(rf"(?:\.|->)(?P<member>{NAME})|{SUBSCRIPT}")
 START = re.compile(rf"(?<![\w.])(?<!->){NAME}")
+# What comes before v in `int v[2]`, where the 2 is no subscript.
+DECLARES = re.compile(rf"(?!(?:return|else|sizeof|delete)\b)\b{NAME}\s+$")
 FUNCTIONS = (gdb.TYPE_CODE_FUNC, gdb.TYPE_CODE_METHOD)
 
 Chain = list[tuple[str, gdb.Value]]  # such as a, a->b and a->b[i]
@@ -24,7 +27,7 @@ class LineReader:
     def __init__(self, snapshot: Snapshot, level: int, source_line: str) -> None:
         self._snapshot = snapshot
         self._frame = snapshot.gdb_frame(level)
-        code = NOT_CODE.sub(" ", source_line)
+        code = NOT_CODE.sub(" ", source_line[:LONGEST_LINE])
         self._chains = [list(self._follow(code, start)) for start in START.finditer(code)]
 
     def values(self) -> list[Value]:
@@ -47,9 +50,9 @@ class LineReader:
                     continue
                 bare = whole.type.strip_typedefs()
                 if bare.code == gdb.TYPE_CODE_PTR:
-                    return f"That is {part_name}, and {name} is NULL." if int(whole) == 0 else None
+                    return None if int(whole) else f"The access is {part_name}, and {name} is NULL."
                 if bare.sizeof and not 0 <= int(part.address) - int(whole.address) < bare.sizeof:
-                    return f"That is {part_name}, but {name} has only {length(bare):,} elements."
+                    return f"The access is {part_name}, but {name} has {length(bare):,} elements."
         return None
 
     def _follow(self, code: str, start: re.Match[str]) -> Iterator[tuple[str, gdb.Value]]:
@@ -64,7 +67,7 @@ class LineReader:
             while value.type.code not in FUNCTIONS:
                 yield name, value
                 step = STEP.match(code, position)
-                if not step:
+                if not step or DECLARES.search(code, 0, start.start()):
                     return
                 value = value[step["member"] or self._index(step, value)]
                 name, position = name + step[0], step.end()

@@ -75,6 +75,7 @@ def outcome_json(outcome: Outcome) -> dict[str, Any]:
         **({"message": outcome.message} if outcome.message else {}),
         "fault": fault_json(crash) if crash else None,
         "backtrace": [_site_json(site) for site in crash.examination.sites] if crash else [],
+        "backtrace_is_complete": crash.examination.is_complete if crash else None,
         "regions": [{key: region[key] for key in ("start", "end", "permissions", "kind")}
                     | {"name": region["name"] or None} for region in outcome.regions],
         "children": [outcome_json(child) for child in outcome.children],

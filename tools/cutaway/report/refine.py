@@ -132,7 +132,7 @@ def _refine_division(crash: Crash, divisor: int) -> None:
 def _add_evidence(crash: Crash) -> None:
     seen = crash.examination
     if seen.subscript and crash.cause != "null-pointer":
-        crash.evidence.append(seen.subscript)
+        crash.evidence.insert(0, seen.subscript)
     if seen.literal:
         shown = json.dumps(seen.literal[:50], ensure_ascii=False) + "..." * (len(seen.literal) > 50)
         crash.evidence.append(f"It holds the string literal {shown}.")

@@ -104,7 +104,8 @@ def _place_lines(crash: Crash, colour: bool) -> list[str]:
         place = seen.sites[0]
         lines = [clipped(f"  in {_where(place)}")]
     if place.repeats > 1:
-        lines.append(f"  {place.repeats:,} frames of {place.function} are at this line")
+        more = "" if seen.is_complete else " or more"
+        lines.append(f"  {place.repeats:,}{more} frames of {place.function} are at this line")
 
     callers: list[str] = []
     lists_all = not place.is_own
