@@ -40,7 +40,7 @@ def test_the_grading_examples():
     Path("expected.txt").write_text("b")
     Path("build").symlink_to(BUILD)
 
-    examples = re.findall(r"```sh\n(.*?)```\n\n```text\n(.*?)```", page("docs/grading.md"), re.DOTALL)
+    examples = re.findall(r"(?s)```sh\n(.*?)```\n\n```text\n(.*?)```", page("docs/grading.md"))
     assert len(examples) == 2
     for script, output in examples:
         result = subprocess.run(["sh", "-c", script], stdin=subprocess.DEVNULL, text=True,
