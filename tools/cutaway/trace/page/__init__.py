@@ -1,5 +1,6 @@
 """The page: every step's drawings, and a script that puts the right ones on the screen."""
 
+import functools
 import json
 import os
 import string
@@ -19,9 +20,10 @@ class Parts:
 
     def __init__(self) -> None:
         self.numbers: dict[str | tuple[int, ...], int] = {}
+        self.add = functools.lru_cache(maxsize=4096)(self._add)
 
-    def add(self, markup: Markup) -> int:
-        part = markup if isinstance(markup, str) else tuple(map(self.add, markup))
+    def _add(self, markup: Markup) -> int:
+        part = markup if isinstance(markup, str) else tuple(map(self.add, filter(None, markup)))
         return self.numbers.setdefault(part, len(self.numbers))
 
 
@@ -39,13 +41,13 @@ class Page:
     def add(self, step: Step, written: int) -> None:
         scene, bands = memory.scene_of(step, self._changes), address_map.bands_of(step)
         fitted = memory.draw(scene, memory.FITTED_HEIGHT)
+        unfolded = fitted if fitted.is_whole else memory.draw(scene, memory.UNFOLDED_HEIGHT)
         held = step.unflushed.decode(errors="replace")
         kept = len(self._held) if held.startswith(self._held) else 0
         self._steps.append([  # page.js names these
             self._parts.add(caption(step)),
             self._files.setdefault(step.line.path, len(self._files)), step.line.number, step.call,
-            written, kept, held[kept:], self._add(fitted),
-            self._add(memory.draw(scene, memory.UNFOLDED_HEIGHT)),
+            written, kept, held[kept:], self._add(fitted), self._add(unfolded),
             self._add(address_map.draw(bands, self._bands))])
         self._bands, self._held, self._width = bands, held, max(self._width, fitted.width)
 

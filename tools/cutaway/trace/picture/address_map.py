@@ -1,6 +1,7 @@
 """The whole 4 GB: a bar to scale, and beside it a band for each region with its resident pages."""
 
 import bisect
+import functools
 import itertools
 import os
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from ...model.data import KERNEL_BASE, PAGE_SIZE, RESERVED_END, Region
 from ...model.text import address_text, size_text
 from ..data import Step
 from . import svg
+from .cards import change_mark
 from .svg import Drawing, Markup
 
 WIDTH = 196
@@ -65,17 +67,17 @@ def _band(regions: list[Region], step: Step) -> Band:
         name = "mappings"
     elif STYLES.get(first.kind) == "library":
         name = os.path.basename(first.name).partition(".so")[0] or "mmap"
-    span = (end - start) // PAGE_SIZE
-    count = min(span, PAGES_WIDTH // 2)
-    marks = ""
-    for index in range(count):
-        low, high = (start + span * each // count * PAGE_SIZE for each in (index, index + 1))
-        run = bisect.bisect_right(resident, low, key=lambda run: run[1])
-        marks += "#" if run < len(resident) and resident[run][0] < high else "."
+    first_run = bisect.bisect_right(resident, start, key=lambda run: run[1])
+    span = end - start
+    marks = ["."] * min(span // PAGE_SIZE, PAGES_WIDTH // 2)
+    for low, high in itertools.takewhile(lambda run: run[0] < end, resident[first_run:]):
+        low, high = ((at - start) * len(marks) // span for at in (max(low, start), min(high, end) - 1))
+        marks[low:high + 1] = "#" * (high + 1 - low)
     return Band(start, end, name, STYLES.get(first.kind, "static"),
                 sum(region.end - region.start for region in regions) // PAGE_SIZE,
                 sum(region.resident for region in regions),
-                f"break {address_text(step.map.break_end)}" * (first.kind == "heap"), marks)
+                f"break {address_text(step.map.break_end)}" * (first.kind == "heap"),
+                "".join(marks))
 
 
 def draw(bands: list[Band], before: list[Band] | None) -> Drawing:
@@ -103,7 +105,8 @@ def draw(bands: list[Band], before: list[Band] | None) -> Drawing:
     return Drawing(tuple(parts), WIDTH, y + 20)
 
 
-def _draw_band(band: Band, height: int, is_changed: bool) -> str:
+@functools.lru_cache(maxsize=256)
+def _draw_band(band: Band, height: int, is_changed: bool) -> Markup:
     size = size_text(band.pages * PAGE_SIZE or band.end - band.start)
     parts = [svg.rectangle(0, 0, BAND_WIDTH, height,
                            f"box {band.style}" + " changed" * is_changed)]
@@ -123,6 +126,6 @@ def _draw_band(band: Band, height: int, is_changed: bool) -> str:
             x += length
         count = f"{band.resident}/{band.pages}"
         parts.append(svg.text(BAND_WIDTH - 5, 30, count, "detail end" if len(count) < 10 else "index end"))
-    parts.append(svg.path("M0 0h8l-8 8z", "corner") * is_changed)
+    parts.append(change_mark(0, 0) * is_changed)
     tip = f"0x{band.start:08x} to 0x{band.end - 1:08x}, {size}"
-    return svg.group("".join(parts), "band", tip, low=band.start, high=band.end)
+    return svg.group(tuple(parts), "band", tip, low=band.start, high=band.end)

@@ -1,6 +1,7 @@
 """Routes arrows through the gutters beside the two columns, so that none crosses a card's text."""
 
-from dataclasses import dataclass, replace
+import functools
+from typing import NamedTuple
 
 from . import svg
 from .cards import Card, Spot
@@ -13,8 +14,7 @@ FIRST_CHANNEL, CHANNEL = 7, 4  # how far below a grid's box an arrow runs
 Bundle = tuple[int, float, float, Link]
 
 
-@dataclass(frozen=True)
-class End:
+class End(NamedTuple):
     """A spot, in the picture's coordinates."""
 
     card: Card
@@ -24,8 +24,7 @@ class End:
     y: float
 
 
-@dataclass(frozen=True)
-class Arrow:
+class Arrow(NamedTuple):
     link: Link
     address: int
     source: End
@@ -51,21 +50,22 @@ class Arrow:
         return min(self.source.right, self.target.right)
 
 
-def find_target(ends: list[End], address: int) -> End | None:
-    """The most exact place where ADDRESS is drawn."""
-    around = [end for end in ends if end.spot.low <= address < end.spot.high]
-    around = [end for end in around if end.card.start == address and not end.spot.cell] or around
-    return min(around, default=None,
+def find_target(card: list[End], address: int) -> End:
+    """The most exact place where ADDRESS is drawn in a card, whose heading comes first."""
+    if address == card[0].card.start:
+        return card[0]
+    return min((end for end in card if end.spot.low <= address < end.spot.high),
                key=lambda end: (end.spot.high - end.spot.low, not end.spot.is_in_grid,
                                 not end.spot.cell))
 
 
 def draw(arrows: list[Arrow], lanes: dict[int, int]) -> Markup:
     """LANES says how many there is room for beside each edge."""
-    arrows = [replace(arrow, channel=_channel(arrow, arrows)) for arrow in arrows]
+    arrows = [arrow._replace(channel=_channel(arrow, arrows)) for arrow in arrows]
     chosen = _choose_lanes(arrows)
-    return tuple(_route(arrow, FIRST_LANE + LANE * (chosen[_bundle(arrow)] % lanes[arrow.gutter]))
-                 for arrow in arrows)
+    return tuple(
+        _draw_arrow(arrow, FIRST_LANE + LANE * (chosen[_bundle(arrow)] % lanes[arrow.gutter]))
+        for arrow in arrows)
 
 
 def _channel(arrow: Arrow, arrows: list[Arrow]) -> int:
@@ -103,34 +103,37 @@ def _choose_lanes(arrows: list[Arrow]) -> dict[Bundle, int]:
     return chosen
 
 
-def _route(arrow: Arrow, lane: int) -> str:
+def _draw_arrow(arrow: Arrow, lane: int) -> Markup:
     source, target = arrow.source, arrow.target
     x = arrow.gutter - lane if arrow.gutter == source.left else arrow.gutter + lane
-    out, back = (1 if x > source.left else -1), (-1 if x > target.left else 1)
-    start = source.left if out < 0 else source.right - 8 * (arrow.link != "chain")
+    start = source.left if x < source.left else source.right - 8 * (arrow.link != "chain")
     y, end_y = arrow.heights
-    down, bend = (1 if end_y > y else -1), min(CORNER, abs(end_y - y) / 2)
-    route = (f"M{start} {y:g}H{x - out * bend:g}q{out * bend:g} 0 {out * bend:g} {down * bend:g}"
-             f"V{end_y - down * bend:g}q0 {down * bend:g} {back * bend:g} {down * bend:g}")
-    return _finish(arrow, start, y, route, target.left if back > 0 else target.right, end_y, back)
-
-
-def _finish(arrow: Arrow, start_x: int, start_y: float, route: str, edge: int, y: float,
-            way: int) -> str:
-    """The last stretch, which heads right if WAY is 1 and left if it is -1, and both ends."""
-    target = arrow.target
     if target.spot.is_in_grid:
-        x = target.left + target.spot.x
-        route += f"H{x:g}V{target.y + 2:g}"
-        head = f"M{x:g} {target.y - 2:g}l4.5 {HEAD}h-9z"
+        tip = target.left + target.spot.x, target.y - y
     else:
-        route += f"H{edge - way * (HEAD - 1)}"
-        head = f"M{edge} {y:g}l{-way * HEAD} 4v-8z"
-    if arrow.link == "dangling":
-        tail = svg.path(f"M{start_x - 4} {start_y - 4:g}l8 8m0-8l-8 8", "cross")
+        tip = target.left if x < target.left else target.right, end_y - y
+    opening = (f'<g class="arrow {arrow.link}-arrow" data-source="{source.spot.low}" '
+               f'data-target="{arrow.address}"')
+    return (opening, f' transform="translate(0 {y:g})">',
+            _shape(arrow.link, start, x, end_y - y, *tip))
+
+
+@functools.lru_cache(maxsize=1024)
+def _shape(link: Link, start: int, lane: int, y: float, tip_x: float, tip_y: float) -> str:
+    """From START at height 0, along LANE to height Y, and on to the tip. Heights are relative, so
+    that the page stores a shape once however it is moved."""
+    out, back = (1 if lane > start else -1), (1 if tip_x > lane else -1)
+    down, bend = (1 if y > 0 else -1), min(CORNER, abs(y) / 2)
+    route = (f"M{start} 0H{lane - out * bend:g}q{out * bend:g} 0 {out * bend:g} {down * bend:g}"
+             f"V{y - down * bend:g}q0 {down * bend:g} {back * bend:g} {down * bend:g}")
+    if tip_y == y:
+        route += f"H{tip_x - back * (HEAD - 1):g}"
+        head = f"M{tip_x:g} {y:g}l{-back * HEAD} 4v-8z"
     else:
-        radius = 3 if arrow.link == "pointer" else 2
-        tail = f'<circle cx="{start_x}" cy="{start_y:g}" r="{radius}" class="{arrow.link}-end"/>'
-    return svg.group(svg.path(route, f"line {arrow.link}-line") + tail
-                     + svg.path(head, f"tip {arrow.link}-end"), f"arrow {arrow.link}-arrow",
-                     source=arrow.source.spot.low, target=arrow.address)
+        route += f"H{tip_x:g}V{tip_y + 2:g}"
+        head = f"M{tip_x:g} {tip_y - 2:g}l4.5 {HEAD - 1}h-9z"
+    if link == "dangling":
+        tail = svg.path(f"M{start - 4} -4l8 8m0-8l-8 8", "cross")
+    else:
+        tail = f'<circle cx="{start}" r="{3 if link == "pointer" else 2}" class="{link}-end"/>'
+    return svg.path(route, f"line {link}-line") + tail + svg.path(head, f"tip {link}-end") + "</g>"

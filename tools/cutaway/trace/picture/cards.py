@@ -1,7 +1,8 @@
 """A card is a frame, a heap block or a group of variables: a heading, and rows under it."""
 
 import functools
-from dataclasses import dataclass, replace
+import itertools
+from typing import NamedTuple
 
 from ...model.text import address_text
 from ...terminal import columns
@@ -14,8 +15,7 @@ GRID_LINE, GRID_LABEL, GRID_BOX = 39, 11, 20  # arrows come in through what is l
 MARGIN, CHANNELS = 6, 3
 
 
-@dataclass(frozen=True)
-class Shape:
+class Shape(NamedTuple):
     """The columns of a card, by their x."""
 
     offset: int
@@ -28,8 +28,7 @@ STACK_SHAPE = Shape(offset=77, name=126, box=238, width=440)
 DATA_SHAPE = Shape(offset=77, name=77, box=160, width=336)
 
 
-@dataclass(frozen=True)
-class Card:
+class Card(NamedTuple):
     low: int
     high: int
     title: str
@@ -41,8 +40,7 @@ class Card:
     key: object = None  # the same for the same thing at the next step
 
 
-@dataclass(frozen=True)
-class Spot:
+class Spot(NamedTuple):
     """Where some bytes are drawn, from the card's top left corner."""
 
     low: int
@@ -59,46 +57,57 @@ class Spot:
         return self.channels > 0
 
 
-@dataclass(frozen=True)
-class DrawnCard:
-    markup: Markup
-    height: int
-    spots: tuple[Spot, ...]
+@functools.lru_cache(maxsize=1024)
+def _tops(card: Card, shape: Shape) -> list[int]:
+    """Of each row, and then of whatever follows the card."""
+    heights = (_grid_of(row, shape).height if row.grid else ROW for row in card.rows)
+    return list(itertools.accumulate(heights, initial=HEADING))
 
 
 def height_of(card: Card, shape: Shape) -> int:
-    return HEADING + sum(_row_height(row, shape) for row in card.rows)
+    return _tops(card, shape)[-1]
 
 
 @functools.lru_cache(maxsize=512)
-def draw(card: Card, shape: Shape) -> DrawnCard:
-    start = card.low if card.start is None else card.start
+def spots_of(card: Card, shape: Shape) -> list[Spot]:
+    """The heading's comes first, and stands for all of the card's bytes."""
     spots = [Spot(card.low, card.high, 0, HEADING / 2)]
-    rows, y = [], HEADING
-    for row in card.rows:
-        markup, inside = _draw_row(row, shape)
-        rows.append(svg.moved(0, y, markup))
-        spots += [replace(spot, y=spot.y + y) for spot in inside]
-        y += _row_height(row, shape)
+    for row, top in zip(card.rows, _tops(card, shape)):
+        cell = row.cell
+        spots.append(Spot(cell.address, cell.address + cell.size, 0, top + ROW / 2, cell))
+        for index, element in enumerate(row.grid):
+            grid = _grid_of(row, shape)
+            x, y = grid.place(index)
+            has_room = grid.top > ROW and y == grid.place(len(row.grid) - 1)[1]
+            name = f"{cell.name}[{element.name}]" * (element.style != "folded")
+            spots.append(Spot(element.address, element.address + element.size, x + grid.width / 2,
+                              top + y + GRID_BOX, element, CHANNELS if has_room else 1, name))
+    return spots
+
+
+@functools.lru_cache(maxsize=512)
+def draw(card: Card, shape: Shape) -> Markup:
+    *tops, height = _tops(card, shape)
+    rows = tuple(svg.moved(0, top, _draw_row(row, shape)) for row, top in zip(card.rows, tops))
+    return (svg.rectangle(0, 0, shape.width, height, "paper"), _draw_heading(card, shape), rows,
+            svg.rectangle(0, 0, shape.width, height, f"outline {card.style}-outline"))
+
+
+def _draw_heading(card: Card, shape: Shape) -> Markup:
     detail = svg.fitted(card.detail, shape.width - 90, SMALL_CHARACTER)
     room = shape.width - 3 * MARGIN - SMALL_CHARACTER * columns(detail)
     is_small = card.style in ("folded", "reserved")
     title = svg.fitted(card.title, room, SMALL_CHARACTER if is_small else CHARACTER)
-    heading = (svg.rectangle(0, 0, shape.width, HEADING,
-                             f"head {card.style}" + " changed" * card.is_changed)
-               + svg.text(MARGIN, 14.5, title, "small" if is_small else "title")
-               + svg.text(shape.width - MARGIN, 14, detail, "detail end")
-               + _change_mark(0, 0) * card.is_changed)
+    style = f"head {card.style}" + " changed" * card.is_changed
+    heading = (svg.rectangle(0, 0, shape.width, HEADING, style),
+               svg.text(MARGIN, 14.5, title, "small" if is_small else "title"),
+               svg.text(shape.width - MARGIN, 14, detail, "detail end"),
+               change_mark(0, 0) * card.is_changed)
     tip = f"{card.title}  {card.detail}" if (title, detail) != (card.title, card.detail) else ""
-    markup = (svg.rectangle(0, 0, shape.width, y, "paper"),
-              svg.group(heading, f"heading {card.style}-heading", tip, low=card.low,
-                        high=card.high, start=start),
-              tuple(rows), svg.rectangle(0, 0, shape.width, y, f"outline {card.style}-outline"))
-    return DrawnCard(markup, y, tuple(spots))
+    return svg.group(heading, f"heading {card.style}-heading", tip, low=card.low, high=card.high)
 
 
-@dataclass(frozen=True)
-class _Grid:
+class _Grid(NamedTuple):
     left: int
     top: int  # of the first line's boxes
     width: int  # of a box
@@ -106,7 +115,12 @@ class _Grid:
     height: int  # of the whole row
     is_labelled: bool = True
 
+    def place(self, index: int) -> tuple[int, int]:
+        line, column = divmod(index, self.across)
+        return self.left + column * self.width, self.top + line * GRID_LINE
 
+
+@functools.lru_cache(maxsize=256)
 def _grid_of(row: Row, shape: Shape) -> _Grid:
     widest = max(max(columns(cell.text) * CHARACTER, len(cell.name) * 6) for cell in row.grid)
     width, count = min(max(26, int(widest) + 8), 120), len(row.grid)
@@ -121,28 +135,17 @@ def _grid_of(row: Row, shape: Shape) -> _Grid:
                  first + GRID_LINE * -(-count // across) + (CHANNELS * 3 if first else 1))
 
 
-def _row_height(row: Row, shape: Shape) -> int:
-    return _grid_of(row, shape).height if row.grid else ROW
-
-
 @functools.lru_cache(maxsize=4096)
-def _draw_row(row: Row, shape: Shape) -> tuple[Markup, list[Spot]]:
-    cell, grid = row.cell, _grid_of(row, shape) if row.grid else None
-    parts = [_draw_cell(cell, shape, has_box=not grid or grid.top > ROW)]
-    spots = [Spot(cell.address, cell.address + cell.size, 0, ROW / 2, cell)]
-    for index, element in enumerate(row.grid):
-        assert grid
-        line, column = divmod(index, grid.across)
-        x, y = grid.left + column * grid.width, grid.top + line * GRID_LINE
-        parts.append(_draw_element(element, x, y, grid.width, grid.is_labelled))
-        is_last_line = grid.top > ROW and line == (len(row.grid) - 1) // grid.across
-        spots.append(Spot(element.address, element.address + element.size, x + grid.width / 2,
-                          y + GRID_BOX, element, CHANNELS if is_last_line else 1,
-                          f"{cell.name}[{element.name}]" * (element.style != "folded")))
-    return tuple(parts), spots
+def _draw_row(row: Row, shape: Shape) -> Markup:
+    if not row.grid:
+        return _draw_cell(row.cell, shape, has_box=True)
+    grid = _grid_of(row, shape)
+    return (_draw_cell(row.cell, shape, has_box=grid.top > ROW),
+            *(_draw_element(element, *grid.place(index), grid.width, grid.is_labelled)
+              for index, element in enumerate(row.grid)))
 
 
-def _draw_cell(cell: Cell, shape: Shape, has_box: bool) -> str:
+def _draw_cell(cell: Cell, shape: Shape, has_box: bool) -> Markup:
     is_plain = cell.style != "variable"
     name = svg.fitted(cell.name, shape.box - shape.name - MARGIN,
                       SMALL_CHARACTER if is_plain or len(cell.name) > 10 else CHARACTER)
@@ -155,13 +158,14 @@ def _draw_cell(cell: Cell, shape: Shape, has_box: bool) -> str:
                   svg.text(shape.offset + 2, 12.5, cell.register, "register-name")]
     else:
         parts.append(svg.text(shape.offset, 13, cell.offset, "small"))
-    box, is_whole = _draw_box(cell, shape.box, shape.width) if has_box else ("", True)
+    box, is_whole = _draw_box(cell, shape.box, shape.width) if has_box else ([], True)
     tip = "" if is_whole and name == cell.name else f"{cell.name}: {cell.text}  {cell.note}"
-    return svg.group("".join(parts) + box, "slot" + f" {cell.mark}" * bool(cell.mark), tip,
+    return svg.group((*parts, *box), "slot" + f" {cell.mark}" * bool(cell.mark), tip,
                      low=cell.address, high=cell.address + cell.size)
 
 
-def _draw_box(cell: Cell, left: int, right: int) -> tuple[str, bool]:
+def _draw_box(cell: Cell, left: int, right: int) -> tuple[list[str], bool]:
+    """Also says whether all of its words fit."""
     has_mark = cell.link in ("pointer", "dangling") or cell.mark in ("null", "bad")
     end = right - (17 if has_mark else 5)
     shown = svg.fitted(cell.text, end - left - MARGIN)
@@ -174,26 +178,27 @@ def _draw_box(cell: Cell, left: int, right: int) -> tuple[str, bool]:
                            f"box {cell.style}" + " changed" * cell.is_changed),
              svg.text(left + MARGIN, 13.5, shown, value_style),
              svg.text(end, 13, note, "note end " + ("alarm" if cell.mark == "bad" else "small")),
-             _change_mark(left, 0) * cell.is_changed]
+             change_mark(left, 0) * cell.is_changed]
     if cell.mark == "null":
         parts.append(svg.path(f"M{right - 13} 0v{ROW}L{right} 0", "null-mark"))
     if cell.mark == "bad" and not cell.link:
         parts.append(svg.path(f"M{right - 12} 5l8 8m0-8l-8 8", "cross"))
-    return "".join(parts), (shown, note) == (cell.text, cell.note)
+    return parts, (shown, note) == (cell.text, cell.note)
 
 
-def _draw_element(cell: Cell, x: int, y: int, width: int, is_labelled: bool) -> str:
+@functools.lru_cache(maxsize=1024)
+def _draw_element(cell: Cell, x: int, y: int, width: int, is_labelled: bool) -> Markup:
     shown = svg.fitted(cell.text, width - 4)
     style = "value middle" + (" bold" if cell.is_changed else " faint" * (cell.style == "stale"))
     inside = (svg.rectangle(x, y, width, GRID_BOX,
-                            f"box {cell.style}" + " changed" * cell.is_changed)
-              + svg.text(x + width / 2, y + 14.5, shown, style)
-              + svg.text(x + width / 2, y - 2, cell.name, "index middle") * is_labelled
-              + _change_mark(x, y) * cell.is_changed)
+                            f"box {cell.style}" + " changed" * cell.is_changed),
+              svg.text(x + width / 2, y + 14.5, shown, style),
+              svg.text(x + width / 2, y - 2, cell.name, "index middle") * is_labelled,
+              change_mark(x, y) * cell.is_changed)
     return svg.group(inside, "element", "" if shown == cell.text else cell.text,
                      low=cell.address, high=cell.address + cell.size)
 
 
-def _change_mark(x: float, y: float) -> str:
+def change_mark(x: float, y: float) -> str:
     """A folded corner, for those who cannot see the colour."""
     return svg.path(f"M{x:g} {y:g}h8l-8 8z", "corner")

@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from ...model.data import Value
 from ...model.text import counted
@@ -18,8 +17,7 @@ INVALID = {"unmapped": "not mapped", "reserved": "near NULL", "kernel": "kernel"
 CHARACTER = re.compile(r"-?\d+ '(.*)'")
 
 
-@dataclass(frozen=True)
-class Cell:
+class Cell(NamedTuple):
     address: int
     size: int
     name: str
@@ -34,14 +32,12 @@ class Cell:
     register: str = ""  # that points here
 
 
-@dataclass(frozen=True)
-class Row:
+class Row(NamedTuple):
     cell: Cell
     grid: tuple[Cell, ...] = ()
 
 
-@dataclass(frozen=True)
-class Limits:
+class Limits(NamedTuple):
     """Beyond these, the rest of one variable or block is folded."""
 
     rows: int
@@ -120,20 +116,20 @@ def scalar(value: Value, name: str, style: str) -> Cell:
     if place is None:
         return cell
     if place.kind == "null":
-        return replace(cell, mark="null")
+        return cell._replace(mark="null")
     if place.kind in INVALID:
-        return replace(cell, mark="bad", note=INVALID[place.kind])
+        return cell._replace(mark="bad", note=INVALID[place.kind])
     pointer = value.pointer or 0
     # A pointer just past one block's end is at the header of the next, and does not dangle.
     if place.kind in DANGLING and pointer >= (place.start or 0):
-        return replace(cell, mark="bad", note="dangling", link="dangling", target=pointer)
+        return cell._replace(mark="bad", note="dangling", link="dangling", target=pointer)
     if place.kind == "code":
-        return replace(cell, note=place.text.partition(", ")[0])
+        return cell._replace(note=place.text.partition(", ")[0])
     note = "argv, env" if place.kind == "arguments" else place.text
-    return replace(cell, note=value.string or note, link="pointer", target=pointer)
+    return cell._replace(note=value.string or note, link="pointer", target=pointer)
 
 
 def inert(row: Row) -> Row:
     """What is left in memory that is no longer in use points nowhere."""
-    cell = replace(row.cell, mark="", link=None, note="" if row.cell.mark else row.cell.note)
+    cell = row.cell._replace(mark="", link=None, note="" if row.cell.mark else row.cell.note)
     return Row(cell, row.grid)

@@ -1,7 +1,5 @@
 """Finds what has changed from one step to the next."""
 
-from dataclasses import replace
-
 from ..data import OwnFrame, Step
 from .cards import Card
 from .cells import Cell, Row
@@ -45,11 +43,11 @@ def _marked(card: Card, old: Card | None, may_be_new: bool) -> Card:
         if was is None and is_frame and old:  # a slot of a frame, which now has another name
             was = by_address.get(cell.address) if cell.style == "other" else None
         is_changed = is_frame if was is None else was != (cell.text, False)
-        return replace(cell, is_changed=True) if is_changed else cell
+        return cell._replace(is_changed=True) if is_changed else cell
 
     rows = tuple(Row(mark(row.cell), tuple(map(mark, row.grid))) for row in card.rows)
     is_other_block = not old or (old.style, old.high) != (card.style, card.high)
-    return replace(card, rows=rows, is_changed=card.start is not None and is_other_block)
+    return card._replace(rows=rows, is_changed=card.start is not None and is_other_block)
 
 
 def has_change(card: Card) -> bool:

@@ -2,7 +2,6 @@
 
 import itertools
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 
 from ...model.text import counted, size_text
 from .cards import DATA_SHAPE, HEADING, ROW, STACK_SHAPE, Card, Shape, height_of
@@ -32,7 +31,7 @@ def fold_stack(cards: list[Card], room: int) -> list[Card]:
     def arranged(opened: set[int]) -> list[Card]:
         result: list[Card] = []
         for is_open, run in _runs(cards, opened):
-            closed = [replace(card, rows=(), detail=f"folded, {card.detail}") if card.rows else card
+            closed = [card._replace(rows=(), detail=f"folded, {card.detail}") if card.rows else card
                       for card in run]
             if not is_open and len(closed) > LONGEST_RUN_OF_HEADINGS:
                 low, high = closed[-2].low, closed[1].high
@@ -75,7 +74,7 @@ def fold_rows(card: Card, most: int, targets: set[int]) -> Card:
     kept: set[int] = set()
     for index in sorted(range(len(card.rows)), key=rank):
         rows = tuple(card.rows[each] for each in [*kept, index])
-        if kept and height_of(replace(card, rows=rows), DATA_SHAPE) > HEADING + most * ROW:
+        if kept and height_of(card._replace(rows=rows), DATA_SHAPE) > HEADING + most * ROW:
             break
         kept.add(index)
     result: list[Row] = []
@@ -84,7 +83,7 @@ def fold_rows(card: Card, most: int, targets: set[int]) -> Card:
         start, size = run[0].cell.address, run[-1].cell.address + run[-1].cell.size
         folded = Cell(start, size - start, "…", "", counted(size - start, "more byte"), "folded")
         result += run if is_kept else [Row(folded)]
-    return replace(card, rows=tuple(result))
+    return card._replace(rows=tuple(result))
 
 
 def _runs(cards: list[Card], opened: set[int]) -> Iterator[tuple[bool, list[Card]]]:

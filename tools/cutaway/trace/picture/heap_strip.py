@@ -11,7 +11,7 @@ from .svg import Markup
 
 HEIGHT = 14
 LONGEST = 6  # times the median; a larger block is drawn with a break in it
-NARROWEST = 4  # below it, neighbours that are alike are drawn as one
+MOST_APART = 32  # of more blocks, neighbours that are alike are drawn as one
 
 
 def draw(heap: HeapView, width: int) -> Markup:
@@ -21,7 +21,7 @@ def draw(heap: HeapView, width: int) -> Markup:
         blocks.pop()
     longest = LONGEST * max(statistics.median_low(block.size for block in blocks), 1)
     scale = width / max(sum(min(block.size, longest) for block in blocks), 1)
-    is_crowded = len(blocks) * NARROWEST > width
+    is_crowded = len(blocks) > MOST_APART
     x, parts = 0.0, []
     for (is_used, _), group in itertools.groupby(blocks, lambda b: (b.used, is_crowded or b.start)):
         sizes = [block.size for block in group]

@@ -1,6 +1,7 @@
 """What the marks in a picture mean."""
 
 from . import svg
+from .cards import change_mark
 from .svg import Drawing
 
 
@@ -19,7 +20,7 @@ MARKS = {
                   + svg.path("M13 2v14L27 2", "null-mark"), "null"),
     "free-outline": (svg.rectangle(5, 2, 22, 14, "box free"), "not in use"),
     "corner": (svg.rectangle(5, 2, 22, 14, "box changed")
-               + svg.path("M5 2h8l-8 8z", "corner"), "just changed"),
+               + change_mark(5, 2), "just changed"),
 }
 
 

@@ -3,7 +3,7 @@
 import itertools
 import textwrap
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from ...model.text import address_text
 from ..data import HeapView, Step
@@ -40,6 +40,7 @@ class Scene:
 @dataclass(frozen=True)
 class Picture(Drawing):
     data_height: int  # the room below the second column is empty
+    is_whole: bool  # nothing was folded to make it fit
 
 
 def scene_of(step: Step, changes: Changes) -> Scene:
@@ -65,15 +66,17 @@ class _Column:
         self.cards.append((self.y, card))
         self.y += cards.height_of(card, self.shape) + gap
 
-    def ends(self) -> Iterator[End]:
+    def ends(self) -> Iterator[list[End]]:
+        """A list for each card."""
+        left, right = self.x, self.x + self.shape.width
         for y, card in self.cards:
-            for spot in cards.draw(card, self.shape).spots:
-                yield End(card, spot, self.x, self.x + self.shape.width, y + spot.y)
+            yield [End(card, spot, left, right, y + spot.y)
+                   for spot in cards.spots_of(card, self.shape)]
 
     def markup(self, reached: dict[int, str]) -> Markup:
-        return (*self.parts, *(svg.moved(self.x, y, cards.draw(_tidied(card, reached),
-                                                               self.shape).markup)
-                               for y, card in self.cards))
+        drawn = (svg.moved(self.x, y, cards.draw(_tidied(card, reached), self.shape))
+                 for y, card in self.cards)
+        return (*self.parts, *drawn)
 
 
 def draw(scene: Scene, height: int) -> Picture:
@@ -91,7 +94,9 @@ def draw(scene: Scene, height: int) -> Picture:
     reached = {arrow.source.spot.low: arrow.target.spot.name for arrow in found}
     markup = left.markup(reached), right.markup(reached), arrows.draw(found, LANES)
     is_narrow = not right.parts
-    return Picture(markup, DATA_X if is_narrow else WIDTH, max(left.y, right.y) + GAP, right.y)
+    shown = [card for _, card in left.cards + right.cards]
+    return Picture(markup, DATA_X if is_narrow else WIDTH, max(left.y, right.y) + GAP, right.y,
+                   is_whole=shown == scene.stack + scene.statics + scene.heap)
 
 
 def _data_column(scene: Scene, targets: set[int], height: int) -> _Column:
@@ -115,18 +120,22 @@ def _data_column(scene: Scene, targets: set[int], height: int) -> _Column:
     return column
 
 
-def _pointers(ends: list[End]) -> Iterator[Arrow]:
-    for end in ends:
-        cell = end.spot.cell
-        if cell and cell.link and (target := arrows.find_target(ends, cell.target)):
-            is_between_variables = target.card.style == "static" and not target.spot.cell
-            if not is_between_variables:
-                yield Arrow(cell.link, cell.target, end, target)
+def _pointers(ends: list[list[End]]) -> Iterator[Arrow]:
+    spans = [(card[0].spot.low, card[0].spot.high, card) for card in ends]
+    for end in itertools.chain(*ends):
+        if not (cell := end.spot.cell) or not cell.link:
+            continue
+        for low, high, card in spans:
+            if low <= cell.target < high:
+                target = arrows.find_target(card, cell.target)
+                if target.spot.cell or target.card.style != "static":  # else between variables
+                    yield Arrow(cell.link, cell.target, end, target)
+                break
 
 
-def _chains(ends: list[End], heap: HeapView) -> Iterator[Arrow]:
+def _chains(ends: list[list[End]], heap: HeapView) -> Iterator[Arrow]:
     """The allocator's lists of free blocks."""
-    free = {end.card.start: end for end in ends if end.card.style == "free" and not end.spot.cell}
+    free = {end.card.start: end for end, *_ in ends if end.card.style == "free"}
     for chain in heap.chains:
         for address, following in itertools.pairwise(chain.addresses):
             if address in free and following in free:
@@ -138,12 +147,12 @@ def _tidied(card: Card, reached: dict[int, str]) -> Card:
     def tidy(row: Row) -> Row:
         cell = row.cell
         if cell.link == "pointer" and cell.address in reached:
-            return Row(replace(cell, note=_shortened(reached[cell.address])))
+            return Row(cell._replace(note=_shortened(reached[cell.address])))
         if cell.link and cell.address not in reached:
-            return Row(replace(cell, link=None, note="" if cell.link == "control" else cell.note))
+            return Row(cell._replace(link=None, note="" if cell.link == "control" else cell.note))
         return row
 
-    return replace(card, rows=tuple(map(tidy, card.rows)))
+    return card._replace(rows=tuple(map(tidy, card.rows)))
 
 
 def _shortened(element: str) -> str:

@@ -1,7 +1,6 @@
 """The stack's cards, with high addresses at the top."""
 
 import os
-from dataclasses import replace
 
 from ...model.data import Frame, Slot
 from ...model.text import counted, size_text
@@ -34,7 +33,7 @@ def _other(frames: OtherFrames) -> Card:
 def _own(own: OwnFrame, step: Step, limits: Limits) -> Card:
     frame = own.frame
     rows = [_placed(row, frame, step) for slot in frame.slots for row in _rows(slot, limits)]
-    rows += [Row(replace(scalar(value, value.name, "variable"), size=0, note="not in memory"))
+    rows += [Row(scalar(value, value.name, "variable")._replace(size=0, note="not in memory"))
              for value in frame.elsewhere[:limits.rows]]
     place = f"{os.path.basename(frame.call.file or '')}:{frame.call.line}"
     style = "current" if own.call.number == step.call else "frame"
@@ -49,7 +48,7 @@ def _placed(row: Row, frame: Frame, step: Step) -> Row:
         offset = f"ebp{cell.address - frame.ebp:+}".removesuffix("+0")
     registers = [name for name, address in (("esp", step.esp), ("ebp", step.ebp))
                  if address == cell.address]
-    return Row(replace(cell, offset=offset if len(offset) <= 8 else "",
+    return Row(cell._replace(offset=offset if len(offset) <= 8 else "",
                        register=",".join(registers)), row.grid)
 
 
@@ -63,20 +62,20 @@ def _rows(slot: Slot, limits: Limits) -> list[Row]:
     if value is None:
         return [Row(cell)]
     if slot.unset or slot.kind == "out-of-scope":
-        return [Row(replace(cell, text="" if value.members else value.text, mark="unset",
+        return [Row(cell._replace(text="" if value.members else value.text, mark="unset",
                             note="not set yet" if slot.unset else "out of scope"))]
     if slot.kind in VARIABLES or slot.kind == "return-pointer":
         return rows_of(value, name, limits, style)[::-1]
-    cell = replace(cell, text=value.text, note="", target=value.pointer or 0)
+    cell = cell._replace(text=value.text, note="", target=value.pointer or 0)
     place = value.target
     if slot.kind == "return-address" and place:
         if place.kind != "code":
-            return [Row(replace(cell, mark="bad", note="not code"))]
+            return [Row(cell._replace(mark="bad", note="not code"))]
         function, _, source = place.text.rpartition(", ")
-        return [Row(replace(cell, note=f"{function}:{source.rpartition(':')[2]}" if ":" in source
+        return [Row(cell._replace(note=f"{function}:{source.rpartition(':')[2]}" if ":" in source
                             else source.removesuffix(".so.6")))]
     if slot.kind == "saved-ebp" and place and place.region == "stack":
-        return [Row(replace(cell, link="control", note="control link"))]
+        return [Row(cell._replace(link="control", note="control link"))]
     if slot.kind == "access-link" and slot.name == "access link":
-        return [Row(replace(cell, link="access"))]
+        return [Row(cell._replace(link="access"))]
     return [Row(cell)]

@@ -68,11 +68,11 @@ def path(commands: str, style: str) -> str:
     return f'<path d="{commands}" class="{style}"/>'
 
 
-def group(inside: str, style: str, tip: str = "", **data: object) -> str:
+def group(inside: Markup, style: str, tip: str = "", **data: int) -> Markup:
     """TIP is shown under the mouse. DATA tells a script what is drawn here."""
-    attributes = "".join(f' data-{name}="{escaped(str(value))}"' for name, value in data.items())
+    attributes = "".join(f' data-{name}="{value}"' for name, value in data.items())
     title = f"<title>{escaped(tip)}</title>" if tip else ""
-    return f'<g class="{style}"{attributes}>{title}{inside}</g>'
+    return f'<g class="{style}"{attributes}>{title}', inside, "</g>"
 
 
 def moved(x: float, y: float, markup: Markup) -> Markup:

@@ -15,7 +15,7 @@ from ..values import pointers_in
 from .ledger import Ledger
 
 MOST_PIECES, MOST_BLOCKS = 200, 3000  # a larger heap is not walked at every step
-MOST_CONTENTS = 40  # blocks that are read
+MOST_CONTENTS = 32  # blocks that are read
 MOST_TARGETS = 12
 LONGEST_STRING = 48
 TOO_LARGE = "Too many blocks to walk: these are the nearest of those that the program allocated."

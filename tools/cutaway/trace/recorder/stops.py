@@ -12,6 +12,7 @@ import gdb
 
 from ...model import symbols
 from ...model.code import Code, Instruction, code_at
+from ...model.source_names import path_of
 from ...paths import ROOT
 from ..data import Line
 
@@ -37,7 +38,7 @@ def own_line(address: int) -> Line | None:
     place = gdb.find_pc_line(address)
     if not place.line or not symbols.is_own_source(place.symtab):
         return None
-    path = place.symtab.fullname()
+    path = path_of(place.symtab)
     return None if path.startswith(DRAWING_HELPERS) else Line(path, place.line)
 
 
