@@ -37,6 +37,3 @@ void gdb_after_exec(void);
 /* Lets GDB look at the current process, which is ending, until gdb_end_examination. */
 void gdb_examine(int signal);
 void gdb_end_examination(void);
-
-bool gdb_claims_exception(struct trap_frame *frame);
-int gdb_report_signal(int signal);

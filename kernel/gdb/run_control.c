@@ -51,11 +51,6 @@ bool gdb_claims_trap(struct trap_frame *frame)
     return frame->vector == VECTOR_DEBUG && claims_debug_exception(frame);
 }
 
-bool gdb_claims_exception(struct trap_frame *frame)
-{
-    return gdb_claims_trap(frame);
-}
-
 void gdb_after_trap(struct trap_frame *frame)
 {
     if (current != debuggee)

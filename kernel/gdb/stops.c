@@ -170,13 +170,6 @@ void gdb_intercept_signal(struct signal_info *info)
     info->number = converse(info);
 }
 
-int gdb_report_signal(int signal)
-{
-    struct signal_info info = kernel_signal(signal);
-    gdb_intercept_signal(&info);
-    return info.number;
-}
-
 void gdb_report_exit(int status)
 {
     if (!current->debugged)

@@ -5,7 +5,6 @@ The facts are a shadow stack, kept by watching each call and return, and poison:
 overwritten before each step, so a byte that is not poison has been written by the program.
 """
 
-import dataclasses
 import json
 
 import gdb
@@ -67,8 +66,8 @@ def record(function, path):
             "ebp": register("ebp"),
             "stack": read(esp, frames[-1].high - esp).hex(),
             "shadow": list(shadow),
-            "frames": [dataclasses.asdict(frame) for frame in frames],
+            "frames": frames,
         })
         step(shadow)
     with open(path, "w") as file:
-        json.dump(steps, file)
+        file.write(json.dumps(steps, default=vars))

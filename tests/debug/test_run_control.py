@@ -55,11 +55,12 @@ def test_a_step_over_a_system_call_is_one_instruction():
 
 def test_a_segmentation_fault_stops_on_its_line_and_is_then_explained(tmp_path):
     report = tmp_path / "report.json"
-    _, stop, value, end = debug(BEHAVIOURS, "continue", "print nowhere", "continue",
+    _, stop, value, end = debug(BEHAVIOURS, "continue", "print $_siginfo.si_code", "continue",
                                 options=["--json", report], arguments=["crash"])
     line = line_of(BEHAVIOURS, "*nowhere = 1")
     assert "Program received signal SIGSEGV" in stop and f"behaviours.c:{line}\n" in stop
-    assert "(int *) 0x0" in value
+    assert "cutaway: it wrote through a null pointer" in stop
+    assert "= 1\n" in value  # SEGV_MAPERR
     assert "null pointer" in end and "Program terminated with signal SIGSEGV" in end
     assert json.loads(report.read_text())["fault"]["line"] == line
 
@@ -74,6 +75,30 @@ def test_a_child_does_not_trip_over_breakpoints():
                                         "set args vfork", "run", arguments=["fork"])
     assert "child ran" in forked
     assert all('"parent"' in each and "Breakpoint 2" in each for each in (forked, spawned))
+
+
+def test_the_child_can_be_followed_instead():
+    answers = debug(BEHAVIOURS, "set follow-fork-mode child", "break shared", "continue",
+                    "frames 1", "continue", arguments=["fork"])
+    assert re.search(r'Breakpoint 2.*, shared \(who=0x\w+ "child"\)', answers[3])
+    assert 'read-only data  "child"' in answers[4]
+    assert "(process 3) exited with code 07" in answers[5]
+    assert "child's status 0x700\nparent ran\n" in answers[5]
+
+
+def test_parent_and_child_can_both_be_held():
+    answers = debug(BEHAVIOURS, "set detach-on-fork off", "tbreak forks", "continue", "next",
+                    "inferior 2", "continue", "inferior 1", "continue", arguments=["fork"])
+    assert "child ran" in answers[6] and "exited with code 07" in answers[6]
+    assert "parent ran" in answers[8] and "exited with code 03" in answers[8]
+
+
+def test_system_calls_can_be_caught():
+    answers = debug(LIST, "catch syscall brk", "continue", "continue", "print/x $eax", "backtrace",
+                    "delete", "continue")
+    assert "(call to syscall brk)" in answers[2] and "(returned from syscall brk)" in answers[3]
+    assert "= 0x8051000" in answers[4] and " in push " in answers[5]
+    assert "total 7" in answers[7]
 
 
 def test_next_over_a_fork_leaves_the_child_running():
@@ -133,6 +158,12 @@ def test_run_starts_afresh_with_arguments_and_redirections(tmp_path):
     assert "cutaway: < missing: No such file or directory" in answers[3]
     assert "The program is not running." in answers[6]
     assert "did two words" in answers[7]
+
+
+def test_gdb_is_still_of_use_once_the_program_has_ended():
+    answers = debug(LIST, "continue", "print nonsense", "print sizeof untouched", "vmmap")
+    assert 'No symbol "nonsense"' in answers[2] and "= 16384" in answers[3]
+    assert "The program is not running." in answers[4]
 
 
 def test_each_run_reads_a_file_of_input_from_its_start(tmp_path):

@@ -122,7 +122,12 @@ def _history_of_block(snapshot: Snapshot, address: int) -> Iterator[str]:
 
 def address_of(expression: str) -> tuple[int, int | None]:
     """The address that a user means, and the size of what is there if that is known."""
-    value = gdb.parse_and_eval(expression)
+    try:
+        value = gdb.parse_and_eval(expression)
+    except gdb.error as error:
+        if "has unknown type" not in str(error):
+            raise
+        return int(gdb.parse_and_eval(f"&{expression}")), None  # it has no debug information
     type = value.type.strip_typedefs()
     if type.code == gdb.TYPE_CODE_PTR:
         is_typed = type.target().strip_typedefs().code != gdb.TYPE_CODE_VOID

@@ -7,8 +7,6 @@ from pathlib import Path
 from ..errors import CutawayError
 from ..paths import ROOT
 
-CROSS_SYSROOT = Path("/usr/i686-linux-gnu")
-
 
 def gdb_program() -> str:
     """Debian's `gdb` knows only the host's own architecture, which on x86-64 includes i386."""
@@ -27,14 +25,16 @@ def python_command(module: str, function: str, *arguments: object) -> str:
     return f"python import {module}; {module}.{function}({literals})"
 
 
-def gdb_command(executable: Path, socket: Path | None, sysroot: Path | None = CROSS_SYSROOT,
+def gdb_command(executable: Path, socket: Path | None, sysroot: Path,
                 batch: bool = True) -> list[str]:
     """Starts GDB with Cutaway's commands, attached to the stub at SOCKET. In batch mode, the
     user's own ~/.gdbinit has no say."""
     command = [gdb_program(), "-q", *(["-batch", "-nx"] if batch else [])]
+    # The user's PYTHONHOME and the like are meant for another Python than the one in GDB.
+    command += ["-eiex", "set python ignore-environment on",
+                "-eiex", "set python dont-write-bytecode off"]
     command += ["-iex", f"python import sys; sys.path.insert(0, {ascii(str(ROOT / 'tools'))})"]
-    command += ["-iex", python_command("cutaway.debugger.setup", "configure",
-                                       str(sysroot or CROSS_SYSROOT))]
+    command += ["-iex", python_command("cutaway.debugger.setup", "configure", str(sysroot))]
     command += [f"--se={executable}"]
     if socket:
         command += ["-ex", python_command("cutaway.debugger.setup", "connect", str(socket))]

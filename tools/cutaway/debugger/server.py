@@ -217,7 +217,11 @@ def _answer_without_program(text: bytes) -> bytes:
         return b"W00"
     if text.startswith(b"vFile:"):
         return b"F0" if text.startswith(b"vFile:close") else b"F-1,2"
-    return b"l" if text.endswith(b"ThreadInfo") else b"" if text[:1] in b"qQv" else b"E01"
+    if text.endswith(b"ThreadInfo"):
+        return b"l"
+    # GDB will not hear that what the stub has offered is now unsupported.
+    is_optional = text.startswith((b"q", b"v")) and not text.startswith((b"qXfer", b"qRcmd"))
+    return b"" if is_optional else b"E01"
 
 
 def _position_of_input() -> int | None:

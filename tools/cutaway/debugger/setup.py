@@ -2,11 +2,13 @@
 
 import gdb
 
+from ..paths import ROOT
 from . import commands, hand_written, kernel
 
 SETTINGS = [
     "set debuginfod enabled off",
     "set remotetimeout 60",
+    f"set directories {kernel.quoted(f'$cdir:{ROOT}:$cwd')}",  # for Cutaway's own sources
     # What the CPU's debug registers cannot watch, GDB then watches by stepping.
     "set remote hardware-watchpoint-limit 4",
     "set remote hardware-watchpoint-length-limit 16",

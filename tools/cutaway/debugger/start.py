@@ -22,13 +22,23 @@ def _run_to(location: str) -> None:
     gdb.execute("continue")
 
 
-def _run_to_entry() -> None:
-    entry = re.search(r"Entry point: (0x\w+)", gdb.execute("info files", to_string=True))
-    gdb.write("The program has no symbol `main`, so it is stopped at its first instruction.\n")
-    if entry and gdb.newest_frame().pc() != int(entry[1], 16):
-        _run_to(f"*{entry[1]}")
-    else:
+def _run_quietly_to(address: int) -> None:
+    if gdb.newest_frame().pc() != address:
+        stop = gdb.Breakpoint(f"*{address}", internal=True, temporary=True)
+        stop.silent = True
+        gdb.execute("continue")
+
+
+def _run_without_main() -> None:
+    entry = re.findall(r"Entry point: (0x\w+)", gdb.execute("info files", to_string=True))[0]
+    _run_quietly_to(int(entry, 16))
+    if gdb.newest_frame().name() or not _has_function("__libc_start_main"):
+        gdb.write("The program has no symbol `main`, so it is stopped at its entry point.\n")
         gdb.execute("frame")
+        return
+    gdb.write("The program is stripped, so main has no name.\n")
+    _run_quietly_to(int(gdb.parse_and_eval("(unsigned) &__libc_start_main")))
+    _run_to(f"*{gdb.parse_and_eval('((unsigned *) $esp)[1]')}")  # its first argument is main
 
 
 def begin(socket: str, is_interactive: bool) -> None:
@@ -42,7 +52,7 @@ def begin(socket: str, is_interactive: bool) -> None:
         elif _has_function("main"):
             _run_to("-qualified main")
         else:
-            _run_to_entry()
+            _run_without_main()
         if gdb.selected_thread() and not gdb.newest_frame().find_sal().symtab:
             gdb.write("No debug information here: there are no source lines or variables. "
                       "Compile with -g to have them.\n")

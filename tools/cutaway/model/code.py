@@ -25,7 +25,7 @@ class Instruction:
         is_branch = self.operation.startswith(("j", "call", "loop"))
         return int(self.operands[0], 16) if is_branch and self.operands[0][0] == "0" else None
 
-    @property
+    @cached_property
     def size(self) -> int:
         """How many bytes of memory it reads or writes."""
         if self.operation.startswith("f"):
@@ -124,6 +124,17 @@ class Code:
             if start <= pc < end:
                 pc = end
         return pc
+
+    @cached_property
+    def float_offsets(self) -> set[int]:
+        """The places, from ebp, that the x87 uses only for floats, or only for doubles."""
+        uses: dict[int, set[int | None]] = {}
+        for each in self.ebp_references:
+            operation = each.instruction.operation
+            if operation.startswith("f"):
+                is_float = not operation.startswith("fi") and each.instruction.size in (WORD, 8)
+                uses.setdefault(each.offset, set()).add(each.instruction.size if is_float else None)
+        return {offset for offset, sizes in uses.items() if sizes in ({WORD}, {8})}
 
     def may_have_written(self, offset: int, size: int, pc: int) -> bool:
         """Says whether these bytes, at OFFSET from ebp, may have been written before PC, or have

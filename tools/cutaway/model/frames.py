@@ -70,7 +70,15 @@ def _slot(snapshot: "Snapshot", layout: Layout, claim: Claim) -> Slot:
             _point_at_frame(snapshot, slot.value, claim)
         elif claim.kind == "canary":
             slot.value.pointer = slot.value.target = None
+        elif claim.type is None and claim.kind != "saved-register":
+            _doubt_library_address(slot.value)
     return slot
+
+
+def _doubt_library_address(value: Value) -> None:
+    """Libraries lie at 0x40000000 and up, which is also how floats and doubles from 2 up begin."""
+    if value.target and value.target.region == "library" and value.target.kind != "static":
+        value.target.text += " (if a pointer)"
 
 
 def _point_at_caller(snapshot: "Snapshot", layout: Layout, value: Value, address: int) -> None:

@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 
+import gdb
+
 from . import claims, symbols
 from .activation import Activation
 from .claims import Claim
@@ -88,7 +90,9 @@ class Layout:
         for guess in self._explanations(placed):
             for start, end in list(_gaps(placed, max(guess.address, self.low),
                                          min(guess.end, self.high))):
-                placed += _pieces(replace(guess, address=start, size=end - start))
+                is_whole = end - start == guess.size
+                placed += _pieces(replace(guess, address=start, size=end - start,
+                                          type=guess.type if is_whole else None))
         return _merge_padding(sorted(placed, key=lambda claim: -claim.address))
 
     def _explanations(self, placed: list[Claim]) -> Iterator[Claim]:
@@ -114,10 +118,16 @@ class Layout:
         if is_assembly:
             return
         for claim in _temporaries(code.ebp_references, prologue.ebp, placed):
-            yield replace(claim, unset=claims.is_unset(self.activation, claim.address, claim.size))
+            claim = replace(claim, unset=claims.is_unset(self.activation, claim.address, claim.size))
+            if claim.address - prologue.ebp in code.float_offsets:
+                claim = replace(claim, type=_float_type(claim.size))
+            yield claim
         if symbols.is_pascal(self.activation.source):
-            for reference in code.esp_references:
-                yield Claim(prologue.bottom + reference.offset, WORD, "argument", "argument")
+            horizon = code.horizon(self.activation.pc)
+            written = {r.offset for r in code.esp_references if r.instruction.address < horizon}
+            for offset in {reference.offset for reference in code.esp_references}:
+                yield Claim(prologue.bottom + offset, WORD, "argument", "argument",
+                            unset=offset not in written)
         if not prologue.realigns or prologue.alignment_gap.start > prologue.ebp:
             yield Claim(prologue.bottom, prologue.ebp - prologue.bottom, "padding", "padding")
         allocations = sum(i.operation == "sub" and i.operands[1] == "%esp"
@@ -153,6 +163,12 @@ def _temporaries(references: list[Reference], ebp: int, placed: list[Claim]) -> 
             yield Claim(address, size, "temporary", "temporary")
 
 
+def _float_type(size: int) -> gdb.Type | None:
+    register = gdb.newest_frame().read_register("xmm0").type  # whatever the language calls them
+    name = {WORD: "v4_float", 2 * WORD: "v2_double"}.get(size)
+    return register[name].type.target() if name else None
+
+
 def _gaps(placed: Iterable[Claim], start: int, end: int) -> Iterator[tuple[int, int]]:
     for claim in sorted((c for c in placed if c.end > start and c.address < end),
                         key=lambda claim: claim.address):
@@ -165,7 +181,8 @@ def _gaps(placed: Iterable[Claim], start: int, end: int) -> Iterator[tuple[int, 
 
 def _pieces(claim: Claim) -> list[Claim]:
     """Cuts a short run into words, so that each shows its value."""
-    if claim.kind in ("padding", "signal-context") or claim.size > LONGEST_RUN_OF_WORDS:
+    is_one_thing = claim.type is not None or claim.kind in ("padding", "signal-context")
+    if is_one_thing or claim.size > LONGEST_RUN_OF_WORDS:
         return [claim]
     cuts = [claim.address, *range(claim.address // WORD * WORD + WORD, claim.end, WORD), claim.end]
     return [replace(claim, address=start, size=end - start) for start, end in zip(cuts, cuts[1:])]

@@ -125,7 +125,8 @@ def _at_label(address: int, region: Region) -> Place | None:
     if label.section.startswith((".text", ".plt", ".init", ".fini")) and "x" in region.permissions:
         return Place("code", code_text(address))
     if label.start == address and not label.name.startswith("__"):
-        return Place("static", f"{label.name}, in {region_name(region)}", start=address)
+        where = region_name(region) if region.kind == "library" else label.section
+        return Place("static", f"{label.name}, in {where}", start=address)
     return None
 
 

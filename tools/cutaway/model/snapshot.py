@@ -1,7 +1,6 @@
 """A stopped program. Nothing is read until it is asked for, and nothing twice."""
 
 import bisect
-import re
 from functools import cached_property
 from typing import Any
 
@@ -15,10 +14,6 @@ from .layout import Layout
 from .memory import Memory
 from .statics import all_statics
 from .values import ValueReader
-
-NOT_CODE = re.compile(r"""//.*|/\*.*?(?:\*/|$)|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'""")
-NAME = r"[^\W\d]\w*"
-NAME_AND_MEMBERS = re.compile(rf"(?<![\w.])(?<!->){NAME}(?:(?:\.|->){NAME})*")
 
 
 class Snapshot:
@@ -155,26 +150,6 @@ class Snapshot:
     def pointee(self, pointer: Value, size: int | None = None) -> Value | None:
         """What a typed pointer points at: an array, if SIZE bytes hold several."""
         return self.values.pointee(pointer, size)
-
-    def variables_in(self, source_text: str, level: int) -> list[Value]:
-        """The variables that a line of source names, and their members that can be reached."""
-        found: dict[str, Value] = {}
-        for expression in NAME_AND_MEMBERS.findall(NOT_CODE.sub(" ", source_text)):
-            first, *members = re.split(r"(?=\.|->)", expression)
-            try:
-                value, name = self.gdb_frame(level).read_var(first), first
-                if value.type.code == gdb.TYPE_CODE_FUNC:
-                    continue
-                found.setdefault(name, self.values.convert(name, value))
-                for member in members:
-                    value, name = value[member.lstrip(".->")], name + member
-                    converted = self.values.convert(name, value)
-                    if value.type.code == gdb.TYPE_CODE_METHOD or converted.text == "<unreadable>":
-                        break
-                    found.setdefault(name, converted)
-            except (gdb.error, ValueError, RuntimeError):
-                continue  # a keyword, a type or a macro
-        return list(found.values())
 
     def heap_block_at(self, address: int) -> HeapBlock | None:
         return heaps.block_at(self, address)
