@@ -55,8 +55,13 @@ void gdb_attach(void)
     attach(debuggee = current);
 }
 
+/* PROCESS is put next in the scheduler's round, so that no other runs before it. */
 static void hand_over_to(struct process *process)
 {
+    if (process) {
+        list_remove(&process->link);
+        list_append(current->link.next, &process->link);
+    }
     debuggee = process;
     gdb_is_attached = process != NULL;
     wake_all(&debuggee);
@@ -150,6 +155,8 @@ static int converse(const struct signal_info *info)
             int signal = *packet == 'D' ? 0 : SIGKILL;
             reply("OK");
             detach();
+            if (debuggee)
+                yield();
             return signal;
         } else {
             stop_signal = *info;

@@ -42,6 +42,6 @@ def test_without_a_program_it_runs_the_menu(tmp_path):
         person.ask("delete 2")
         person.ask("break sys_execve")
         person.ask("continue", until="Continuing.")
-        assert "Breakpoint 3, sys_execve" in person.ask("brk")
+        assert "Breakpoint 3, sys_execve" in person.ask("brk\n")  # and Enter again, to run it
         person.type("quit\ny\n")
         assert person.process.wait(PATIENCE) == 0

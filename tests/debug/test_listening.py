@@ -60,7 +60,7 @@ class Ide:
     def ask(self, command):
         """Gives all up to the end of the result record."""
         self._count += 1
-        answer = self._gdb.ask(f"{self._count}{command}", f"\n{self._count}^")
+        answer = self._gdb.ask(f"{self._count}{command}", f"{self._count}^")
         result = self._gdb.expect("\n")
         assert not result.startswith("error"), result
         return answer + result

@@ -17,6 +17,7 @@ from ..gdb_relay import accept
 from ..link import MAX_PAYLOAD
 from ..report.outcome import Outcome, write_json
 from ..runner import finish
+from .boot_files import BootFiles
 from .clients import Client
 from .debuggee import Debuggee, Start
 from .packets import Splitter, packet
@@ -49,6 +50,7 @@ class Server:
     def serve(self, first: Debuggee) -> int:
         """Returns the command's exit status."""
         self._first = self._next = first
+        self._boot_files = BootFiles(first.program.files)
         self._input_start = _position_of_input()
         process = self._client.process
         self._process_ended = os.pidfd_open(process.pid) if process else None
@@ -150,6 +152,8 @@ class Server:
         elif text == b"qCutawayProgram":
             names = f"{self._first.root}\0{self._first.program.guest_path}"
             self._reply(os.fsencode(names).hex().encode())
+        elif answer := self._boot_files.answer(text):
+            self._reply(answer)
         elif text.startswith(b"vRun;"):
             self._start_again(text)
         elif text.startswith(b"vKill") or text == b"k":

@@ -143,6 +143,17 @@ class Activation:
             return ebp
         return ebp if ebp == self.saved_by_unwinder.get("ebp") else None
 
+    def read(self, variable: Variable) -> gdb.Value:
+        """GDB finds a variable-length array's bounds in the selected frame, whichever is asked."""
+        if not variable.symbol.type.dynamic:
+            return self.frame.read_var(variable.symbol)
+        selected = gdb.selected_frame()
+        self.frame.select()
+        try:
+            return self.frame.read_var(variable.symbol)
+        finally:
+            selected.select()
+
     def home(self, variable: Variable) -> int | None:
         """The address of a variable, or of the pointer to it if it is indirect."""
         if variable.ebp_offset is not None and self.prologue and self.prologue.ebp:
@@ -153,7 +164,7 @@ class Activation:
         if variable.is_indirect or variable.symbol.type.code == gdb.TYPE_CODE_REF:
             return None
         try:
-            address = self.frame.read_var(variable.symbol).address
+            address = self.read(variable).address
             return None if address is None else int(address)
         except gdb.error:
             return None

@@ -186,7 +186,7 @@ def _as_passed(home: Claim, store: Store | None) -> Iterator[Claim]:
 def _behind_pointer(activation: Activation, variable: Variable) -> Iterator[Claim]:
     """A variable-length array, which lies below the fixed part of the frame."""
     try:
-        value = activation.frame.read_var(variable.symbol)
+        value = activation.read(variable)
         address, size = int(value.address), value.type.sizeof
     except (gdb.error, TypeError):
         return

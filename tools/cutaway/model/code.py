@@ -125,16 +125,11 @@ class Code:
                 pc = end
         return pc
 
-    @cached_property
-    def float_offsets(self) -> set[int]:
-        """The places, from ebp, that the x87 uses only for floats, or only for doubles."""
-        uses: dict[int, set[int | None]] = {}
-        for each in self.ebp_references:
-            operation = each.instruction.operation
-            if operation.startswith("f"):
-                is_float = not operation.startswith("fi") and each.instruction.size in (WORD, 8)
-                uses.setdefault(each.offset, set()).add(each.instruction.size if is_float else None)
-        return {offset for offset, sizes in uses.items() if sizes in ({WORD}, {8})}
+    def holds_float(self, offset: int, pc: int) -> bool:
+        """Says whether the last store before PC, at OFFSET from ebp, is of a float or a double."""
+        stores = [r.instruction.operation for r in self.ebp_references
+                  if r.offset == offset and r.may_write and r.instruction.address < pc]
+        return bool(stores) and stores[-1] in ("fsts", "fstps", "fstl", "fstpl")
 
     def may_have_written(self, offset: int, size: int, pc: int) -> bool:
         """Says whether these bytes, at OFFSET from ebp, may have been written before PC, or have

@@ -52,7 +52,7 @@ def _outside_slots(snapshot: "Snapshot", layout: Layout, variable: Variable) -> 
     if activation.prologue and activation.home(variable) is not None and not is_ready:
         return None
     try:
-        return snapshot.values.convert(variable.name, activation.frame.read_var(variable.symbol))
+        return snapshot.values.convert(variable.name, activation.read(variable))
     except gdb.error:
         return None
 

@@ -119,7 +119,7 @@ class Layout:
             return
         for claim in _temporaries(code.ebp_references, prologue.ebp, placed):
             claim = replace(claim, unset=claims.is_unset(self.activation, claim.address, claim.size))
-            if claim.address - prologue.ebp in code.float_offsets:
+            if code.holds_float(claim.address - prologue.ebp, self.activation.pc):
                 claim = replace(claim, type=_float_type(claim.size))
             yield claim
         if symbols.is_pascal(self.activation.source):
