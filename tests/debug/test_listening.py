@@ -10,7 +10,7 @@ from contextlib import contextmanager
 
 from cutaway.debugger.launch import gdb_program
 from cutaway.paths import ROOT
-from debug.driving import BEHAVIOURS, LIST, on_pipes
+from debug.driving import BEHAVIOURS, LIST, line_of, on_pipes
 from support import CUTAWAY, PATIENCE, processes_in
 
 
@@ -117,7 +117,7 @@ def test_an_ide_debugs_a_program(tmp_path):
         assert 'signal-name="SIGINT"' in ide.run("-exec-interrupt")
         frames = re.findall(r'func="(\w+)"', ide.ask("-stack-list-frames"))
         assert frames[-2:] == ["spins", "main"]
-        ide.ask("-break-insert -t behaviours.c:62")
+        ide.ask(f"-break-insert -t behaviours.c:{line_of(BEHAVIOURS, 'continue;')}")
         ide.run("-exec-continue")
         assert re.search(r"ebp-\d+ +spinning +1\n", ide.console("frames"))
         ide.ask("-var-create v * spinning")
