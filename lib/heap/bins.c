@@ -9,6 +9,9 @@
  * share, and the number of system calls grows only as the logarithm of the heap's size. */
 #define GROWTH_SHARE 64
 
+/* The share of the heap that is set aside at a time for small and large blocks to divide. */
+#define STRETCH_SHARE 32
+
 /* A top this large goes back to the kernel. It is twice the largest request, so a program that
  * allocates and frees one block over and over does not move the break each time. */
 #define TRIM_FROM (256u * 1024)
@@ -83,26 +86,25 @@ OUT_OF_LINE void bins_trim(void)
     bins->limit = block_payload(bins->top);
 }
 
-/* When small and large requests alternate, the small would pin the holes that the large leave.
- * So a small block gets room in front of it for more of its kind, too little for a large one. */
-static size_t bins_room_for_company(size_t size)
+/* When small and large requests alternate, the small would pin the holes that the large leave. So
+ * a request that is clearly smaller than the one before is cut from the far end of a free stretch,
+ * and all others from the near end: each kind then lies with its like. */
+static inline bool bins_takes_far_end(size_t size, size_t alignment)
 {
-    if (bins->last_cut < 2 * size) {
-        bins->last_cut = size;
-        return 0;
-    }
-    size_t room = bins_span() / 16 < bins->last_cut ? bins_span() / 16 : bins->last_cut;
-    return room ? (room - 1) / size * size : 0;
+    size_t before = bins->last_request;
+    bins->last_request = size;
+    return alignment == HEAP_ALIGNMENT && size + size / 4 < before;
 }
 
-static struct block *bins_cut_from_top(size_t size, size_t alignment)
+/* The top has no far end, so a free stretch is left in front of a block that wants one. */
+static struct block *bins_cut_from_top(size_t size, size_t alignment, bool far_end)
 {
-    bool aligned = alignment > HEAP_ALIGNMENT;
-    size_t gap = aligned ? block_gap(bins->top, alignment) : bins_room_for_company(size);
+    size_t gap =
+        far_end ? bins_span() / STRETCH_SHARE / size * size : block_gap(bins->top, alignment);
     while (bins_top_size() < gap + size + BLOCK_HEADER) {
         if (!bins_grow(gap + size))
             return NULL;
-        if (aligned) /* the top may have moved */
+        if (!far_end) /* the top may have moved */
             gap = block_gap(bins->top, alignment);
     }
     struct block *block = block_at(bins->top, gap);
@@ -137,10 +139,13 @@ static inline struct block *bins_search(size_t size, size_t alignment)
 struct block *bins_allocate(size_t size, size_t alignment)
 {
     struct block *block = bins_search(size, alignment);
+    bool far_end = bins_takes_far_end(size, alignment);
     if (!block)
-        return bins_cut_from_top(size, alignment);
+        return bins_cut_from_top(size, alignment, far_end);
 
     size_t room = block_size(block), gap = block_gap(block, alignment);
+    if (far_end && room - size >= BLOCK_MINIMUM)
+        gap = room - size;
     bins_remove(block);
     if (gap)
         bins_insert(block, gap);

@@ -16,7 +16,7 @@ struct bins {
     uint32_t occupied; /* a bit for each bin that is not empty */
     struct block *first, *top;
     char *limit;
-    size_t last_cut; /* the size of the block last cut from the top */
+    size_t last_request; /* its size */
 };
 extern struct bins bins_state;
 
