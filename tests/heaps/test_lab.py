@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from cutaway.lab import patterns
 from cutaway.lab.allocators import NAMES, STARTER
 from support import cutaway
 
@@ -72,6 +73,13 @@ def test_instructions_are_counted_exactly(lab, changed):
     assert second["instructions_per_op"] - first["instructions_per_op"] == pytest.approx(frees)
 
 
+@pytest.mark.parametrize("small, large", [(64, 448), (256, 448), (600, 1000)])
+def test_composite_keeps_alternating_sizes_apart(lab, tmp_path, small, large):
+    [trace] = patterns.write({"pairs": patterns.alternating(small, large, 800)}, tmp_path)
+    [entry] = lab("--heap", "composite", trace).results
+    assert entry["utilisation"] >= 0.85
+
+
 def test_figures_are_the_same_on_every_run(lab):
     first, second = lab("--heap", "free-list", "random-skewed", "random-skewed").results
     assert first == second and first["valid"]
@@ -135,7 +143,7 @@ def test_allocator_may_print_and_have_a_main(lab, changed):
         int reject = 1;
         int main(void) { return 1; }
         __attribute__((constructor)) static void greet(void) { printf("valid %d 1 1", reject); }""")
-    result = lab("--heap", name, "t.rep")
+    result = lab(name, "t.rep")
     assert result.returncode == 0 and result.stderr == "valid 1 1 1\n"
     assert result.results[0]["utilisation"] < 1
 

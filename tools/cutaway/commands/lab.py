@@ -40,8 +40,10 @@ def execute(args: argparse.Namespace) -> int:
     if args.starter:
         sys.stdout.write(allocators.STARTER.read_text())
         return 0
-    heaps = args.heaps or USUAL_HEAPS
-    traces = [*args.traces, *args.arguments] or trace_file.shipped_names()
+    words = [*args.traces, *args.arguments]
+    sources = [word for word in words if word.endswith(".c")]  # never a trace, so --heap is meant
+    heaps = [*(args.heaps or []), *sources] or USUAL_HEAPS
+    traces = [word for word in words if word not in sources] or trace_file.shipped_names()
     options = Options(cflags=args.cflags, mem=args.mem, timeout=args.timeout, json=args.json)
     check_output(args.json, [*heaps, *traces], options)
     results: list[Result] = []

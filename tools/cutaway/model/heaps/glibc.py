@@ -6,6 +6,7 @@ A chunk is known to be free by a flag in the next chunk. Those that wait in the 
 fast bin keep the flag of a used chunk, and are found by following those lists.
 """
 
+import itertools
 from collections.abc import Iterator
 from functools import cached_property, partial
 
@@ -29,6 +30,8 @@ FIRST_CHUNK_WITHIN = 1 << 20
 LIMITS = ("glibc's chunks do not tell the size that was asked for, nor who asked. Blocks that it "
           "got by mmap (large ones, at first from 128 KB) are on no list, and are not drawn.")
 
+_arenas_found: set[int] = set()  # at earlier stops; each is checked again before it is believed
+
 
 class GlibcReader(Reader):
     name = "glibc"
@@ -40,8 +43,11 @@ class GlibcReader(Reader):
         regions = ([region for region in writable if "/libc.so" in region.name]
                    or [region for region in writable if region.kind == "data"])
         for region in regions:
-            for address in range(region.start, region.end - ARENA_NEXT, WORD):
+            candidates = range(region.start, region.end - ARENA_NEXT, WORD)
+            likely = [address for address in _arenas_found if address in candidates]
+            for address in itertools.chain(likely, candidates):
                 if self.memory.word(address + ARENA_NEXT) == address:
+                    _arenas_found.add(address)
                     return address
         return None
 
