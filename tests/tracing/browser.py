@@ -79,7 +79,8 @@ class Page:
         of its card, or if the console has anything to say."""
         self.open()
         steps = self.browser.execute_script(SURVEY.read_text())
-        assert [step["faults"] for step in steps if step["faults"]] == []
+        faults = [step["faults"] for step in steps if step["faults"]]
+        assert not faults, faults
         assert self.browser.get_log("browser") == []
         return steps
 

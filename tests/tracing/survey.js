@@ -20,6 +20,7 @@ function faults() {
   for (const arrow of all("#memory .arrow")) {
     const {source, target} = arrow.dataset;
     if (!touches(arrow.querySelector(".tip"), drawn, target)) found.push(`misses ${target}`);
+    if (source === "0") continue; // a variable in a register
     if (!touches(arrow.querySelector("circle, .cross"), drawn, source)) found.push(`leaves ${source}`);
     const shown = drawn.find(node => node.matches(".slot") && node.dataset.low === source);
     if (shown && Number(words(".value", shown)) !== Number(target)) found.push(`${source} differs`);

@@ -126,7 +126,7 @@ def test_only_what_has_changed_is_marked(trace):
 def test_a_change_in_an_outer_frame_is_seen(trace):
     step = trace(*SORT).at("swaps++")[2]  # 31 8 54 2 becomes 31 8 2 54
     assert [each["value"] for each in step["elements"]] == "31 8 2 54 77 19 5 42".split()
-    assert [each["changed"] for each in step["elements"]].index(True) == 3
+    assert [each["changed"] for each in step["elements"]].index(True) == 2
     assert arrow_from(step, slot(step, "a"))["target"] == step["elements"][3]["low"]
     assert slot(step, "swaps")["value"] == "2"
     assert step["live"] == ["main()", "sort(v, low=0, high=7)", "partition(v, low=0, high=7)",

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 from ..model.data import Value
 
+VARIABLES = ("parameter", "local", "array")  # the kinds of slot that the program names
+
 
 def leaves(value: Value) -> Iterator[Value]:
     if not value.members:

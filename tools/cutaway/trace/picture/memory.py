@@ -10,7 +10,7 @@ from ..data import HeapView, Step
 from . import arrows, cards, heap_strip, svg
 from .arrows import Arrow, End
 from .cards import DATA_SHAPE, STACK_SHAPE, Card, Shape
-from .cells import Limits, Row
+from .cells import Cell, Limits, Row
 from .changes import Changes
 from .data_cards import heap_cards, heap_summary, static_cards
 from .folding import GAP, fold_heap, fold_rows, fold_stack, targets_of
@@ -73,7 +73,7 @@ class _Column:
             yield [End(card, spot, left, right, y + spot.y)
                    for spot in cards.spots_of(card, self.shape)]
 
-    def markup(self, reached: dict[int, str]) -> Markup:
+    def markup(self, reached: dict[Cell | None, str]) -> Markup:
         drawn = (svg.moved(self.x, y, cards.draw(_tidied(card, reached), self.shape))
                  for y, card in self.cards)
         return (*self.parts, *drawn)
@@ -91,7 +91,7 @@ def draw(scene: Scene, height: int) -> Picture:
 
     ends = [*left.ends(), *right.ends()]
     found = [*_pointers(ends), *_chains(ends, step.heap)]
-    reached = {arrow.source.spot.low: arrow.target.spot.name for arrow in found}
+    reached = {arrow.source.spot.cell: arrow.target.spot.name for arrow in found}
     markup = left.markup(reached), right.markup(reached), arrows.draw(found, LANES)
     is_narrow = not right.parts
     shown = [card for _, card in left.cards + right.cards]
@@ -142,13 +142,13 @@ def _chains(ends: list[list[End]], heap: HeapView) -> Iterator[Arrow]:
                 yield Arrow("chain", following, free[address], free[following])
 
 
-def _tidied(card: Card, reached: dict[int, str]) -> Card:
+def _tidied(card: Card, reached: dict[Cell | None, str]) -> Card:
     """Where an arrow shows what a pointer leads to, words need only name an array's element."""
     def tidy(row: Row) -> Row:
         cell = row.cell
-        if cell.link == "pointer" and cell.address in reached:
-            return Row(cell._replace(note=_shortened(reached[cell.address])))
-        if cell.link and cell.address not in reached:
+        if cell.link == "pointer" and cell in reached:
+            return Row(cell._replace(note=_shortened(reached[cell])))
+        if cell.link and cell not in reached:
             return Row(cell._replace(link=None, note="" if cell.link == "control" else cell.note))
         return row
 

@@ -5,10 +5,10 @@ import os
 from ...model.data import Frame, Slot
 from ...model.text import counted, size_text
 from ..data import OtherFrames, OwnFrame, Step
+from ..values import VARIABLES
 from .cards import Card
 from .cells import Cell, Limits, Row, inert, padding, rows_of, scalar
 
-VARIABLES = ("parameter", "local", "array")
 LINKAGE = ("return-address", "saved-ebp", "access-link", "return-pointer", "canary")
 SHORT_NAMES = {"return address (copy)": "ret. addr. copy", "access link (copy)": "access link copy"}
 

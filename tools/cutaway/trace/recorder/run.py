@@ -1,5 +1,6 @@
 """Runs the program from stop to stop, and sends the host a Step for each."""
 
+from collections.abc import Iterator
 from multiprocessing.connection import Connection
 
 import gdb
@@ -7,7 +8,8 @@ import gdb
 from ...model import symbols
 from ...model.data import Value
 from ...model.snapshot import Snapshot
-from ..data import End, Event, Line, OwnFrame, Request, Step
+from ..data import End, Event, Line, OtherFrames, OwnFrame, Request, Step
+from ..values import VARIABLES
 from . import stdio
 from .heap import Heap, Moment
 from .stack import Stack
@@ -143,10 +145,7 @@ class Recorder:
                 level: int | None) -> None:
         stack = self._stack
         frames, statics = stack.read(moment, level), moment.statics()
-        roots: list[Value] = [slot.value for each in reversed(frames) if isinstance(each, OwnFrame)
-                              for slot in each.frame.slots if slot.value and not slot.unset
-                              and slot.kind in ("parameter", "local", "array")]
-        heap, targets = self._heap.read(moment, [*roots, *statics])
+        heap, targets = self._heap.read(moment, [*_variables_in(frames), *statics])
         heap.names, top = stdio.buffers(moment), stack.live[-1]
         self._host.send(Step(
             stack.step, event, detail, line, symbols.function_name(top.function) or "?",
@@ -154,3 +153,10 @@ class Recorder:
             targets, moment.map, moment.resident(), stdio.unflushed(moment), stack.take_news()))
         self._line = line
         stack.step += 1
+
+
+def _variables_in(stack: list[OwnFrame | OtherFrames]) -> Iterator[Value]:
+    for frame in (each.frame for each in reversed(stack) if isinstance(each, OwnFrame)):
+        yield from (slot.value for slot in frame.slots
+                    if slot.value and not slot.unset and slot.kind in VARIABLES)
+        yield from frame.elsewhere

@@ -78,6 +78,8 @@ class Stack:
         caller = _own_level(snapshot, 1)
         # A handler may be on another stack, so the caller's esp says which calls have ended.
         caller_esp = esp + WORD if caller is None else snapshot.register("esp", caller)
+        if caller is None and snapshot.calls(MOST_LIBRARY_FRAMES)[-1].function == "_start":
+            caller_esp = 1 << 32  # main has not begun, or has returned
         while self.live and self.live[-1].entry_esp < caller_esp:
             self._pop()
         if self.live and caller is not None and _runs(self.live[-1], snapshot.call(caller)):
