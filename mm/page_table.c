@@ -4,17 +4,24 @@
 #include "mm/frame.h"
 #include "mm/mmu.h"
 
+#define KERNEL_FIRST_ENTRY (KERNEL_BASE / TABLE_SPAN)
+#define KERNEL_ENTRIES_SIZE ((TABLE_ENTRIES - KERNEL_FIRST_ENTRY) * sizeof(pte_t))
+
 pte_t *page_directory_create(void)
 {
-    paddr_t frame = frame_alloc();
+    paddr_t frame = frame_alloc_zeroed();
     if (frame == NO_FRAME)
         return NULL;
-    return memcpy(physical_to_kernel(frame), kernel_directory, PAGE_SIZE);
+    pte_t *directory = physical_to_kernel(frame);
+    memcpy(&directory[KERNEL_FIRST_ENTRY], &kernel_directory[KERNEL_FIRST_ENTRY],
+           KERNEL_ENTRIES_SIZE);
+    return directory;
 }
 
 void page_directory_destroy(pte_t *directory)
 {
-    frame_release(kernel_to_physical(directory));
+    memset(&directory[KERNEL_FIRST_ENTRY], 0, KERNEL_ENTRIES_SIZE);
+    frame_release_zeroed(kernel_to_physical(directory));
 }
 
 pte_t *page_entry_create(pte_t *directory, vaddr_t address)

@@ -21,8 +21,8 @@ PROGRAMS = {
     "text-relocations": ("layout.c", "-fno-pie", "-pie", "-Wl,-z,notext"),
     "trampoline": ("trampoline.c", *DYNAMIC, "-Wl,-z,execstack"),
     "dlopen": ("load_plugin.c", *DYNAMIC),
-    "exceptions": ("exceptions.cpp", *DYNAMIC),
-    "static-exceptions": ("exceptions.cpp", "-static", *DYNAMIC),
+    "exceptions": ("cpp/exceptions.cpp", *DYNAMIC),
+    "static-exceptions": ("cpp/exceptions.cpp", "-static", *DYNAMIC),
     "bare": ("bare.S", "-static", "-nostdlib", *DYNAMIC),
     "bare-writable-code": ("bare.S", "-static", "-nostdlib", *DYNAMIC, "-Wl,-N"),
 }

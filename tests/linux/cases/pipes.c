@@ -117,6 +117,14 @@ CASE(polling)
     FAILS(EINVAL, poll(NULL, 1 << 20, 0));
 }
 
+CASE(polling_for_normal_data)
+{
+    CHECK(pipe(ends) == 0 && write(ends[1], "x", 1) == 1);
+    struct pollfd both[] = {{ends[0], POLLRDNORM, 0}, {ends[1], POLLWRNORM, 0}};
+    SHOW(poll(both, 2, 0));
+    say("%#x %#x", both[0].revents, both[1].revents);
+}
+
 CASE(selecting)
 {
     fd_set readable = {0}, writable = {0};

@@ -32,6 +32,17 @@ CASE(memory_is_copied)
     free(heap);
 }
 
+CASE(written_pages_of_files_are_inherited)
+{
+    int file = make_file("file", PAGE);
+    for (int flags = 0; flags <= MAP_NORESERVE; flags += MAP_NORESERVE) {
+        char *view = mmap(NULL, PAGE, RW, MAP_PRIVATE | flags, file, 0);
+        poke(view, 'z');
+        CHECK(mprotect(view, PAGE, PROT_READ) == 0 &&
+              status_of(SPAWN(_exit(peek(view)))) == 'z' << 8);
+    }
+}
+
 CASE(copying_waits_for_a_write)
 {
     memset(map_at(0, 150 * MB / PAGE, RW), 1, 150 * MB); /* more than half of RAM */
