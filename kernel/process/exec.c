@@ -4,12 +4,6 @@
 #include "kernel/files/path.h"
 #include "kernel/gdb/gdb.h"
 #include "kernel/process/process.h"
-#include "kernel/process/user.h"
-#include "lib/string.h"
-
-#define SCRIPT_LINE_SIZE 256
-#define SCRIPT_DEPTH_LIMIT 5
-#define LONGEST_ARGUMENT (128 * KB)
 
 static void reset_signals(struct signal_state *signals)
 {
@@ -50,7 +44,7 @@ static void commit(const struct image *image, struct inode *file, const char *pa
     gdb_after_exec();
 }
 
-static int exec_elf(struct inode *file, const char *path, const struct arguments *arguments)
+int exec_elf(struct inode *file, const char *path, const struct arguments *arguments)
 {
     struct image image = {.space = space_create()};
     if (!image.space)
@@ -63,107 +57,5 @@ static int exec_elf(struct inode *file, const char *path, const struct arguments
         space_release(image.space);
     else
         commit(&image, file, path);
-    return error;
-}
-
-static char *skip_blanks(char *text)
-{
-    while (*text == ' ' || *text == '\t')
-        text++;
-    return text;
-}
-
-/* Rewrites ARGUMENTS for the script at PATH, whose first LINE is "#!interpreter [one argument]".
- * Returns the interpreter, which lies in LINE. */
-static char *prefix_interpreter(char *line, const char *path, struct arguments *arguments)
-{
-    size_t length = strcspn(line, "\n");
-    while (line[length - 1] == ' ' || line[length - 1] == '\t')
-        length--;
-    line[length] = '\0';
-    char *interpreter = skip_blanks(line + 2);
-    char *end = interpreter + strcspn(interpreter, " \t"), *option = skip_blanks(end);
-    bool has_option = *option;
-    *end = '\0';
-
-    struct buffer old = arguments->strings, *new = &arguments->strings;
-    size_t old_name_size = strlen(old.bytes) + 1;
-    *new = buffer_empty();
-    buffer_append(new, interpreter, strlen(interpreter) + 1);
-    buffer_append(new, option, has_option ? strlen(option) + 1 : 0);
-    buffer_append(new, path, strlen(path) + 1);
-    buffer_append(new, old.bytes + old_name_size, old.size - old_name_size);
-    buffer_clear(&old);
-    arguments->argument_count += 1 + has_option;
-    return interpreter;
-}
-
-int exec_program(const char *path, struct arguments *arguments)
-{
-    char lines[SCRIPT_DEPTH_LIMIT + 1][SCRIPT_LINE_SIZE] = {0};
-    const char *next = path;
-
-    for (int depth = 0; depth <= SCRIPT_DEPTH_LIMIT; depth++) {
-        struct inode *file;
-        int error = arguments->strings.failed ? -ENOMEM : path_find_executable(next, &file);
-        if (error)
-            return error;
-        contents_read(file, 0, lines[depth], SCRIPT_LINE_SIZE - 1);
-        if (!after_prefix(lines[depth], "#!"))
-            return exec_elf(file, path, arguments);
-        next = prefix_interpreter(lines[depth], next, arguments);
-        if (!*next || next + strlen(next) == lines[depth] + SCRIPT_LINE_SIZE - 1) /* or cut short */
-            return -ENOEXEC;
-    }
-    return -ELOOP;
-}
-
-static int append_string(struct buffer *strings, vaddr_t string)
-{
-    char piece[256];
-    for (size_t done = 0; done < LONGEST_ARGUMENT; done += sizeof piece) {
-        int length = copy_text_from_user(piece, string + done, sizeof piece);
-        if (length == -EFAULT)
-            return length;
-        buffer_append(strings, piece, length >= 0 ? length + 1u : sizeof piece);
-        if (length >= 0)
-            return strings->failed ? -ENOMEM : 0;
-    }
-    return -E2BIG;
-}
-
-/* Appends the strings of a null-terminated ARRAY, and counts them in *COUNT. */
-static int append_array(struct arguments *arguments, vaddr_t array, unsigned *count)
-{
-    /* Linux allows a quarter of the stack, pointers included, within these bounds. */
-    size_t limit = MAX(128 * KB, MIN(current->space->stack_limit / 4, 6 * MB));
-    for (vaddr_t string; array; array += sizeof string, ++*count) {
-        int error = copy_from_user(&string, array, sizeof string);
-        if (error || !string || (error = append_string(&arguments->strings, string)))
-            return error;
-        unsigned pointers = arguments->argument_count + arguments->environment_count + 1;
-        if (arguments->strings.size + pointers * sizeof string > limit)
-            return -E2BIG;
-    }
-    return 0;
-}
-
-long sys_execve(vaddr_t user_path, vaddr_t argv, vaddr_t envp)
-{
-    char path[PATH_MAX];
-    struct arguments arguments = {.strings = buffer_empty()};
-
-    int error = copy_text_from_user(path, user_path, sizeof path);
-    if (error >= 0)
-        error = append_array(&arguments, argv, &arguments.argument_count);
-    if (!error && arguments.argument_count == 0) { /* every program may count on an argv[0] */
-        buffer_append(&arguments.strings, "", 1);
-        arguments.argument_count = 1;
-    }
-    if (!error)
-        error = append_array(&arguments, envp, &arguments.environment_count);
-    if (!error)
-        error = exec_program(path, &arguments);
-    buffer_clear(&arguments.strings);
     return error;
 }

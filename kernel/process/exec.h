@@ -28,8 +28,11 @@ struct image {
     struct start_layout start;
 };
 
-/* Makes the current process run the file at PATH. */
+/* Makes the current process run the file at PATH, an ELF file or a script (script.c). */
 int exec_program(const char *path, struct arguments *arguments);
+
+/* The same for an ELF FILE that has been found. */
+int exec_elf(struct inode *file, const char *path, const struct arguments *arguments);
 
 /* Maps FILE, and the interpreter that it names, into IMAGE. */
 int elf_load(struct image *image, struct inode *file);

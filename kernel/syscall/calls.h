@@ -25,11 +25,13 @@ CALL(munlock, "xu")
 CALL(mlockall, "x")
 CALL(munlockall, "")
 
+/* syscall/execve.c */
+CALL(execve, "sxx")
+
 /* process/ */
 CALL(fork, "")
 CALL(vfork, "")
 CALL(clone, "xxxxx")
-CALL(execve, "sxx")
 CALL(exit, "d")
 CALL(exit_group, "d")
 CALL(wait4, "dxxx")

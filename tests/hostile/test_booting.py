@@ -41,7 +41,8 @@ def mutate(archive, seed):
         damaged[header + chance.randrange(HEADER_SIZE + 8)] = chance.choice(b"\0/.Fg\xff")
         return damaged
     field = header + 6 + 8 * chance.choice([1, 4, 6, 6, 11, 11])  # mode, links, size, name's size
-    value = chance.choice([0, 1, 2, 0o40755, 0o120777, 0o20666, 5000, 2**31, 2**32 - 1, 2**32 - 110])
+    value = chance.choice([0, 1, 2, 0o40755, 0o120777, 0o20666, 5000, 2**31, 2**32 - 1,
+                           2**32 - HEADER_SIZE])
     damaged[field:field + 8] = b"%08X" % value
     return damaged
 
