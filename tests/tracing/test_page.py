@@ -46,10 +46,11 @@ def test_a_link_names_a_step(trace):
 
 def test_stepping_back_shows_what_stepping_forward_did(trace):
     page = trace(LIST).open("#step=20")
-    forward = [page.find(part).get_attribute("innerHTML") for part in ("#pictures", "#tree")]
+    parts = [page.find("#pictures"), page.find("#tree")]
+    forward = [part.get_attribute("innerHTML") for part in parts]
     page.find("#last").click()
     ActionChains(page.browser).send_keys(Keys.LEFT * (page.number - 20)).perform()
-    assert [page.find(part).get_attribute("innerHTML") for part in ("#pictures", "#tree")] == forward
+    assert [part.get_attribute("innerHTML") for part in parts] == forward
 
 
 def test_a_click_goes_to_a_call_or_a_line(trace):
@@ -159,7 +160,7 @@ def test_a_crash_ends_on_its_explanation(trace):
 def test_a_smashed_stack_is_drawn_and_explained(trace):
     page = trace(PROGRAMS / "smash.c")
     damaged = slot(page.steps[-2], "return address")
-    assert (damaged["value"], damaged["note"], damaged["changed"]) == ("0x41414141", "not code", True)
+    assert (damaged["value"], damaged["note"]) == ("0x41414141", "not code") and damaged["changed"]
     assert "return" in page.steps[-1]["ending"] and page.result.returncode == 139
 
 
@@ -169,7 +170,7 @@ def test_every_heap_shows_typed_and_free_blocks(trace, heap):
     for index in 1, 3, 5:
         address = arrow_from(step, slot(step, f"block[{index}]"))["target"]
         assert card_at(step, address)["title"] == f"int[{4 + index % 3 * 2}]"
-        assert [each["value"] for each in step["elements"] if each["low"] == address] == [str(index)]
+        assert [int(e["value"]) for e in step["elements"] if e["low"] == address] == [index]
     assert any(card["kind"] == "free" and card["detail"].startswith("freed at line")
                for card in step["cards"])
 
@@ -199,11 +200,11 @@ def test_an_access_link_leads_to_the_enclosing_frame(trace):
 def test_the_programs_text_stays_text(trace, tmp_path):
     source = tmp_path / "<i>é & 名.c"
     source.write_bytes(b"\xef\xbb\xbf" + (PROGRAMS / "echo.c").read_bytes().replace(b"\n", b"\r\n"))
-    page = trace(source, "--", "<img src=x>$title", input="<u>😀</script>\n")
-    assert page.steps[-1]["written"] == "<img src=x>$title\x1b\ufffd </text><b>&amp; <u>😀</script>\n"
+    page = trace(source, "--", "<img>$title", input="<u>😀</script>\n")
+    assert page.steps[-1]["written"] == "<img>$title\x1b\ufffd </text><b>&amp; <u>😀</script>\n"
     assert page.result.stdout == "<u>😀</script>\n"
     assert page.steps[1]["source"].endswith("document.title = 1</script> <!-- */")
     assert '"</text><b>&amp;"' in [each["value"] for each in page.steps[-1]["slots"]]
     assert page.text("#file") == source.name and source.stem in page.browser.title
     assert page.text("#source li") == "#include <stdio.h>"
-    assert page.browser.execute_script("return document.querySelectorAll('b, i, u, img').length") == 0
+    assert not page.browser.execute_script("return document.querySelector('b, i, u, img')")

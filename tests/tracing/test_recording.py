@@ -95,7 +95,7 @@ def test_a_recording_starts_at_a_function_amid_a_large_heap(trace):
     assert page.steps[0]["live"] == ["main()", "late(list)"]
     freed, reused = page.at("strdup")[0], page.at("free(huge)")[0]
     assert slot(freed, "number")["note"] == "dangling"
-    assert card_at(freed, arrow_from(freed, slot(freed, "huge"))["target"])["title"] == "char[1048576]"
+    assert card_at(freed, int(slot(freed, "huge")["value"], 16))["title"] == "char[1048576]"
     assert slot(reused, "reused")["value"] == slot(reused, "number")["value"]
     assert slot(reused, "reused")["note"] != "dangling"
     assert page.size < 200_000

@@ -16,6 +16,7 @@ from ..options import add_options, add_program_argument, options_from
 from ..program import build
 from ..runner import recording_failure, wishes_for_report
 from ..session import Session
+from ..terminal import printable
 from ..trace.data import Request
 from ..trace.page import Page
 from ..trace.recording import Recording
@@ -66,7 +67,8 @@ def execute(args: argparse.Namespace) -> int:
     is_picture = args.output.suffix.lower() == ".svg"
     most_steps = args.max_steps or max(DEFAULT_STEPS, args.step or 0)
     request = Request(args.start, args.step if is_picture and args.step else most_steps)
-    view = Slide(args.unfold, args.omit) if is_picture else Page(args.unfold, args.step or 1)
+    view: Slide | Page = (Slide(args.unfold, args.omit) if is_picture
+                          else Page(args.unfold, args.step or 1))
     with recording_failure(options, args.program), workspace() as directory:
         _check(args)
         machine.check_built()
@@ -75,6 +77,8 @@ def execute(args: argparse.Namespace) -> int:
                      wishes=wishes_for_report(options) | Wish.WAIT_FOR_GDB) as session:
             title = shlex.join([program.name, *args.arguments])
             story = Recording(session, title, request, view.add).run()
+        if story.ending.kind == "failure" and (is_picture or not story.steps):
+            raise CutawayError(story.ending.headline)
         if not story.steps:
             goal = args.start or "a line of its own"
             raise CutawayError(f"the program ended before it reached {goal}")
@@ -82,11 +86,13 @@ def execute(args: argparse.Namespace) -> int:
             raise CutawayError(f"there is no step {args.step}: the run has {story.steps}")
     args.output.write_text(view.text(story), encoding="utf-8")
     print("\n" * session.left_line_open + _summary(story, args, is_picture), file=sys.stderr)
+    if story.ending.kind == "failure":
+        raise CutawayError(story.ending.headline)
     return story.exit_code
 
 
 def _summary(story: Story, args: argparse.Namespace, is_picture: bool) -> str:
     what = f"step {story.steps}" if is_picture else counted(story.steps, "step")
     is_cut_short = story.ending.kind == "limit" and not (is_picture and args.step)
-    return (f"cutaway: wrote {what} to {args.output}"
+    return (f"cutaway: wrote {what} to {printable(str(args.output))}"
             + "; the program was stopped there (--max-steps N records more)" * is_cut_short)

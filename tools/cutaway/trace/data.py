@@ -104,5 +104,5 @@ class Request:
 class End:
     """The recorder's last message."""
 
-    reason: Literal["ended", "limit", "exec", "refused"]
+    reason: Literal["ended", "limit", "exec", "refused", "failed"]
     message: str = ""

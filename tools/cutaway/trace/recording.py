@@ -18,8 +18,8 @@ from .progress import Progress
 from .story import Ending, Story, ending_of
 
 
-class _LimitReached(Exception):
-    pass
+class _CutShort(Exception):
+    """The recording is over, though the program is not."""
 
 
 class Recording:
@@ -44,18 +44,24 @@ class Recording:
             story.ending = ending_of(outcome)
             if self._end == End("exec"):
                 story.ending.paragraphs.append("It had called exec; the new program is not traced.")
-        except _LimitReached:
-            story.ending = Ending(
-                "limit", f"The recording stops here, at its limit of {story.steps:,} steps.",
-                ["The program had not finished. --max-steps N records more, and --from FUNCTION "
-                 "starts later."])
-            outcome = Outcome("interrupted", 0)
+        except _CutShort:
+            story.ending, outcome = self._early_ending()
         finally:
             self._progress.erase()
         outcome.extra["steps"] = story.steps
         write_json(outcome, self._session.options.json)
         story.exit_code = outcome.exit_code
         return story
+
+    def _early_ending(self) -> tuple[Ending, Outcome]:
+        steps = self._story.steps
+        if self._end and self._end.reason == "failed":
+            message = f"GDB could not record step {steps + 1}: {self._end.message}"
+            return Ending("failure", message), Outcome.failure("error", message)
+        advice = ("The program had not finished. --max-steps N records more, and --from FUNCTION "
+                  "starts later.")
+        return (Ending("limit", f"The recording stops here, at its limit of {steps:,} steps.",
+                       [advice]), Outcome("interrupted", 0))
 
     def _record(self) -> Outcome:
         session = self._session
@@ -91,12 +97,8 @@ class Recording:
         try:
             message: Step | End = self._pipe.recv()
         except (EOFError, ConnectionError):
-            if self._session.verdict:
-                return
             lines = ["it said nothing", *self._log.read_text(errors="replace").splitlines()]
-            errors = [line for line in lines if "Error while executing Python" not in line]
-            raise CutawayError(f"GDB could not record step {self._story.steps + 1}: "
-                               f"{errors[-1]}") from None
+            message = End("failed", next(filter(None, reversed(lines))))
         if isinstance(message, Step):
             self._story.steps = message.number
             self._story.calls.update((call.number, call) for call in message.calls)
@@ -106,8 +108,8 @@ class Recording:
         self._end = message
         if message.reason == "refused":
             raise CutawayError(message.message)
-        if message.reason == "limit":
-            raise _LimitReached
+        if message.reason in ("limit", "failed"):
+            raise _CutShort
 
     def _take_output(self, _stream: Message, data: bytes) -> None:
         self._progress.erase()

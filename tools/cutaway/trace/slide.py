@@ -35,8 +35,8 @@ class Slide:
         left, picture = self._left_column(story), memory.draw(scene, self._height)
         placed = [(MARGIN, TOP, left), (MARGIN + left.width, TOP, picture)]
         if "map" not in self._omitted:
-            whole = address_map.draw(address_map.bands_of(step), address_map.bands_of(self._steps[0]))
-            is_below = picture.data_height + whole.height <= max(picture.height, memory.FITTED_HEIGHT)
+            whole = address_map.draw(*map(address_map.bands_of, (step, self._steps[0])))
+            is_below = picture.data_height + whole.height <= memory.FITTED_HEIGHT
             x, y = (memory.DATA_X, picture.data_height) if is_below else (picture.width, 0)
             placed.append((MARGIN + left.width + x, TOP + y, whole))
         parts = [svg.moved(x, y, drawing.markup) for x, y, drawing in placed]
@@ -49,7 +49,8 @@ class Slide:
             parts.append(svg.moved(MARGIN, y, drawing.markup))
             y += drawing.height + 12
         number = f"{story.title}, step {step.number}"
-        parts += [svg.text(MARGIN, 36, svg.fitted(caption(step), width - 160, 12.5), "prose headline"),
+        headline = svg.fitted(caption(step), width - 160, 12.5)
+        parts += [svg.text(MARGIN, 36, headline, "prose headline"),
                   svg.text(width - MARGIN, 36, f"step {step.number}", "small end")]
         return (f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{y}" '
                 f'viewBox="0 0 {width} {y}" role="img" xml:space="preserve">\n'

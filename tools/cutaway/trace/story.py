@@ -15,7 +15,7 @@ MOST_OUTPUT = 1 << 20  # characters
 
 @dataclass
 class Ending:
-    kind: Literal["exit", "crash", "limit"]
+    kind: Literal["exit", "crash", "limit", "failure"]
     headline: str
     paragraphs: list[str] = field(default_factory=list)
     report: str = ""  # as `cutaway run` prints it

@@ -23,7 +23,8 @@ class Parts:
         self.add = functools.lru_cache(maxsize=4096)(self._add)
 
     def _add(self, markup: Markup) -> int:
-        part = markup if isinstance(markup, str) else tuple(map(self.add, filter(None, markup)))
+        part: str | tuple[int, ...] = (markup if isinstance(markup, str)
+                                       else tuple(map(self.add, filter(None, markup))))
         return self.numbers.setdefault(part, len(self.numbers))
 
 

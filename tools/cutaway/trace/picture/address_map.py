@@ -71,7 +71,8 @@ def _band(regions: list[Region], step: Step) -> Band:
     span = end - start
     marks = ["."] * min(span // PAGE_SIZE, PAGES_WIDTH // 2)
     for low, high in itertools.takewhile(lambda run: run[0] < end, resident[first_run:]):
-        low, high = ((at - start) * len(marks) // span for at in (max(low, start), min(high, end) - 1))
+        low, high = ((at - start) * len(marks) // span
+                     for at in (max(low, start), min(high, end) - 1))
         marks[low:high + 1] = "#" * (high + 1 - low)
     return Band(start, end, name, STYLES.get(first.kind, "static"),
                 sum(region.end - region.start for region in regions) // PAGE_SIZE,
@@ -111,7 +112,8 @@ def _draw_band(band: Band, height: int, is_changed: bool) -> Markup:
     parts = [svg.rectangle(0, 0, BAND_WIDTH, height,
                            f"box {band.style}" + " changed" * is_changed)]
     if band.style == "gap":
-        parts += [svg.text(5, 14, band.name, "small"), svg.text(BAND_WIDTH - 5, 14, size, "small end")]
+        parts += [svg.text(5, 14, band.name, "small"),
+                  svg.text(BAND_WIDTH - 5, 14, size, "small end")]
     else:
         parts += [svg.text(5, 15, svg.fitted(band.name, 84), "title"),
                   svg.text(BAND_WIDTH - 5, 14.5, address_text(band.start), "detail end")]
@@ -125,7 +127,9 @@ def _draw_band(band: Band, height: int, is_changed: bool) -> Markup:
             parts.append(svg.rectangle(x, 21, length, 10, "page resident") * (mark == "#"))
             x += length
         count = f"{band.resident}/{band.pages}"
-        parts.append(svg.text(BAND_WIDTH - 5, 30, count, "detail end" if len(count) < 10 else "index end"))
+        is_long = len(count) > 9
+        parts.append(svg.text(BAND_WIDTH - 5, 30, f"{band.resident}" if is_long else count,
+                              "detail end"))
     parts.append(change_mark(0, 0) * is_changed)
-    tip = f"0x{band.start:08x} to 0x{band.end - 1:08x}, {size}"
+    tip = f"{address_text(band.start)} to {address_text(band.end - 1)}, {size}"
     return svg.group(tuple(parts), "band", tip, low=band.start, high=band.end)

@@ -62,19 +62,29 @@ def fold_heap(cards: list[Card], nearest: list[int], targets: set[int], room: in
     return _fill(ranked, arranged, DATA_SHAPE, GAP, room)
 
 
-def fold_rows(card: Card, most: int, targets: set[int]) -> Card:
-    """Keeps, of many variables, those that have changed or are pointed at, and the first."""
+def fold_statics(cards: list[Card], targets: set[int], room: int) -> list[Card]:
+    """The cards share the room equally, but what a small one leaves goes to the larger."""
+    folded = {}
+    for done, card in enumerate(sorted(cards, key=lambda card: height_of(card, DATA_SHAPE))):
+        folded[card.low] = _fold_rows(card, targets, room // (len(cards) - done) - GAP)
+        room -= height_of(folded[card.low], DATA_SHAPE) + GAP
+    return [folded[card.low] for card in cards]
+
+
+def _fold_rows(card: Card, targets: set[int], room: int) -> Card:
+    """Keeps the variables that have changed, then the ends of arrows, then the first."""
     def rank(index: int) -> tuple[bool, bool, int]:
         row = card.rows[index]
+        is_target = any(0 <= at - row.cell.address < row.cell.size for at in targets)
         return (not any(cell.is_changed for cell in (row.cell, *row.grid)),
-                not any(0 <= at - row.cell.address < row.cell.size for at in targets), index)
+                not is_target and not row.cell.link, index)
 
-    if height_of(card, DATA_SHAPE) <= HEADING + most * ROW:
+    if height_of(card, DATA_SHAPE) <= room:
         return card
     kept: set[int] = set()
     for index in sorted(range(len(card.rows)), key=rank):
         rows = tuple(card.rows[each] for each in [*kept, index])
-        if kept and height_of(card._replace(rows=rows), DATA_SHAPE) > HEADING + most * ROW:
+        if kept and height_of(card._replace(rows=rows), DATA_SHAPE) > room - 2 * ROW:
             break
         kept.add(index)
     result: list[Row] = []

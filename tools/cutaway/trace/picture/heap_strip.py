@@ -10,6 +10,7 @@ from . import svg
 from .svg import Markup
 
 HEIGHT = 14
+STYLES = {True: "taken", False: "free"}
 LONGEST = 6  # times the median; a larger block is drawn with a break in it
 MOST_APART = 32  # of more blocks, neighbours that are alike are drawn as one
 
@@ -26,7 +27,7 @@ def draw(heap: HeapView, width: int) -> Markup:
     for (is_used, _), group in itertools.groupby(blocks, lambda b: (b.used, is_crowded or b.start)):
         sizes = [block.size for block in group]
         length = scale * sum(min(size, longest) for size in sizes)
-        parts.append(svg.rectangle(x, 0, length, HEIGHT, "strip " + ("taken" if is_used else "free")))
+        parts.append(svg.rectangle(x, 0, length, HEIGHT, f"strip {STYLES[is_used]}"))
         if max(sizes) > longest:
             parts.append(svg.path(f"M{x + length / 2:.1f} -1h4l-5 {HEIGHT + 2}h-4z", "break"))
         x += length

@@ -13,7 +13,7 @@ from .cards import DATA_SHAPE, STACK_SHAPE, Card, Shape
 from .cells import Cell, Limits, Row
 from .changes import Changes
 from .data_cards import heap_cards, heap_summary, static_cards
-from .folding import GAP, fold_heap, fold_rows, fold_stack, targets_of
+from .folding import GAP, fold_heap, fold_stack, fold_statics, targets_of
 from .stack_cards import stack_cards
 from .svg import Drawing, Markup
 
@@ -104,9 +104,10 @@ def _data_column(scene: Scene, targets: set[int], height: int) -> _Column:
     has_heap = any(card.start is not None for card in scene.heap)
     if scene.statics:
         column.add_title("Data", "")
-        rows = height // cards.ROW * (2 if has_heap else 5) // 6 // len(scene.statics)
-        for card in scene.statics:
-            column.add_card(fold_rows(card, rows, targets), GAP)
+        heap_height = TITLE + STRIP + sum(cards.height_of(c, DATA_SHAPE) + GAP for c in scene.heap)
+        room = max(height // 2, height - heap_height * has_heap) - TITLE
+        for card in fold_statics(scene.statics, targets, room):
+            column.add_card(card, GAP)
     if has_heap:
         targets |= {at for _, card in column.cards for at in targets_of(card)}
         column.add_title("Heap", ": ".join(filter(None, [heap.name, heap_summary(heap)])))

@@ -49,7 +49,7 @@ def _placed(row: Row, frame: Frame, step: Step) -> Row:
     registers = [name for name, address in (("esp", step.esp), ("ebp", step.ebp))
                  if address == cell.address]
     return Row(cell._replace(offset=offset if len(offset) <= 8 else "",
-                       register=",".join(registers)), row.grid)
+                             register=",".join(registers)), row.grid)
 
 
 def _rows(slot: Slot, limits: Limits) -> list[Row]:
@@ -63,7 +63,7 @@ def _rows(slot: Slot, limits: Limits) -> list[Row]:
         return [Row(cell)]
     if slot.unset or slot.kind == "out-of-scope":
         return [Row(cell._replace(text="" if value.members else value.text, mark="unset",
-                            note="not set yet" if slot.unset else "out of scope"))]
+                                  note="not set yet" if slot.unset else "out of scope"))]
     if slot.kind in VARIABLES or slot.kind == "return-pointer":
         return rows_of(value, name, limits, style)[::-1]
     cell = cell._replace(text=value.text, note="", target=value.pointer or 0)
@@ -72,8 +72,8 @@ def _rows(slot: Slot, limits: Limits) -> list[Row]:
         if place.kind != "code":
             return [Row(cell._replace(mark="bad", note="not code"))]
         function, _, source = place.text.rpartition(", ")
-        return [Row(cell._replace(note=f"{function}:{source.rpartition(':')[2]}" if ":" in source
-                            else source.removesuffix(".so.6")))]
+        note = f"{function}:{source.rpartition(':')[2]}" if ":" in source else source
+        return [Row(cell._replace(note=note.removesuffix(".so.6")))]
     if slot.kind == "saved-ebp" and place and place.region == "stack":
         return [Row(cell._replace(link="control", note="control link"))]
     if slot.kind == "access-link" and slot.name == "access link":

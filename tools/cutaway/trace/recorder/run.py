@@ -1,5 +1,7 @@
 """Runs the program from stop to stop, and sends the host a Step for each."""
 
+import os
+import traceback
 from collections.abc import Iterator
 from multiprocessing.connection import Connection
 
@@ -29,7 +31,12 @@ SETTINGS = [
 
 def main(descriptor: int) -> None:
     with Connection(descriptor) as host:
-        host.send(Recorder(host, host.recv()).run())
+        try:
+            end = Recorder(host, host.recv()).run()
+        except Exception as error:  # the host keeps the steps that it has
+            place = traceback.extract_tb(error.__traceback__)[-1]
+            end = End("failed", f"{error} ({os.path.basename(place.filename)}:{place.lineno})")
+        host.send(end)
         host.recv()  # quitting would kill the program, so the host says when
 
 
