@@ -111,10 +111,8 @@ static void transfer_object(const char *text)
     buffer_clear(&object);
 }
 
-static void agree_on_features(const char *offer)
+static void list_features(void)
 {
-    for (; *offer; offer++)
-        gdb_follows_forks |= after_prefix(offer, ";fork-events+") != NULL;
     reply("PacketSize=%x;QStartNoAckMode+;multiprocess+;swbreak+;vContSupported+;QCatchSyscalls+;"
           "fork-events+;exec-events+;qXfer:features:read+;qXfer:auxv:read+;qXfer:exec-file:read+;"
           "qXfer:siginfo:read+",
@@ -135,7 +133,7 @@ bool answer_query(const char *packet)
 {
     const char *rest;
     if (after_prefix(packet, "qSupported")) {
-        agree_on_features(packet);
+        list_features();
     } else if (strcmp(packet, "QStartNoAckMode") == 0) {
         packet_stop_acknowledging();
         reply("OK");

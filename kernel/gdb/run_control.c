@@ -4,8 +4,6 @@
 #include "kernel/gdb/stub.h"
 #include "kernel/process/process.h"
 
-bool gdb_follows_forks;
-
 static struct {
     bool is_wanted;
     bool has_begun;     /* the trap flag in the frame is the stub's, not the program's */
@@ -85,7 +83,7 @@ void gdb_before_fork(void)
 /* Both stop, and GDB detaches from the one that it does not follow. */
 void gdb_report_fork(struct process *child)
 {
-    if (current != debuggee || !gdb_follows_forks)
+    if (current != debuggee)
         return;
     attach(child);
     stop_for(AFTER_FORK, child->pid);

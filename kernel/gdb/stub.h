@@ -51,8 +51,6 @@ void interrupt_debuggee(void);
 
 /* run_control.c */
 
-extern bool gdb_follows_forks;
-
 /* ACTION is c, C SIGNAL, s, S SIGNAL or r START,END. Returns the signal to deliver. */
 int resume(const char *action);
 

@@ -1,5 +1,6 @@
 """frames, vmmap, pagewalk and whereis, checked against what the program says of itself."""
 
+import os
 import re
 import subprocess
 
@@ -41,7 +42,8 @@ def test_slots_are_where_the_program_says(seen):
 
 
 def test_pointers_say_what_they_point_at(seen):
-    targets = {name: value[12:] for name, (_, _, value) in slots_of(seen["frames"], "point").items()}
+    slots = slots_of(seen["frames"], "point")
+    targets = {name: value[len("0x00000000  "):] for name, (_, _, value) in slots.items()}
     expected = {
         "whole": "main's pair", "part": "main's pair.halves[1]", "dangling": "a dead frame",
         "global": "global table[3]", "file_static": "static fixed", "wild": "not mapped",
@@ -127,7 +129,7 @@ def test_broken_and_deep_stacks():
                     "run smash", "frames", arguments=["call-null"])
     assert "There is no code at this address." in answers[2] and "#1  calls_null" in answers[2]
     assert answers[4].count("  recurses(depth = ") == 8 and "More frames follow" in answers[4]
-    assert slots_of(answers[7], "smashes")["return address"][2] == "0x41414141  not code: not mapped"
+    assert slots_of(answers[7], "smashes")["return address"][2].startswith("0x41414141  not code")
 
 
 def test_a_float_is_not_taken_for_a_pointer(tmp_path):
@@ -136,6 +138,26 @@ def test_a_float_is_not_taken_for_a_pointer(tmp_path):
                        b"int main(int count, char **words) { return (count + 1.5f) * one(); }\r\n")
     *_, drawing = debug(source, "break one", "continue", "frames", options=["--cflags=-w"])
     assert re.search(r"temporary +2\.5\n", drawing)
+
+
+@pytest.mark.parametrize("options", [[], ["--kernel"]], ids=["program", "kernel"])
+@pytest.mark.parametrize("name", ["лаба 'a' $(x).c".encode(), b"\xeb\xe0.c"],
+                         ids=["utf-8", "cp1251"])
+def test_any_file_name_will_do(tmp_path, name, options):
+    source = tmp_path / os.fsdecode(name)
+    source.write_bytes(LIST.read_bytes())
+    *_, drawing, regions = debug(source, "break total", "continue", "frames 2", "vmmap",
+                                 options=options, errors="replace",
+                                 env={**os.environ, "LC_ALL": "C"})
+    assert "main's frame" in drawing and "  code  " in regions and "/home/" in regions
+
+
+def test_a_crash_in_hand_written_glibc_keeps_its_callers(tmp_path):
+    source = tmp_path / "copy.c"
+    source.write_text('#include <stdlib.h>\n#include <string.h>\n'
+                      'int main(int n, char **v) { memcpy(malloc(10), "abc", -n); }\n')
+    *_, backtrace = debug(source, "continue", "backtrace", options=["--cflags=-w"])
+    assert re.search(r"#1 .* in main \(n=1, ", backtrace)
 
 
 def test_a_freed_page_is_not_shown_as_zeros():

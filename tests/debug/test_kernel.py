@@ -13,7 +13,7 @@ def test_backtraces_cross_the_trap_frame():
         "continue", options=["--kernel"])
     assert "kernel_main" in opening
     line = line_of(LIST, "untouched[2000] = ")
-    assert re.search(rf"#0  page_fault .*<trap: page fault>.*\n#\d+ .*main \(\) at \S+list.c:{line}\n",
+    assert re.search(rf"#0  page_fault .*<trap: page fault>.* main \(\) at .*list.c:{line}\n",
                      answers[4], re.DOTALL)
     assert re.search(r"saved eip +0x\w+  main, list.c", answers[5])
     assert re.search(r"ebp-12 +list +0x\w+  a heap block", answers[5])

@@ -152,7 +152,8 @@ def test_watching_reads_and_more_than_the_cpu_can():
 def test_run_starts_afresh_with_arguments_and_redirections(tmp_path):
     (tmp_path / "some names").write_text("Ada\n")
     answers = debug(BEHAVIOURS, "continue", "run greet < 'some names' >out", "run greet <missing",
-                    "start x", "kill", "frames", "run 'two words'", arguments=["first"], cwd=tmp_path)
+                    "start x", "kill", "frames", "run 'two words'", arguments=["first"],
+                    cwd=tmp_path)
     assert "did first" in answers[1]
     assert "hello, Ada" in (tmp_path / "out").read_text() and "hello" not in answers[2]
     assert "cutaway: < missing: No such file or directory" in answers[3]

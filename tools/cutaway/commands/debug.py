@@ -3,7 +3,6 @@ pagewalk, whereis and heap; `run` starts the program again on a fresh machine.""
 
 import argparse
 import shutil
-from contextlib import ExitStack
 from pathlib import Path
 
 from .. import machine
@@ -42,7 +41,7 @@ def _menu_of_lessons() -> Program:
 
 
 def _keep(program: Program, path: Path) -> None:
-    if path.exists() and any(map(path.samefile, [program.executable, *program.sources])):
+    if path.exists() and any(map(path.samefile, [str(program.executable), *program.sources])):
         raise CutawayError(f"{path} is part of the program, and would be overwritten")
     shutil.copy(program.executable, path)
 
@@ -53,14 +52,14 @@ def execute(args: argparse.Namespace) -> int:
     if args.listen is not None and (args.batch or args.ex):
         raise CutawayError("--batch and --ex are for Cutaway's GDB, and --listen starts none")
     options = options_from(args)
-    with recording_failure(options, args.program), workspace() as directory, ExitStack() as stack:
+    with recording_failure(options, args.program), workspace() as directory:
         machine.check_built()
         program = build(args.program, options, directory) if args.program else _menu_of_lessons()
         if args.output:
             _keep(program, args.output)
         kind = KernelDebuggee if args.kernel else Debuggee
         first = kind(program, Start(args.arguments), options, directory)
-        client = stack.enter_context(
-            clients.own_gdb(first, args.ex, args.batch) if args.listen is None
-            else clients.users_gdb(first, args.listen))
-        return Server(client, lambda start: kind(program, start, options, directory)).serve(first)
+        with (clients.own_gdb(first, args.ex, args.batch) if args.listen is None
+              else clients.users_gdb(first, args.listen)) as client:
+            server = Server(client, lambda start: kind(program, start, options, directory))
+            return server.serve(first)

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 FIRST_DESCRIPTOR = 0x100  # the stub's lie below
+REQUEST = re.compile(r"vFile:(open|pread|fstat|close):([0-9a-f,]+)")
 SPECIAL = re.compile(rb"[#$}*]")
 
 
@@ -23,7 +24,7 @@ class BootFiles:
 
     def answer(self, text: bytes) -> bytes | None:
         """The reply to the packet TEXT, if it is about one of these files."""
-        request = re.fullmatch(r"vFile:(open|pread|fstat|close):([0-9a-f,]+)", text.decode("latin1"))
+        request = REQUEST.fullmatch(text.decode("latin1"))
         if not request:
             return None
         operation, (first, *rest) = request[1], request[2].split(",")

@@ -82,7 +82,7 @@ def _listener(address: str) -> Iterator[tuple[socket.socket, str]]:
         raise CutawayError(f"cannot listen on {address}: it already exists")
     try:
         listener = (socket.create_server((LOOPBACK, int(port[1]))) if port
-                    else socket.create_server(address, family=socket.AF_UNIX))  # type: ignore
+                    else socket.create_server(address, family=socket.AF_UNIX))
     except OSError as error:
         reason = os.strerror(error.errno) if error.errno else "the path is too long for a socket"
         raise CutawayError(f"cannot listen on {address}: {reason}") from None

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import gdb
 
 from ..model.snapshot import Snapshot
+from ..terminal import printable
 
 
 class Command(gdb.Command):  # type: ignore[misc]
@@ -23,6 +24,6 @@ class Command(gdb.Command):  # type: ignore[misc]
             raise gdb.GdbError("The program is not running.")
         try:
             for line in self.lines(Snapshot(), argument.strip()):
-                gdb.write(line + "\n")
+                gdb.write(printable(line) + "\n")
         except gdb.error as error:
             raise gdb.GdbError(str(error)) from None

@@ -39,7 +39,8 @@ While ebp does not point into a frame, as in a prologue, the offsets are from es
             yield f"#{level}  {text.heading(frame)}  {text.source_text(frame.call)}".rstrip()
             yield from (f"  {line}" for line in text.slot_lines(frame))
         if not argument and snapshot.has_frame(end):
-            yield f"\nMore frames follow: `frames {2 * DEFAULT_FRAMES}` draws twice as many."
+            yield ""
+            yield f"More frames follow: `frames {2 * DEFAULT_FRAMES}` draws twice as many."
 
 
 class Vmmap(Command):

@@ -10,6 +10,7 @@ from ..model.data import WORD
 from ..model.snapshot import Snapshot
 from .hand_written import FrameId
 
+NAME = "cutaway-misdescribed"
 MOST_PUSHES = 8  # such routines have no locals, so nothing stale lies among these words
 ENDS_IN_CALL = re.compile(rb"(\xe8.{4}|\xff([\x10-\x17\xd0-\xd7]|[\x50-\x57].|\x54..|"
                           rb"[\x15\x90-\x97].{4}))\Z", re.DOTALL)
@@ -17,7 +18,7 @@ ENDS_IN_CALL = re.compile(rb"(\xe8.{4}|\xff([\x10-\x17\xd0-\xd7]|[\x50-\x57].|\x
 
 class _Correction(gdb.unwinder.Unwinder):  # type: ignore[misc]
     def __init__(self, pc: int, esp: int, callers: dict[str, int]) -> None:
-        super().__init__("cutaway-misdescribed")
+        super().__init__(NAME)
         self._place, self._callers = (pc, esp), callers
 
     def __call__(self, frame: "gdb.PendingFrame") -> "gdb.UnwindInfo | None":
@@ -43,6 +44,11 @@ def _is_return_address(snapshot: Snapshot, address: int) -> bool:
 
 def _word(snapshot: Snapshot, address: int) -> int:
     return snapshot.memory.word(address) if snapshot.memory.is_readable(address + WORD - 1) else 0
+
+
+def forget_correction() -> None:
+    """A correction holds for one stop."""
+    gdb.frame_unwinders[:] = [each for each in gdb.frame_unwinders if each.name != NAME]
 
 
 def correct_innermost_frame(snapshot: Snapshot) -> bool:

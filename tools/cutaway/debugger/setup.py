@@ -8,6 +8,7 @@ from . import commands, hand_written, kernel
 SETTINGS = [
     "set debuginfod enabled off",
     "set remotetimeout 60",
+    "set host-charset UTF-8",  # in the C locale, GDB would refuse Python any other file name
     f"set directories {kernel.quoted(f'$cdir:{ROOT}:$cwd')}",  # for Cutaway's own sources
     # What the CPU's debug registers cannot watch, GDB then watches by stepping.
     "set remote hardware-watchpoint-limit 4",

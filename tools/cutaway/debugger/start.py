@@ -4,6 +4,7 @@ import re
 
 import gdb
 
+from ..model.source_names import output_of
 from . import faults, kernel
 from .setup import connect
 
@@ -18,7 +19,7 @@ def _has_function(name: str) -> bool:
 
 
 def _run_to(location: str) -> None:
-    gdb.execute(f"tbreak {location}", to_string=True)
+    output_of(f"tbreak {location}")
     gdb.execute("continue")
 
 
@@ -30,7 +31,7 @@ def _run_quietly_to(address: int) -> None:
 
 
 def _run_without_main() -> None:
-    entry = re.findall(r"Entry point: (0x\w+)", gdb.execute("info files", to_string=True))[0]
+    entry = re.findall(r"Entry point: (0x\w+)", output_of("info files"))[0]
     _run_quietly_to(int(entry, 16))
     if gdb.newest_frame().name() or not _has_function("__libc_start_main"):
         gdb.write("The program has no symbol `main`, so it is stopped at its entry point.\n")

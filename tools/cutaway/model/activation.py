@@ -10,6 +10,7 @@ from .code import Code, code_at
 from .data import WORD, Call, FrameKind
 from .memory import Memory
 from .prologue import Prologue, read_prologue
+from .source_names import file_of, output_of, path_of
 from .traps import is_trap_frame, trap_name
 from .variables import Variable, visible_in
 
@@ -53,8 +54,8 @@ class Activation:
         if self.kind == "trap":
             name = trap_name(self.frame)
         return Call(self.level, self.kind, name, self.pc,
-                    file=source.filename if source else None,
-                    path=source.fullname() if source else None,
+                    file=file_of(source) if source else None,
+                    path=path_of(source) if source else None,
                     line=place.line if source else None,
                     library=gdb.solib_name(self.pc),
                     own_code=symbols.is_own_source(source))
@@ -125,7 +126,7 @@ class Activation:
     def saved_by_unwinder(self) -> dict[str, int]:
         """Where GDB finds the caller's registers. Some may lie in inner frames."""
         try:
-            text = gdb.execute(f"info frame level {self.level}", to_string=True)
+            text = output_of(f"info frame level {self.level}")
         except gdb.error:
             return {}
         pairs = re.findall(r"(\w+) at (0x[0-9a-f]+)", text.partition("Saved registers:")[2])

@@ -118,10 +118,9 @@ class Layout:
         if is_assembly:
             return
         for claim in _temporaries(code.ebp_references, prologue.ebp, placed):
-            claim = replace(claim, unset=claims.is_unset(self.activation, claim.address, claim.size))
-            if code.holds_float(claim.address - prologue.ebp, self.activation.pc):
-                claim = replace(claim, type=_float_type(claim.size))
-            yield claim
+            is_float = code.holds_float(claim.address - prologue.ebp, self.activation.pc)
+            yield replace(claim, type=_float_type(claim.size) if is_float else None,
+                          unset=claims.is_unset(self.activation, claim.address, claim.size))
         if symbols.is_pascal(self.activation.source):
             horizon = code.horizon(self.activation.pc)
             written = {r.offset for r in code.esp_references if r.instruction.address < horizon}

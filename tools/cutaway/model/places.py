@@ -9,6 +9,7 @@ import gdb
 from . import symbols
 from .data import KERNEL_BASE, RESERVED_END, Place, Region
 from .layout import Layout
+from .source_names import file_of
 from .statics import all_statics
 from .text import counted
 from .values import path_within
@@ -138,7 +139,7 @@ def code_text(address: int, is_return_address: bool = False) -> str:
     line = gdb.find_pc_line(pc)
     library = os.path.basename(gdb.solib_name(pc) or "")
     if line.symtab and line.line:
-        return f"{name or 'code'}, {os.path.basename(line.symtab.filename)}:{line.line}"
+        return f"{name or 'code'}, {os.path.basename(file_of(line.symtab))}:{line.line}"
     return ", ".join(filter(None, [name, library])) or "code"
 
 

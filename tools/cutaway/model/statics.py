@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import gdb
 
 from . import symbols
+from .source_names import output_of, path_of
 from .variables import blocks_around
 
 COMPILERS_OWN = ("__func__", "__FUNCTION__", "__PRETTY_FUNCTION__")
@@ -28,7 +29,7 @@ def all_statics() -> list[Static]:
 
 def _own_units() -> Iterator[gdb.Symtab]:
     """GDB's Python cannot list the source files, but any symbol of a file leads to it."""
-    listing = "\n".join(gdb.execute(f"info {kind} -q -n", to_string=True)
+    listing = "\n".join(output_of(f"info {kind} -q -n")
                         for kind in ("variables", "functions"))
     seen = set()
     for file, entries in re.findall(r"^File (.*):\n((?:.+\n?)+)", listing, re.MULTILINE):
@@ -37,8 +38,8 @@ def _own_units() -> Iterator[gdb.Symtab]:
         for name in dict.fromkeys(re.findall(r"[^\W\d][\w:]*", entries)):
             for symbol in [gdb.lookup_global_symbol(name), *gdb.lookup_static_symbols(name)]:
                 unit = symbol.symtab if symbol else None
-                if unit and unit.fullname() not in seen and symbols.is_own_source(unit):
-                    seen.add(unit.fullname())
+                if unit and path_of(unit) not in seen and symbols.is_own_source(unit):
+                    seen.add(path_of(unit))
                     yield unit
 
 

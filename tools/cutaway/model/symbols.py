@@ -10,6 +10,7 @@ from typing import TypeVar, cast
 import gdb
 
 from ..paths import ROOT
+from .source_names import file_of, output_of, path_of
 
 NOT_THE_USERS = ("/usr/include/", "/usr/lib/", "/usr/i686-linux-gnu/", f"{ROOT}/lib/")
 ASSEMBLY_SUFFIXES = (".asm", ".nasm", ".s", ".S")
@@ -36,7 +37,7 @@ class Label:
 
 @per_program
 def label_before(address: int) -> Label | None:
-    answer = gdb.execute(f"info symbol {address}", to_string=True)
+    answer = output_of(f"info symbol {address}")
     match = re.match(r"(.+?)(?: \+ (\d+))? in section (\S+)", answer)
     if not match:
         return None
@@ -97,7 +98,7 @@ def short_name(name: str) -> str:
 def is_own_source(symtab: gdb.Symtab | None) -> bool:
     if symtab is None or symtab.objfile.owner or re.search(r"\.so[.\d]*$", symtab.objfile.filename):
         return False
-    return not os.path.normpath(symtab.fullname()).startswith(NOT_THE_USERS)
+    return not os.path.normpath(path_of(symtab)).startswith(NOT_THE_USERS)
 
 
 def is_pascal(symtab: gdb.Symtab | None) -> bool:
@@ -105,7 +106,7 @@ def is_pascal(symtab: gdb.Symtab | None) -> bool:
 
 
 def is_assembly(symtab: gdb.Symtab | None) -> bool:
-    return symtab is not None and symtab.filename.endswith(ASSEMBLY_SUFFIXES)
+    return symtab is not None and file_of(symtab).endswith(ASSEMBLY_SUFFIXES)
 
 
 def is_optimised(symtab: gdb.Symtab) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import gdb
 
 from .code import Code
+from .source_names import output_of
 from .symbols import per_program
 
 # GDB's Python gives a variable's address but not how it is found; `info scope` tells that.
@@ -78,7 +79,7 @@ def _variable(symbol: gdb.Symbol, locations: list[re.Match[str]], occurrence: in
 @per_program
 def _simple_locations(pc: int) -> dict[str, list[re.Match[str]]]:
     try:
-        description = gdb.execute(f"info scope *{pc}", to_string=True)
+        description = output_of(f"info scope *{pc}")
     except gdb.error:
         return {}
     locations: dict[str, list[re.Match[str]]] = {}
