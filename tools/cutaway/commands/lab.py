@@ -81,6 +81,7 @@ def _explain_failures(results: list[Result]) -> None:
     """One report in full is enough to go on with."""
     failures = [(result, result.failure) for result in results if result.failure]
     if failures:
-        report = next((failure.report for _, failure in failures if failure.report), [])
-        print("", *(failure_line(*pair) for pair in failures), *([""] + report if report else []),
-              sep="\n", file=sys.stderr, flush=True)
+        print("", *(failure_line(*pair) for pair in failures), sep="\n", file=sys.stderr)
+    reports = [failure.report for _, failure in failures if failure.report]
+    if reports:
+        print("", *reports[0], sep="\n", file=sys.stderr)

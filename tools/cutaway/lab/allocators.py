@@ -76,7 +76,7 @@ class Linker:
             _run("ar", "x", "--output", directory, library, code.name)
         else:
             self._compile(name, code, program)
-        tuning = [*REPLAYER_FLAGS, TUNING] if name == "glibc-tuned" else []
+        tuning = [*REPLAYER_FLAGS, str(TUNING)] if name == "glibc-tuned" else []
         _run("gcc", "-static", "-no-pie", "-o", executable, self._replayer, code, "-lm",
              *(f"-Wl,--wrap={each}" for each in WRAPPED), *tuning, failure=f"{name} did not link")
         _, data, bss = _run("size", code).splitlines()[1].split()[:3]
