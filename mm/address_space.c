@@ -154,9 +154,10 @@ void space_release_pages(struct address_space *space, vaddr_t start, vaddr_t end
     space->most_resident = MAX(space->most_resident, space->resident);
     for (pte_t *entry; (entry = page_find_resident(space->directory, &start, end));
          start += PAGE_SIZE) {
-        space->resident -= entry_is_resident(*entry);
-        frame_release(pte_frame(*entry));
+        pte_t old = *entry;
         page_set(entry, start, 0);
+        space->resident -= entry_is_resident(old);
+        frame_release(pte_frame(old));
     }
 }
 

@@ -15,7 +15,7 @@ static pte_t *entry_of(vaddr_t page)
 bool kheap_init(void)
 {
     for (vaddr_t address = KHEAP_START; address < KHEAP_END; address += TABLE_SPAN)
-        if (!page_entry_create(kernel_directory, address))
+        if (!page_table_create(kernel_directory, address))
             return false;
     return true;
 }

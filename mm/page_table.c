@@ -24,18 +24,14 @@ void page_directory_destroy(pte_t *directory)
     frame_release_zeroed(kernel_to_physical(directory));
 }
 
-pte_t *page_entry_create(pte_t *directory, vaddr_t address)
+pte_t *page_table_create(pte_t *directory, vaddr_t address)
 {
-    pte_t *directory_entry = &directory[directory_index(address)];
-    if (!*directory_entry) {
-        paddr_t table = frame_alloc_zeroed();
-        if (table == NO_FRAME)
-            return NULL;
-        /* The CPU allows what both levels allow, so the table entries alone decide. */
-        *directory_entry = table | PTE_PRESENT | PTE_WRITABLE;
-        if (address < KERNEL_BASE)
-            *directory_entry |= PTE_USER;
-    }
+    paddr_t table = frame_alloc_zeroed();
+    if (table == NO_FRAME)
+        return NULL;
+    /* The CPU allows what both levels allow, so the table entries alone decide. */
+    directory[directory_index(address)] =
+        table | PTE_PRESENT | PTE_WRITABLE | (address < KERNEL_BASE ? PTE_USER : 0);
     return page_entry(directory, address);
 }
 

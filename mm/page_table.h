@@ -53,8 +53,13 @@ static inline pte_t *page_entry(pte_t *directory, vaddr_t address)
     return &table[table_index(address)];
 }
 
-/* The same, making the table if need be. NULL means that memory ran out. */
-pte_t *page_entry_create(pte_t *directory, vaddr_t address);
+/* Makes the missing table for ADDRESS, and returns its entry. NULL means that memory ran out. */
+pte_t *page_table_create(pte_t *directory, vaddr_t address);
+
+static inline pte_t *page_entry_create(pte_t *directory, vaddr_t address)
+{
+    return page_entry(directory, address) ?: page_table_create(directory, address);
+}
 
 /* Moves *PAGE up to the first page before END that has a frame, and returns its entry, or NULL. */
 static inline pte_t *page_find_resident(pte_t *directory, vaddr_t *page, vaddr_t end)

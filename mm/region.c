@@ -23,14 +23,19 @@ static void enter(struct address_space *space, struct region *region, struct reg
     space->region_count++;
 }
 
+static void destroy(struct region *region)
+{
+    if (region->backing)
+        region->backing->operations->release(region->backing);
+    kfree(region);
+}
+
 static void discard(struct address_space *space, struct region *region)
 {
     tree_remove(&space->regions, &region->node);
     tally(space, region, -1);
     space->region_count--;
-    if (region->backing)
-        region->backing->operations->release(region->backing);
-    kfree(region);
+    destroy(region);
 }
 
 static struct region *duplicate(const struct region *model)
@@ -134,17 +139,17 @@ int region_remove_range(struct address_space *space, vaddr_t start, vaddr_t end)
 
 int region_add(struct address_space *space, const struct region *model)
 {
-    struct region *region = duplicate(model);
+    struct region *region = duplicate(model), *next = region_from(space, model->start);
     if (!region)
         return -ENOMEM;
-    int error = region_remove_range(space, region->start, region->end);
-    if (error) {
-        if (region->backing)
-            region->backing->operations->release(region->backing);
-        kfree(region);
-        return error;
+    if (next && next->start < region->end) {
+        if (region_remove_range(space, region->start, region->end) != 0) {
+            destroy(region);
+            return -ENOMEM;
+        }
+        next = region_from(space, region->start);
     }
-    enter(space, region, region_from(space, region->start));
+    enter(space, region, next);
     merge_with_neighbours(space, region);
     return 0;
 }
