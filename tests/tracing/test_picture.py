@@ -29,11 +29,11 @@ def test_a_picture_is_the_pages_drawing(trace, site, browser):
 
 
 def test_the_programs_text_stays_text(tmp_path):
-    source, picture = tmp_path / "a&<b>.c", tmp_path / "echo.svg"
+    source, picture = tmp_path / "a&<b>\udce4.c", tmp_path / "echo.svg"
     source.write_bytes((PROGRAMS / "echo.c").read_bytes())
     cutaway("trace", source, "-o", picture, "--", "]]>", input="<u>\n")
     words = words_in(picture)
-    assert "a&<b>.c" in words and "]]>\ufffd\ufffd </text><b>&amp; <u>" in words
+    assert "a&<b>\ufffd.c" in words and "]]>\ufffd\ufffd </text><b>&amp; <u>" in words
 
 
 def test_a_crash_is_explained_and_parts_can_be_left_out(tmp_path):

@@ -49,6 +49,17 @@ def test_assembly_steps_by_instruction_and_a_label_is_no_call(trace):
     assert page.result.returncode == 6
 
 
+def test_pascal_has_access_links_and_pointers(trace):
+    page = trace(PROGRAMS / "scopes.pas")
+    step = page.at("count := count + 1")[0]
+    assert len(step["live"]) == 3
+    link = arrow_from(step, slot(step, "access link"))
+    assert card_at(step, link["target"])["title"].lower() == "outer(start=4)"
+    step = page.at("writeln")[0]
+    target = int(next(s for s in step["slots"] if s["name"].lower() == "cell")["value"], 16)
+    assert [s["value"] for s in step["slots"] if s["low"] == target] == [page.result.stdout.strip()]
+
+
 def test_an_optimised_static_program_is_traced(trace):
     page = trace(PROGRAMS / "dangling.c", "--static", "--cflags", "-O2")
     assert page.at("strdup")[0]["live"] == ["main()"]

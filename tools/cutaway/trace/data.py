@@ -81,7 +81,7 @@ class Step:
     detail: str  # the signal's name, or what has returned
     line: Line
     function: str
-    call: int | None
+    call: int
     esp: int
     ebp: int
     stack: list[OwnFrame | OtherFrames]  # the outermost first

@@ -1,20 +1,24 @@
 """One step as an SVG file: the source, the output and the calls beside the page's own drawings."""
 
-import os
+import itertools
 import textwrap
 
 from .caption import caption
-from .data import CallNode, Step
-from .picture import address_map, legend, memory, svg, tree
+from .data import Step
+from .picture import address_map, legend, memory, panels, svg
+from .picture.cards import DATA_SHAPE, STACK_SHAPE
 from .picture.changes import Changes
 from .picture.svg import Drawing, Markup
-from .story import Ending, Story, source_lines
+from .story import Ending, Story
 
 PARTS = ("source", "output", "tree", "data", "heap", "map")  # that can be left out
 MARGIN, TOP, NARROWEST_SLIDE = 20, 54, 720
-LINE, TITLE = 18, 28
-NARROWEST, WIDEST = 36, 60  # the source's columns
-SOURCE_LINES, OUTPUT_LINES, CALLS = 19, 4, 10
+IDEAL_HEIGHT = 580  # of the columns: the whole is then about 16:9
+FEWEST_LINES, MOST_LINES = 12, 19  # of source
+CLEAR_OF_ARROWS = 10  # how far the source may reach into the gutter
+NOTHING = Drawing("", 0, 0)
+
+Placed = tuple[int, int, Drawing]
 
 
 class Slide:
@@ -32,101 +36,67 @@ class Slide:
         scene = [memory.scene_of(each, changes) for each in self._steps][-1]
         scene.statics *= "data" not in self._omitted
         scene.heap *= "heap" not in self._omitted
-        left, picture = self._left_column(story), memory.draw(scene, self._height)
-        placed = [(MARGIN, TOP, left), (MARGIN + left.width, TOP, picture)]
-        if "map" not in self._omitted:
-            whole = address_map.draw(*map(address_map.bands_of, (step, self._steps[0])))
-            is_below = picture.data_height + whole.height <= memory.FITTED_HEIGHT
-            x, y = (memory.DATA_X, picture.data_height) if is_below else (picture.width, 0)
-            placed.append((MARGIN + left.width + x, TOP + y, whole))
-        parts = [svg.moved(x, y, drawing.markup) for x, y, drawing in placed]
-        width = max(NARROWEST_SLIDE, *(x + drawing.width for x, _, drawing in placed)) + MARGIN
-        y = max(y + drawing.height for _, y, drawing in placed) + 8
+        picture = memory.draw(scene, self._height)
+        placed = self._below(picture, story) or self._beside(picture, story)
+        width = max(NARROWEST_SLIDE, *(x + each.width for x, _, each in placed)) + 2 * MARGIN
         footer = [legend.draw(svg.joined(picture.markup))]
         if story.ending.kind == "crash":
             footer.append(_explanation(story.ending, width - 2 * MARGIN))
-        for drawing in footer:
-            parts.append(svg.moved(MARGIN, y, drawing.markup))
-            y += drawing.height + 12
-        number = f"{story.title}, step {step.number}"
+        bottom = max(y + each.height for _, y, each in placed) + 8
+        placed += _column(0, bottom, footer, gap=12)
+        height = TOP + placed[-1][1] + placed[-1][2].height + 14
+
         headline = svg.fitted(caption(step), width - 160, 12.5)
-        parts += [svg.text(MARGIN, 36, headline, "prose headline"),
-                  svg.text(width - MARGIN, 36, f"step {step.number}", "small end")]
-        return (f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{y}" '
-                f'viewBox="0 0 {width} {y}" role="img" xml:space="preserve">\n'
-                f"<title>{svg.escaped(f'{number}: {caption(step)}')}</title>\n"
-                f"<style>{svg.style_sheet()}</style>\n{svg.HATCHING}\n"
-                + svg.rectangle(0, 0, width, y, "paper") + svg.joined(tuple(parts)) + "\n</svg>\n")
+        parts: list[Markup] = [svg.rectangle(0, 0, width, height, "paper"),
+                               svg.text(MARGIN, 36, headline, "prose headline"),
+                               svg.text(width - MARGIN, 36, f"step {step.number}", "small end")]
+        parts += [svg.moved(MARGIN + x, TOP + y, each.markup) for x, y, each in placed]
+        return (f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+                f'viewBox="0 0 {width} {height}" role="img" xml:space="preserve">\n'
+                f"<title>{svg.escaped(f'{story.title}: {caption(step)}')}</title>\n"
+                f"<style>{svg.style_sheet()}</style>\n<defs>{svg.HATCHING}</defs>\n"
+                f"{svg.joined(tuple(parts))}\n</svg>\n")
 
-    def _left_column(self, story: Story) -> Drawing:
+    def _below(self, picture: memory.Picture, story: Story) -> list[Placed] | None:
+        """The panels under the picture's two columns, if they fit. A narrower slide has larger
+        print on the screen."""
+        room = (IDEAL_HEIGHT - picture.stack_height - panels.SURROUND) // panels.LINE
+        lines = min(max(room, FEWEST_LINES), MOST_LINES)
+        source, *others = self._panels(story, lines, STACK_SHAPE.width, DATA_SHAPE.width)
+        bottom = max(picture.stack_height + source.height,
+                     picture.data_height + sum(each.height for each in others))
+        if (bottom > memory.FITTED_HEIGHT or not picture.data_height
+                or source.width > STACK_SHAPE.width + CLEAR_OF_ARROWS):
+            return None
+        return [(0, 0, picture), (memory.STACK_X, picture.stack_height + 8, source),
+                *_column(memory.DATA_X, picture.data_height, others),
+                (picture.width, 0, self._map())]
+
+    def _beside(self, picture: memory.Picture, story: Story) -> list[Placed]:
+        column = [each for each in self._panels(story, MOST_LINES, panels.NARROWEST) if each.height]
+        left, whole = max((each.width for each in column), default=0), self._map()
+        is_below = picture.data_height + whole.height <= memory.FITTED_HEIGHT
+        x, y = (memory.DATA_X, picture.data_height) if is_below else (picture.width, 0)
+        return [*_column(0, 0, column), (left, 0, picture), (left + x, y, whole)]
+
+    def _panels(self, story: Story, lines: int, source_width: int,
+                width: int | None = None) -> list[Drawing]:
         step = self._steps[-1]
-        source = _source(step)
-        is_over = story.ending.kind != "limit"
-        written = story.output.text[:None if is_over else self._written]
-        held = "" if story.ending.kind == "exit" else step.unflushed.decode(errors="replace")
-        sections = [("source", os.path.basename(step.line.path), source),
-                    ("output", "Output", _output(written, held, source.width)),
-                    ("tree", "Activation tree", _calls(story, step, source.width))]
-        parts: list[Markup] = []
-        y = 0
-        for name, title, drawing in sections:
-            if drawing.height and name not in self._omitted:
-                parts += [svg.text(0, y + 19, svg.fitted(title, source.width, 10), "section"),
-                          svg.rectangle(0, y + TITLE, source.width, drawing.height + 8, "panel"),
-                          svg.moved(0, y + TITLE + 4, drawing.markup)]
-                y += TITLE + drawing.height + 12
-        return Drawing(tuple(parts), source.width if parts else 0, y)
+        written = story.output.text[:self._written if story.ending.kind == "limit" else None]
+        held = "" if len(written) > self._written else step.unflushed.decode(errors="replace")
+        source = panels.source(step, lines, source_width)
+        drawn = {"source": source, "output": panels.output(written, held, width or source.width),
+                 "tree": panels.calls(story.calls, step.call, width or source.width)}
+        return [NOTHING if part in self._omitted else each for part, each in drawn.items()]
+
+    def _map(self) -> Drawing:
+        now, before = (address_map.bands_of(self._steps[index]) for index in (-1, 0))
+        return NOTHING if "map" in self._omitted else address_map.draw(now, before)
 
 
-def _source(step: Step) -> Drawing:
-    lines = source_lines(step.line.path)
-    first = max(0, min(step.line.number - 1 - SOURCE_LINES * 2 // 3, len(lines) - SOURCE_LINES))
-    shown = lines[first:first + SOURCE_LINES]
-    room = round(svg.CHARACTER * min(WIDEST, max([NARROWEST, *map(len, shown)]))) + 1
-    parts = []
-    for row, line in enumerate(shown):
-        y, is_current = row * LINE, first + row + 1 == step.line.number
-        if is_current:
-            parts += [svg.rectangle(1, y, room + 52, LINE, "current"),
-                      svg.path(f"M4 {y + 4}l7 5-7 5z", "register")]
-        parts += [svg.text(38, y + 13, str(first + row + 1), "small end"),
-                  svg.text(46, y + 13.5, svg.fitted(line, room), "bold" * is_current)]
-    return Drawing(tuple(parts), room + 54, LINE * len(shown))
-
-
-def _output(written: str, held: str, width: int) -> Drawing:
-    lines = [svg.fitted(line.expandtabs(), width - 16)
-             for line in (written + held).splitlines()[-OUTPUT_LINES:]]
-    parts = [svg.text(8, row * LINE + 13.5, line) for row, line in enumerate(lines)]
-    if held:
-        parts.append(svg.text(width - 8, len(lines) * LINE + 12,
-                              f"the last {len(held):,} characters are still in stdout's buffer"
-                              if written else "all still in stdout's buffer", "index end"))
-    return Drawing(tuple(parts), width, LINE * len(parts))
-
-
-def _calls(story: Story, step: Step, width: int) -> Drawing:
-    """The innermost of the live calls, and then the latest of those that they have made."""
-    live = [call for call in story.calls.values() if call.end_step is None][-CALLS:]
-    shown = {call.number: call for call in live}
-    while len(shown) < CALLS and (child := _latest_child(story, shown)):
-        shown[child.number] = child
-    calls = [shown[number] for number in sorted(shown)]
-    depth = max(0, calls[0].depth - 1)
-    parts = [svg.group(area + node + result * (call.end_step is not None),
-                       "live" * (call.end_step is None) + " running" * (call.number == step.call))
-             for call, (node, result, area) in zip(calls, tree.nodes(calls, depth))]
-    if left_out := len(story.calls) - len(calls):
-        parts.append(svg.text(width - 16, len(calls) * tree.LINE + 12,
-                              f"{left_out:,} more not shown", "index end"))
-    scale = min(1, (width - 4) / tree.width_of(calls, depth))
-    markup = f'<g transform="translate(6 0) scale({scale:.3g})">', tuple(parts), "</g>"
-    return Drawing(markup, width, tree.LINE * len(parts) if len(story.calls) > 1 else 0)
-
-
-def _latest_child(story: Story, shown: dict[int, CallNode]) -> CallNode | None:
-    return next((call for call in reversed(story.calls.values())
-                 if call.parent in shown and call.number not in shown), None)
+def _column(x: int, y: int, drawings: list[Drawing], gap: int = 0) -> list[Placed]:
+    tops = itertools.accumulate((each.height + gap for each in drawings), initial=y)
+    return [(x, top, each) for top, each in zip(tops, drawings)]
 
 
 def _explanation(ending: Ending, width: int) -> Drawing:

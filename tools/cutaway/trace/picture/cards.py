@@ -37,6 +37,7 @@ class Card(NamedTuple):
     rows: tuple[Row, ...] = ()
     is_changed: bool = False
     start: int | None = None  # of a block's bytes; a pointer to it ends on the heading
+    depth: int | None = None  # of a frame
     key: object = None  # the same for the same thing at the next step
 
 

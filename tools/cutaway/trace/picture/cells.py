@@ -91,8 +91,7 @@ def _array(value: Value, name: str, limits: Limits, style: str, is_inner: bool) 
                  style=style) for member in members]
     if len(members) < total:
         start = grid[-1].address + grid[-1].size
-        grid.append(Cell(start, head.address + head.size - start, f"+{total - len(members)}", "…",
-                         style="folded"))
+        grid.append(Cell(start, head.address + head.size - start, "", "…", style="folded"))
     return Row(head, tuple(grid))
 
 

@@ -34,12 +34,19 @@ def fold_stack(cards: list[Card], room: int) -> list[Card]:
             closed = [card._replace(rows=(), detail=f"folded, {card.detail}") if card.rows else card
                       for card in run]
             if not is_open and len(closed) > LONGEST_RUN_OF_HEADINGS:
-                low, high = closed[-2].low, closed[1].high
-                closed[1:-1] = [Card(low, high, "more frames", size_text(high - low), "folded")]
+                closed[1:-1] = [_frames_between(closed)]
             result += run if is_open else closed
         return result
 
     return _fill(sorted(range(len(cards)), key=rank), arranged, STACK_SHAPE, 0, room)
+
+
+def _frames_between(cards: list[Card]) -> Card:
+    """Stands for all but the first and the last."""
+    first, last, size = cards[0].depth, cards[-1].depth, cards[1].high - cards[-2].low
+    title = "more frames" if first is None or last is None else counted(last - first - 1,
+                                                                        "more frame")
+    return Card(cards[-2].low, cards[1].high, title, size_text(size), "folded")
 
 
 def fold_heap(cards: list[Card], nearest: list[int], targets: set[int], room: int) -> list[Card]:
@@ -56,7 +63,7 @@ def fold_heap(cards: list[Card], nearest: list[int], targets: set[int], room: in
 
     def arranged(opened: set[int]) -> list[Card]:
         return [card for is_open, run in _runs(cards, opened)
-                for card in (run if is_open else [_together(run)])]
+                for card in (run if is_open else _together(run))]
 
     ranked = sorted(range(len(cards)), key=rank)[:room // (HEADING + GAP)]
     return _fill(ranked, arranged, DATA_SHAPE, GAP, room)
@@ -114,10 +121,10 @@ def _fill(ranked: list[int], arranged: Callable[[set[int]], list[Card]], shape: 
     return arranged(set(ranked[:low]))
 
 
-def _together(cards: list[Card]) -> Card:
-    if len(cards) == 1 and not cards[0].rows:
-        return cards[0]
+def _together(cards: list[Card]) -> list[Card]:
     used, free = (sum(card.style == style for card in cards) for style in ("used", "free"))
+    if not used + free or len(cards) == 1 and not cards[0].rows:
+        return cards
     parts = [f"{used} in use"] * bool(used) + [f"{free} free"] * bool(free)
-    title = f"{counted(used + free, 'more block')}" if parts else "no blocks"
-    return Card(cards[0].low, cards[-1].high, title, ", ".join(parts), "folded")
+    return [Card(cards[0].low, cards[-1].high, counted(used + free, "more block"),
+                 ", ".join(parts), "folded")]

@@ -28,7 +28,7 @@ def draw(heap: HeapView, width: int) -> Markup:
         sizes = [block.size for block in group]
         length = scale * sum(min(size, longest) for size in sizes)
         parts.append(svg.rectangle(x, 0, length, HEIGHT, f"strip {STYLES[is_used]}"))
-        if max(sizes) > longest:
+        if max(sizes) > longest and length > 8:
             parts.append(svg.path(f"M{x + length / 2:.1f} -1h4l-5 {HEIGHT + 2}h-4z", "break"))
         x += length
     holes = [block.size for block in blocks if not block.used]

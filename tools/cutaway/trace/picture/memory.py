@@ -39,7 +39,8 @@ class Scene:
 
 @dataclass(frozen=True)
 class Picture(Drawing):
-    data_height: int  # the room below the second column is empty
+    stack_height: int
+    data_height: int
     is_whole: bool  # nothing was folded to make it fit
 
 
@@ -95,8 +96,8 @@ def draw(scene: Scene, height: int) -> Picture:
     markup = left.markup(reached), right.markup(reached), arrows.draw(found, LANES)
     is_narrow = not right.parts
     shown = [card for _, card in left.cards + right.cards]
-    return Picture(markup, DATA_X if is_narrow else WIDTH, max(left.y, right.y) + GAP, right.y,
-                   is_whole=shown == scene.stack + scene.statics + scene.heap)
+    return Picture(markup, DATA_X if is_narrow else WIDTH, max(left.y, right.y) + GAP, left.y,
+                   right.y, is_whole=shown == scene.stack + scene.statics + scene.heap)
 
 
 def _data_column(scene: Scene, targets: set[int], height: int) -> _Column:

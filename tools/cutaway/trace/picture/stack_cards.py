@@ -38,7 +38,7 @@ def _own(own: OwnFrame, step: Step, limits: Limits) -> Card:
     place = f"{os.path.basename(frame.call.file or '')}:{frame.call.line}"
     style = "current" if own.call.number == step.call else "frame"
     return Card(frame.low, frame.high, own.call.label, place, style, tuple(rows),
-                key=own.call.number)
+                depth=own.call.depth, key=own.call.number)
 
 
 def _placed(row: Row, frame: Frame, step: Step) -> Row:

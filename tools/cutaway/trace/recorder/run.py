@@ -143,7 +143,7 @@ class Recorder:
         if ended and stop.follows_call and ended.frame and any(
                 slot.kind == "return-address" and slot.value and slot.value.pointer == pc
                 for slot in ended.frame.slots):
-            stack.note_result(ended)
+            stack.note_result(moment, ended)
             result = ended.node.result
             return "return", f"{ended.node.label} has returned" + (f" {result}" if result else "")
         return ("line", "") if stop.begins_line else None

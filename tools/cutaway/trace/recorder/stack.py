@@ -7,6 +7,7 @@ remembered, and their slots are read again where they are shown.
 
 import bisect
 import os
+import struct
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -27,6 +28,8 @@ INNERMOST, OUTERMOST, POINTED_AT = 8, 2, 6  # how many frames are read at a step
 MOST_LIBRARY_FRAMES = 64  # between two of the user's
 MOST_EARLIER_FRAMES = 200  # that are on the stack when the recording starts
 LONGEST_PARAMETER = 20
+IN_EAX = (gdb.TYPE_CODE_INT, gdb.TYPE_CODE_BOOL, gdb.TYPE_CODE_ENUM, gdb.TYPE_CODE_CHAR,
+          gdb.TYPE_CODE_PTR)
 
 
 @dataclass
@@ -108,21 +111,17 @@ class Stack:
         self.resume(snapshot, code.start, level)
         return level
 
-    def note_result(self, call: Live) -> None:
+    def note_result(self, snapshot: Snapshot, call: Live) -> None:
         """CALL has just returned, so eax or st0 is its value."""
         block = symbols.function_block(call.function)
-        type = block.function.type.target().strip_typedefs() if block else None
-        frame = gdb.newest_frame()
-        if type is not None and type.code == gdb.TYPE_CODE_FLT:
-            call.node.result = frame.read_register("st0").cast(type).format_string()
-        elif type is not None and type.code == gdb.TYPE_CODE_PTR:
-            address = int(frame.read_register("eax")) & 0xFFFFFFFF
-            call.node.result = f"0x{address:08x}" if address else "NULL"
-        elif type is not None and type.sizeof <= 2 * WORD and type.code in (
-                gdb.TYPE_CODE_INT, gdb.TYPE_CODE_BOOL, gdb.TYPE_CODE_ENUM, gdb.TYPE_CODE_CHAR):
-            both = b"".join(int(frame.read_register(name)).to_bytes(WORD, "little", signed=True)
-                            for name in ("eax", "edx"))
-            call.node.result = gdb.Value(both[:type.sizeof], type).format_string()
+        type = block.function.type.target() if block else None
+        bare = None if type is None else type.strip_typedefs()
+        if bare is not None and bare.code == gdb.TYPE_CODE_FLT:
+            number = gdb.newest_frame().read_register("st0").cast(type)
+            call.node.result = snapshot.values.convert("", number).text
+        elif bare is not None and bare.code in IN_EAX and bare.sizeof <= 2 * WORD:
+            both = struct.pack("<II", snapshot.register("eax"), snapshot.register("edx"))
+            call.node.result = snapshot.values.convert("", gdb.Value(both[:bare.sizeof], type)).text
 
     def _push(self, function: int, entry_esp: int) -> Live:
         parent = self.live[-1].node.number if self.live else None

@@ -12,7 +12,7 @@ import gdb
 
 from ...model import symbols
 from ...model.code import Code, Instruction, code_at
-from ...model.source_names import path_of
+from ...model.source_names import output_of, path_of
 from ...paths import ROOT
 from ..data import Line
 
@@ -45,7 +45,7 @@ def own_line(address: int) -> Line | None:
 def own_functions() -> dict[int, Line]:
     """Their starts. Only the line tables list nested functions, lambdas and assembly alike."""
     gdb.execute("maint expand-symtabs")
-    tables = gdb.execute("maint info line-table", to_string=True)
+    tables = output_of("maint info line-table")
     starts = {}
     for text in set(re.findall(r"^\d+\s+\d+\s+(0x[0-9a-f]+)", tables, re.MULTILINE)):
         if own_line(int(text, 16)) and (code := code_at(int(text, 16))):
@@ -58,7 +58,7 @@ def own_functions() -> dict[int, Line]:
 def callee_name(target: int) -> str | None:
     """As the linker knows it, whether the call is direct or through the PLT."""
     with gdb.with_parameter("print demangle", False):
-        answer = gdb.execute(f"info symbol {target}", to_string=True)
+        answer = output_of(f"info symbol {target}")
     match = re.match(r"(?:__libc_|c(?=free))?(\w+)(?:@plt)? in section", answer)
     return match[1] if match else None
 
