@@ -7,6 +7,8 @@ PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 QEMU := qemu-system-i386 -nic none -no-reboot -m 256
 # A newer compiler's warnings should fail CI, not a student's build.
 WERROR := $(if $(CI),-Werror)
+# Debugging information names no checkout, so GDB shows the source of whichever copy is running.
+PORTABLE_PATHS := "-fdebug-prefix-map=$$PWD=/cutaway-source"
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
@@ -20,6 +22,8 @@ endif
 PRODUCTS := $(BUILD)/kernel.elf $(BUILD)/initrd.cpio $(BUILD)/cutaway.iso
 ROOT_FILES :=
 include kernel/kernel.mk lib/heap/heap.mk user/user.mk packaging/packaging.mk
+HEAP_CFLAGS += $(PORTABLE_PATHS)
+$(HEAP_OBJECTS) $(HEAP_LIBRARIES): Makefile
 
 .PHONY: all setup run test bench debug lint clean help
 
