@@ -55,6 +55,7 @@ def test_pascal_has_access_links_and_pointers(trace):
     assert len(step["live"]) == 3
     link = arrow_from(step, slot(step, "access link"))
     assert card_at(step, link["target"])["title"].lower() == "outer(start=4)"
+    assert slot(step, "LETTER")["value"].startswith("200")
     step = page.at("writeln")[0]
     target = int(next(s for s in step["slots"] if s["name"].lower() == "cell")["value"], 16)
     assert [s["value"] for s in step["slots"] if s["low"] == target] == [page.result.stdout.strip()]

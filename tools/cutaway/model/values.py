@@ -81,6 +81,13 @@ def quoted(text: bytes) -> str:
     return f'"{body}"' + ("..." if len(text) > LONGEST_STRING else "")
 
 
+def _formatted(value: gdb.Value) -> str:
+    try:
+        return str(value.format_string(max_elements=8, pretty_structs=False))
+    except UnicodeDecodeError as refusal:  # GDB prints a Pascal character above 159 as a raw byte
+        return refusal.object.decode(errors="backslashreplace")
+
+
 def path_within(type: gdb.Type, offset: int, wanted_size: int | None) -> str:
     """Names the part at OFFSET, such as `[2].next`. A struct and its first member share an
     address: WANTED_SIZE, the size of what a pointer points at, chooses between them."""
@@ -113,8 +120,7 @@ class ValueReader:
             elif bare.code == gdb.TYPE_CODE_ARRAY or bare.code in RECORDS:
                 self._read_members(value, bare, address, parts)
             else:
-                value.text = gdb.Value(self._memory.read(address, type.sizeof),
-                                       type).format_string()
+                value.text = _formatted(gdb.Value(self._memory.read(address, type.sizeof), type))
         except gdb.error:
             value.text = "<unreadable>"
         return value
@@ -135,7 +141,7 @@ class ValueReader:
             if bare.code == gdb.TYPE_CODE_PTR:
                 self._point(value, int(source), bare.target())
             else:
-                value.text = source.format_string(max_elements=8, pretty_structs=False)
+                value.text = _formatted(source)
         except gdb.error:
             value.text = "<unreadable>"
         return value
@@ -186,7 +192,7 @@ class ValueReader:
         number &= (1 << member.bits) - 1
         if gdb.Value(-1).cast(member.type) < 0 and number >> (member.bits - 1):
             number -= 1 << member.bits
-        text = gdb.Value(number).cast(member.type).format_string()
+        text = _formatted(gdb.Value(number).cast(member.type))
         return Value(member.name, type_name(member.type), address, size, text)
 
     def _summary(self, value: Value, bare: gdb.Type, address: int) -> str:
