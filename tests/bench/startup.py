@@ -36,10 +36,11 @@ def boot():
     rows = []
     with tempfile.TemporaryDirectory() as directory:
         _write_hello(directory)
-        subprocess.run(["nasm", "-o", "empty", HERE / "empty_kernel.asm"], cwd=directory, check=True)
+        subprocess.run(["nasm", "-o", f"{directory}/empty", HERE / "empty_kernel.asm"], check=True)
         ours = ["-kernel", machine.KERNEL, "-initrd", "initrd"]
+        greeting = b"hello\r\ncutaway: exit 0\r\n"
         for name, qemu in FIRMWARES.items():
-            times = medians(21, timed(lambda: power_on(qemu, ours, b"hello\r\ncutaway: exit 0\r\n")),
+            times = medians(21, timed(lambda: power_on(qemu, ours, greeting)),
                             timed(lambda: power_on(qemu, ["-kernel", "empty"], b"")))
             rows.append(_row(name, *times, "2"))
     return table(["Firmware", "Static hello", "Empty kernel", "Ratio", "Target", "Result"], rows)

@@ -96,4 +96,4 @@ def survey(questions):
         for location in [locations[hit.number] for hit in hits]:
             stop = {"at": location, "frames": frames(), **registers()}
             stop["answers"] = [answer(question) for question in questions[location]]
-            print("\nSURVEY", json.dumps(stop))
+            print("\nSURVEY", json.dumps(stop), flush=True)

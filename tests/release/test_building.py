@@ -24,7 +24,8 @@ def clone(tmp_path_factory):
 def rebuilt_by_make(clone, *variables):
     before = state_of(clone / "build")
     succeed("make", "-j2", *variables, cwd=clone)
-    return {str(path.relative_to(clone / "build")) for path, time in state_of(clone / "build").items()
+    return {str(path.relative_to(clone / "build"))
+            for path, time in state_of(clone / "build").items()
             if path.is_file() and before.get(path) != time}
 
 
@@ -54,7 +55,9 @@ def test_a_changed_header_rebuilds_what_uses_it_and_no_more(clone):
     ("lib/heap/pool.h", {"heap/pool.o", "heap/pool.so"}),
 ])
 def test_make_knows_the_headers_outside_the_kernel_too(clone, header, users):
-    plan = succeed("make", "--dry-run", "--trace", "--what-if", header, cwd=clone, LC_ALL="C")
+    (clone / header).touch()
+    plan = succeed("make", "--dry-run", "--trace", cwd=clone, LC_ALL="C")
+    succeed("make", "-j2", cwd=clone)
     stale = set(re.findall(r"update target 'build/(.*?)'", plan))
     assert users <= stale and "kernel.elf" not in stale
 

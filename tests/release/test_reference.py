@@ -55,7 +55,8 @@ def complete(request, tmp_path_factory):
     (directory / "iso").mkdir()
     write_command(directory / "bin" / "cutaway", "IFS='|'; echo \"<<$*>>\"")
     keyboard, terminal = pty.openpty()
-    environment = {"PATH": f"{directory}/bin:/usr/bin:/bin", "HOME": str(directory), "TERM": "vt100"}
+    environment = {"PATH": f"{directory}/bin:/usr/bin:/bin", "HOME": str(directory),
+                   "TERM": "vt100"}
 
     def enter(line):
         os.write(keyboard, line.encode() + b"\n")

@@ -27,6 +27,7 @@ timeout 1 sleep 5 || echo "timed out"
 mkfifo fifo
 echo "through a named pipe" > fifo &
 cat fifo
+# shellcheck disable=SC2003,SC2116  # the nested processes are the point
 cat << END
 $(echo nested "$(expr 6 \* 7)")
 END
