@@ -97,8 +97,10 @@ enum fault_outcome fault_populate(struct address_space *space, vaddr_t start, va
 struct region *stack_able_to_reach(const struct address_space *space, vaddr_t address)
 {
     vaddr_t page = page_round_down(address);
+    if (page < USER_START)
+        return NULL;
     struct region *stack = region_from(space, address);
-    if (!stack || !(stack->flags & REGION_GROWS_DOWN) || page < USER_START)
+    if (!stack || !(stack->flags & REGION_GROWS_DOWN))
         return NULL;
 
     const struct region *below = region_previous(stack);

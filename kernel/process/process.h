@@ -106,6 +106,12 @@ static inline int process_parent_pid(const struct process *process)
     return process->parent ? process->parent->pid : process->pid == INIT_PID ? 0 : INIT_PID;
 }
 
+/* Says whether PROCESS has a signal to act on, and so should not sleep. */
+static inline bool signal_is_waiting(const struct process *process)
+{
+    return process->signals.pending & ~process->signals.blocked || process->debugger_stop;
+}
+
 /* process.c */
 
 /* A process like MODEL that owns nothing yet, and is not listed; or NULL. */

@@ -39,11 +39,6 @@ bool signal_is_ignored_or_blocked(const struct process *process, int number)
     return signal_is_ignored(process, number) || process->signals.blocked & SIGNAL_BIT(number);
 }
 
-bool signal_is_waiting(const struct process *process)
-{
-    return process->signals.pending & ~process->signals.blocked || process->debugger_stop;
-}
-
 void signal_set_mask(signal_set blocked)
 {
     current->signals.blocked = blocked & ~UNBLOCKABLE;

@@ -92,9 +92,6 @@ void signal_force(struct signal_info info);
 bool signal_take(signal_set wanted, struct signal_info *info);
 void signal_discard(struct process *process, signal_set unwanted);
 
-/* Says whether PROCESS has a signal to act on, and so should not sleep. */
-bool signal_is_waiting(const struct process *process);
-
 bool signal_is_ignored(const struct process *process, int number);
 bool signal_is_ignored_or_blocked(const struct process *process, int number);
 void signal_set_mask(signal_set blocked);

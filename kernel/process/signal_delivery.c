@@ -21,18 +21,17 @@ static void settle_interrupted_call(struct trap_frame *frame, const struct signa
     frame->vector = VECTOR_NONE;
 }
 
-static bool next_signal(struct signal_info *info)
+/* Takes a signal that is waiting. False if the debugger keeps it from the program. */
+static bool take_waiting_signal(struct signal_info *info)
 {
-    do {
-        if (current->debugger_stop)
-            *info = kernel_signal(current->debugger_stop);
-        else if (!signal_take(~current->signals.blocked, info))
-            return false;
-        current->debugger_stop = 0;
-        if (current->debugged && info->number != SIGKILL)
-            gdb_intercept_signal(info);
-    } while (info->number == 0);
-    return true;
+    if (current->debugger_stop)
+        *info = kernel_signal(current->debugger_stop);
+    else
+        signal_take(~current->signals.blocked, info);
+    current->debugger_stop = 0;
+    if (current->debugged && info->number != SIGKILL)
+        gdb_intercept_signal(info);
+    return info->number != 0;
 }
 
 static void start_handler(struct trap_frame *frame, const struct signal_info *info)
@@ -77,8 +76,8 @@ void signal_deliver(struct trap_frame *frame)
     struct signal_info info;
 
     do {
-        while (next_signal(&info)) {
-            if (signal_is_ignored(current, info.number))
+        while (signal_is_waiting(current)) {
+            if (!take_waiting_signal(&info) || signal_is_ignored(current, info.number))
                 continue;
             if (signals->actions[info.number].handler == HANDLER_DEFAULT)
                 take_default_action(&info);

@@ -80,19 +80,18 @@ int signal_stack_set(vaddr_t esp, struct signal_stack stack)
     return 0;
 }
 
-static struct sigcontext context_of(const struct trap_frame *frame, vaddr_t fpu, signal_set mask)
+static void save_context(struct sigcontext *context, const struct trap_frame *frame, vaddr_t fpu,
+                         signal_set mask)
 {
     const struct trap_record *trap = &current->signals.last_trap;
-#define SAVE(name) .name = frame->name
-    return (struct sigcontext){
-        EACH_REGISTER(SAVE),
-        .trapno = trap->vector,
-        .err = trap->error_code,
-        .esp_at_signal = frame->esp,
-        .fpstate = (void *)fpu,
-        .oldmask = (uint32_t)mask,
-        .cr2 = trap->vector == VECTOR_PAGE_FAULT ? trap->address : 0,
-    };
+#define SAVE(name) context->name = frame->name
+    EACH_REGISTER(SAVE);
+    context->trapno = trap->vector;
+    context->err = trap->error_code;
+    context->esp_at_signal = frame->esp;
+    context->fpstate = (void *)fpu;
+    context->oldmask = (uint32_t)mask;
+    context->cr2 = trap->vector == VECTOR_PAGE_FAULT ? trap->address : 0;
 }
 
 /* Where a frame of SIZE goes below TOP: as after a call, esp + 4 is a multiple of 16. */
@@ -119,11 +118,12 @@ static int write_frame(const struct trap_frame *frame, const struct signal_actio
 {
     if (!(action->flags & SA_SIGINFO)) {
         struct plain_frame plain = {
-            return_address(action, at + offsetof(struct plain_frame, trampoline)),
-            info->number,
-            context_of(frame, fpu, mask),
-            mask >> 32,
-            {0x58, 0xB8, __NR_sigreturn, 0x80CD}};
+            .return_address = return_address(action, at + offsetof(struct plain_frame, trampoline)),
+            .number = info->number,
+            .mask_high = mask >> 32,
+            .trampoline = {0x58, 0xB8, __NR_sigreturn, 0x80CD},
+        };
+        save_context(&plain.context, frame, fpu, mask);
         return copy_to_user(at, &plain, sizeof plain);
     }
     struct signal_stack stack = current->signals.alternate_stack;
@@ -134,9 +134,10 @@ static int write_frame(const struct trap_frame *frame, const struct signal_actio
         .info_address = at + offsetof(struct info_frame, info),
         .context_address = at + offsetof(struct info_frame, user),
         .info = *info,
-        .user = {0, 0, stack, context_of(frame, fpu, mask), mask},
+        .user = {.stack = stack, .mask = mask},
         .trampoline = {0x90, 0xB8, __NR_rt_sigreturn, 0x80CD},
     };
+    save_context(&full.user.context, frame, fpu, mask);
     return copy_to_user(at, &full, sizeof full);
 }
 
