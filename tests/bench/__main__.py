@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from bench import allocators, kernel, memory, startup, streams
+from bench import allocators, kernel, memory, pages, startup, streams
 from cutaway.paths import ROOT
 from linux import harness
 
@@ -39,6 +39,7 @@ PARTS = {
     "memory": memory.memory,
     "streams": streams.streams,
     "allocators": allocators.allocators,
+    "trace": pages.trace,
 }
 
 

@@ -15,6 +15,8 @@ class Memory:
 
     def read(self, address: int, size: int) -> bytes:
         skip = address % CHUNK
+        if 0 < size <= CHUNK - skip:
+            return self._chunk(address - skip)[skip:skip + size]
         starts = range(address - skip, address + size, CHUNK)
         return b"".join(map(self._chunk, starts))[skip:skip + size]
 
