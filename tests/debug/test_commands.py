@@ -166,3 +166,27 @@ def test_a_freed_page_is_not_shown_as_zeros():
                     options=["--heap", "page"])
     assert "Cannot access memory" in answers[6]
     assert "a free heap block" in answers[7] and "freed in point, pointers.c:64" in answers[7]
+
+
+def test_bit_fields_of_every_kind(tmp_path):
+    source = tmp_path / "bits.c"
+    source.write_text("enum mode { OFF, ON = 5 };\nint main(void) {\n"
+                      "struct { int n : 5; enum mode m : 3; _Bool b : 1; } s = {-3, ON, 1};\n"
+                      "return s.n; }\n")
+    *_, drawing = debug(source, "next", "frames 1")
+    assert slots_of(drawing, "main")["s"][2].startswith("{n = -3, m = ON, b = true}")
+
+
+def test_cpp_objects_are_named_as_in_the_source(tmp_path):
+    source = tmp_path / "objects.cpp"
+    source.write_text("#include <string>\n#include <vector>\nstd::string title;\n"
+                      "struct Base { int inherited; }; struct Left : virtual Base { int left; };\n"
+                      "struct Both : Left { int own; };\nint main() {\n"
+                      "Both both{}; std::vector<int> numbers{4, 5};\n"
+                      "return both.own; }\n")
+    _, _, numbers, drawing, *places = debug(
+        source, "next", "print numbers", "frames 1", "whereis &title", "whereis &both.left",
+        "whereis &both.own")
+    assert "= {4, 5}" in numbers and "._M_impl._M_start" in drawing
+    assert [place.splitlines()[0].partition("  ")[2] for place in places] == [
+        "global title", "main's both.left", "main's both.own"]

@@ -1,5 +1,7 @@
 """Prepares GDB for a program that runs on Cutaway."""
 
+import sys
+
 import gdb
 
 from ..paths import ROOT
@@ -16,12 +18,15 @@ SETTINGS = [
     # errno is thread-local, and GDB finds such variables only through a host's own libthread_db.
     "macro define errno (*((int *(*)(void)) __errno_location)())",
 ]
+# libstdc++ looks for its pretty-printers near itself, and the copy in the sysroot has none there.
+PRETTY_PRINTERS = "/usr/share/gcc/python"
 
 
 def configure(sysroot: str | None = None) -> None:
     """SYSROOT holds copies of the machine's files. Without it, GDB reads them through the stub."""
     for setting in SETTINGS:
         gdb.execute(setting)
+    sys.path.append(PRETTY_PRINTERS)
     if sysroot:
         gdb.execute(f"set sysroot {sysroot}")
     commands.register()

@@ -71,4 +71,5 @@ def _statics_in(block: gdb.Block, owner: str) -> Iterator[Static]:
     for symbol in block:
         if (symbol.addr_class == gdb.SYMBOL_LOC_STATIC and symbol.name not in COMPILERS_OWN
                 and symbols.is_own_source(symbol.symtab)):
-            yield Static(int(symbol.value().address), symbol.type, symbol.print_name, owner)
+            yield Static(int(symbol.value().address), symbol.type,
+                         symbol.print_name.partition("[abi:")[0], owner)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import gdb
 
+from .cxx_names import plain_name
 from .data import WORD, Place, Value
 from .memory import Memory
 
@@ -27,6 +28,7 @@ class Member:
     offset: int
     bit: int = 0
     bits: int = 0  # of a bit-field
+    is_base_class: bool = False
 
 
 def element(array: gdb.Type, index: int) -> Member:
@@ -42,7 +44,8 @@ def fields(record: gdb.Type) -> Iterator[Member]:
     for field in record.fields():
         position = getattr(field, "bitpos", None)  # static members and virtual bases have none
         if position is not None and not (field.is_base_class and _is_empty(field.type)):
-            yield Member(field.name or "", field.type, position // 8, position % 8, field.bitsize)
+            yield Member(field.name or "", field.type, position // 8, position % 8, field.bitsize,
+                         field.is_base_class)
 
 
 def _is_empty(record: gdb.Type) -> bool:
@@ -98,10 +101,13 @@ def path_within(type: gdb.Type, offset: int, wanted_size: int | None) -> str:
         item = element(bare, offset // bare.target().sizeof)
         return item.name + path_within(item.type, offset - item.offset, wanted_size)
     if bare.code == gdb.TYPE_CODE_STRUCT:
-        for item in fields(bare):
+        for item in reversed(list(fields(bare))):  # a base class may end beyond its own members
             if item.offset <= offset < item.offset + item.type.sizeof and not item.bits:
                 rest = path_within(item.type, offset - item.offset, wanted_size)
-                return f".{item.name}{rest}" if item.name else rest
+                if rest.startswith(".") and (item.is_base_class or not item.name):
+                    return rest
+                if item.name:
+                    return f".{plain_name(item.name)}{rest}"
     return f" + {offset}" if offset else ""
 
 
@@ -186,11 +192,12 @@ class ValueReader:
     def _read_member(self, member: Member, base: int, parts: int) -> Value:
         address = base + member.offset
         if not member.bits:
-            return self.read(member.name, member.type, address, parts)
+            name = "" if member.is_base_class else member.name
+            return self.read(name, member.type, address, parts)
         size = (member.bit + member.bits + 7) // 8
         number = int.from_bytes(self._memory.read(address, size), "little") >> member.bit
         number &= (1 << member.bits) - 1
-        if gdb.Value(-1).cast(member.type) < 0 and number >> (member.bits - 1):
+        if int(gdb.Value(-1).cast(member.type)) < 0 and number >> (member.bits - 1):
             number -= 1 << member.bits
         text = _formatted(gdb.Value(number).cast(member.type))
         return Value(member.name, type_name(member.type), address, size, text)
