@@ -37,7 +37,7 @@ def test_a_crash_is_still_reported():
 def test_without_a_program_it_runs_the_menu(tmp_path):
     with on_terminal(tmp_path, CUTAWAY, "debug", "--kernel") as person:
         assert "kernel_main" in person.expect(PROMPT)
-        person.ask("break sys_read if descriptor == 0")
+        person.ask("break terminal_check_reader")
         assert "activation-tree" in person.ask("continue")
         person.ask("delete 2")
         person.ask("break sys_execve")

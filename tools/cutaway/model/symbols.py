@@ -10,6 +10,7 @@ from typing import TypeVar, cast
 import gdb
 
 from ..paths import ROOT
+from .cxx_names import plain_name
 from .source_names import file_of, output_of, path_of
 
 NOT_THE_USERS = ("/usr/include/", "/usr/lib/", "/usr/i686-linux-gnu/", f"{ROOT}/lib/")
@@ -90,9 +91,9 @@ def function_name(pc: int) -> str | None:
 
 
 def short_name(name: str) -> str:
-    """Drops the parameter list from a C++ function's name."""
+    """Drops the parameter list and the template arguments from a C++ function's name."""
     match = re.fullmatch(r"(.+)\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)[ a-z&]*", name)
-    return match[1] if match else name
+    return plain_name(match[1] if match else name)
 
 
 def is_own_source(symtab: gdb.Symtab | None) -> bool:

@@ -35,8 +35,7 @@ class Backtracer:
         return [call for call in calls if self.is_code(call.pc) or call.kind == "signal"]
 
     def site_of(self, call: Call) -> Site:
-        name = call.function and plain_name(call.function)
-        function = SIGNAL_FRAME if call.kind == "signal" else name
+        function = SIGNAL_FRAME if call.kind == "signal" else call.function
         library = os.path.basename(call.library) if call.library else None
         # A frame that has made a call is at the byte before its return address, as in the kernel.
         return Site(function, self._as_typed(call.path, call.file), call.line, library,

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 import gdb
 
 from .. import symbols
-from ..cxx_names import plain_name
 from ..data import PAGE_SIZE, WORD
 from ..heap_data import Block, CallSite, Piece, SourcePlace
 from ..source_names import file_of, path_of
@@ -92,5 +91,5 @@ def call_site(return_addresses: tuple[int, ...]) -> CallSite | None:
                                            line.line))
         elif not site.places and not (is_heap_source(line.symtab) and "_" in (name or "")):
             # malloc or realloc will do, but not the heap's inner functions.
-            site.through = name and plain_name(name)
+            site.through = name
     return site if return_addresses[0] else None
