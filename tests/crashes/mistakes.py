@@ -34,6 +34,14 @@ static void insert(struct node *head, int value) {
 int main(void) { insert(malloc(sizeof(struct node)), 7); }
 """, "insert wrote through a null pointer", "node = NULL", "4 bytes past NULL", "called from main")
 
+add("null_in_initialiser", "null-pointer", """
+int main(void) {
+    char *text = NULL;
+    char *rest = strchr(text, ','); // here
+    return *rest;
+}
+""", "text = NULL", never_says="rest = 0x")
+
 add("end_of_list", "null-pointer", """
 struct node { int value; struct node *next; };
 int main(void) {

@@ -45,4 +45,5 @@ def test_a_pointer_that_was_never_set(tmp_path):
     fault = run_with_json(tmp_path, "--static", REPORTED / "strcpy_uninit.c").report["fault"]
     assert fault["cause"] in ("null-pointer", "wild-pointer") and "strcpy(" in fault["source"]
     assert "through copy, which was never set" in fault["message"]
+    assert "--heap" not in fault["advice"]
     assert "‘copy’ is used uninitialized" in [each["message"] for each in fault["warnings"]]

@@ -56,7 +56,8 @@ def advice_for(crash: Crash, options: Options, sources: list[str]) -> str:
     if any(source.endswith(NASM + GAS) for source in sources):
         advice = f"{advice} {FOR_ASSEMBLY.get(crash.cause, '')}".strip()
     has_heap = any(region["kind"] == "heap" for region in crash.facts["memory"]["regions"])
-    if crash.cause in FOR_PAGE_HEAP and options.heap != "page" and has_heap:
+    may_be_the_heap = has_heap and not crash.deed.endswith("never set")
+    if crash.cause in FOR_PAGE_HEAP and options.heap != "page" and may_be_the_heap:
         advice += " " + PAGE_HEAP + FOR_PAGE_HEAP[crash.cause]
     return advice
 

@@ -18,9 +18,17 @@ STEP = re.compile(rf"(?:\.|->)(?P<member>{NAME})|{SUBSCRIPT}")
 START = re.compile(rf"(?<![\w.])(?<!->){NAME}")
 # What comes before v in `int v[2]`, where the 2 is no subscript.
 DECLARES = re.compile(rf"(?!(?:return|else|sizeof|delete)\b)\b{NAME}\s+$")
+ASSIGNS = re.compile(r"\s*=(?!=)")
+# What comes before p in `*p = 1`, unlike in `int *p = q`.
+DEREFERENCES = re.compile(r"(?:^|[^\w\s*]|\b(?:return|else|do))[\s*]*\*\s*$")
+REFERENCES = (gdb.TYPE_CODE_REF, gdb.TYPE_CODE_RVALUE_REF)
 FUNCTIONS = (gdb.TYPE_CODE_FUNC, gdb.TYPE_CODE_METHOD)
 
 Chain = list[tuple[str, gdb.Value]]  # such as a, a->b and a->b[i]
+
+
+def _is_assigned(code: str, name: re.Match[str]) -> bool:
+    return bool(ASSIGNS.match(code, name.end())) and not DEREFERENCES.search(code, 0, name.start())
 
 
 class LineReader:
@@ -60,6 +68,8 @@ class LineReader:
         try:
             try:
                 value = self._frame.read_var(name)
+                if _is_assigned(code, start) and value.type.code not in REFERENCES:
+                    return  # what it held before has no bearing on this line
             except ValueError:  # in C++, perhaps a member
                 this = self._frame.read_var("this")
                 value = this[name]
