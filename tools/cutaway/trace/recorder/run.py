@@ -37,6 +37,8 @@ def main(descriptor: int) -> None:
             place = traceback.extract_tb(error.__traceback__)[-1]
             end = End("failed", f"{error} ({os.path.basename(place.filename)}:{place.lineno})")
         host.send(end)
+        if end.reason == "exec":
+            gdb.execute("detach")  # only now, or the new program might end before the host knew
         host.recv()  # quitting would kill the program, so the host says when
 
 
@@ -70,7 +72,6 @@ class Recorder:
             if not self._continue():
                 return End("ended")
             if self._has_execed:
-                gdb.execute("detach")
                 return End("exec")
         return End("limit")
 
