@@ -190,3 +190,11 @@ def test_cpp_objects_are_named_as_in_the_source(tmp_path):
     assert "= {4, 5}" in numbers and "._M_impl._M_start" in drawing
     assert [place.splitlines()[0].partition("  ")[2] for place in places] == [
         "global title", "main's both.left", "main's both.own"]
+
+
+def test_a_function_that_returns_a_string_has_no_abi_tag(tmp_path):
+    source = tmp_path / "tagged.cpp"
+    source.write_text("#include <string>\nstd::string title() { return {}; }\n"
+                      "int main() { title(); }\n")
+    *_, drawing = debug(source, "break title", "continue", "frames 1")
+    assert drawing.startswith("#0  title()  tagged.cpp:2")

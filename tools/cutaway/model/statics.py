@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import gdb
 
 from . import symbols
+from .cxx_names import without_abi_tags
 from .source_names import output_of, path_of
 from .variables import blocks_around
 
@@ -72,4 +73,4 @@ def _statics_in(block: gdb.Block, owner: str) -> Iterator[Static]:
         if (symbol.addr_class == gdb.SYMBOL_LOC_STATIC and symbol.name not in COMPILERS_OWN
                 and symbols.is_own_source(symbol.symtab)):
             yield Static(int(symbol.value().address), symbol.type,
-                         symbol.print_name.partition("[abi:")[0], owner)
+                         without_abi_tags(symbol.print_name), owner)
