@@ -22,8 +22,6 @@ endif
 PRODUCTS := $(BUILD)/kernel.elf $(BUILD)/initrd.cpio $(BUILD)/cutaway.iso
 ROOT_FILES :=
 include kernel/kernel.mk lib/heap/heap.mk user/user.mk packaging/packaging.mk
-HEAP_CFLAGS += $(PORTABLE_PATHS)
-$(HEAP_OBJECTS) $(HEAP_LIBRARIES): Makefile
 
 .PHONY: all setup run test bench debug lint clean help
 

@@ -5,9 +5,10 @@ KERNEL_BUILD := $(BUILD)/kernel
 
 # The FPU's registers are the program's, and a panic's backtrace needs frame pointers. Linux's
 # headers supply the ABI's numbers and structures, and nothing else.
-KERNEL_CFLAGS := -std=gnu11 -O2 -g -Wall -Wextra $(WERROR) -march=i686 -mtune=generic -ffreestanding -fno-pie \
-	-mgeneral-regs-only -fno-omit-frame-pointer -fno-strict-aliasing -fno-stack-protector \
-	-fcf-protection=none -fno-asynchronous-unwind-tables $(PORTABLE_PATHS) -I. -I$(KERNEL_BUILD)
+KERNEL_CFLAGS := -std=gnu11 -O2 -g -Wall -Wextra $(WERROR) -march=i686 -mtune=generic \
+	-ffreestanding -fno-pie -mgeneral-regs-only -fno-omit-frame-pointer -fno-strict-aliasing \
+	-fno-stack-protector -fcf-protection=none -fno-asynchronous-unwind-tables \
+	$(PORTABLE_PATHS) -I. -I$(KERNEL_BUILD)
 
 KERNEL_SOURCES := $(sort $(wildcard $(addsuffix /*.c,boot mm lib kernel kernel/*) \
 	boot/*.asm kernel/*/*.asm))

@@ -5,14 +5,14 @@ HEAP_NAMES := free-list bitmap pool composite page
 HEAP_BUILD := $(BUILD)/heap
 HEAP_CFLAGS := -std=gnu11 -O2 -g -Wall -Wextra $(WERROR) -fno-strict-aliasing \
 	-fno-builtin-malloc -fno-builtin-free -fno-stack-protector -fcf-protection=none \
-	-fvisibility=hidden
+	-fvisibility=hidden $(PORTABLE_PATHS)
 
 HEAP_PARTS_free-list := free_list
 HEAP_PARTS_bitmap := bitmap bitmap_heap
 HEAP_PARTS_pool := mapped pool
 HEAP_PARTS_composite := mapped bins composite
 HEAP_PARTS_page := $(HEAP_PARTS_composite) call_stack page leaks
-HEAP_INPUTS := $(wildcard lib/heap/*.[ch]) lib/heap/heap.mk
+HEAP_INPUTS := $(wildcard lib/heap/*.[ch]) lib/heap/heap.mk Makefile
 
 # A heap and malloc.c are compiled as one unit, so that going through struct heap costs nothing.
 heap_unit = $(CROSS)gcc $(HEAP_CFLAGS) -DHEAP=$(subst -,_,$(1))_heap \
