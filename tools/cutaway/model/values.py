@@ -15,7 +15,8 @@ LONGEST_STRING = 48
 LONGEST_SUMMARY = 56
 LARGEST_PLAIN_NUMBER = 1 << 24  # an untyped word beyond it is shown in hexadecimal
 
-POINTERS = (gdb.TYPE_CODE_PTR, gdb.TYPE_CODE_REF, gdb.TYPE_CODE_RVALUE_REF)
+REFERENCES = (gdb.TYPE_CODE_REF, gdb.TYPE_CODE_RVALUE_REF)
+POINTERS = (gdb.TYPE_CODE_PTR, *REFERENCES)
 RECORDS = (gdb.TYPE_CODE_STRUCT, gdb.TYPE_CODE_UNION)
 MAY_BE_BIT_FIELDS = (gdb.TYPE_CODE_INT, gdb.TYPE_CODE_ENUM, gdb.TYPE_CODE_BOOL)
 ESCAPES = {"\n": "\\n", "\t": "\\t", "\r": "\\r", '"': '\\"', "\\": "\\\\"}
@@ -136,7 +137,7 @@ class ValueReader:
         value = Value(name, type_name(source.type), None, source.type.sizeof, "<optimised away>")
         bare = source.type.strip_typedefs()
         try:
-            if bare.code in POINTERS[1:]:
+            if bare.code in REFERENCES:
                 return self.convert(name, source.referenced_value())
             value.address = None if source.address is None else int(source.address)
             if value.address is not None and bare.code not in MAY_BE_BIT_FIELDS:

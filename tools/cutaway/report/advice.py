@@ -56,10 +56,14 @@ def advice_for(crash: Crash, options: Options, sources: list[str]) -> str:
     if any(source.endswith(NASM + GAS) for source in sources):
         advice = f"{advice} {FOR_ASSEMBLY.get(crash.cause, '')}".strip()
     has_heap = any(region["kind"] == "heap" for region in crash.facts["memory"]["regions"])
-    may_be_the_heap = has_heap and not crash.deed.endswith("never set")
+    may_be_the_heap = has_heap and not _was_never_set(crash)
     if crash.cause in FOR_PAGE_HEAP and options.heap != "page" and may_be_the_heap:
         advice += " " + PAGE_HEAP + FOR_PAGE_HEAP[crash.cause]
     return advice
+
+
+def _was_never_set(crash: Crash) -> bool:
+    return crash.deed.endswith("never set")
 
 
 def _from_the_line(crash: Crash) -> str | None:
@@ -67,7 +71,7 @@ def _from_the_line(crash: Crash) -> str | None:
     seen = crash.examination
     nulls = [value for value in seen.values if value.pointer == 0 and crash.cause == "null-pointer"]
     flags = {warning.flag for warning in crash.warnings}
-    if crash.deed.endswith("never set"):
+    if _was_never_set(crash):
         return "Point it at memory first: an array, a variable, or a block from malloc."
     if seen.literal:
         return 'Declare an array, as in char s[] = "...", which is a writable copy of the literal.'

@@ -8,10 +8,10 @@ from dataclasses import replace
 
 import gdb
 
-from ..model.cxx_names import plain_name
 from ..model.data import Call
 from ..model.snapshot import Snapshot
 from ..model.source_names import file_of, path_of
+from ..model.symbols import short_name
 from .crash import SIGNAL_FRAME, Site
 
 UNWOUND_BY_GDB = 40
@@ -49,7 +49,7 @@ class Backtracer:
         if not block:
             return Site(function, pc=pc)
         file = self._as_typed(path_of(position.symtab), file_of(position.symtab))
-        return Site(plain_name(block.function.print_name.split("(")[0]), file, position.line, None,
+        return Site(short_name(block.function.print_name), file, position.line, None,
                     not gdb.solib_name(pc), pc=pc)
 
     def _as_typed(self, path: str | None, file: str | None) -> str | None:
@@ -98,7 +98,7 @@ class Backtracer:
         name = named[1] if named and not named[1].startswith("_Z") else inner.function
         if re.fullmatch(r"__u?(div|mod|divmod)di\d", name or ""):
             return None  # this is how gcc spells / and % on 64 bits
-        return plain_name(DECORATION.sub("", name)) if name else "a library function"
+        return DECORATION.sub("", name) if name else "a library function"
 
 
 def _fold(sites: list[Site]) -> list[Site]:

@@ -8,7 +8,7 @@ import gdb
 
 from ..model.data import Value
 from ..model.snapshot import Snapshot
-from ..model.values import length
+from ..model.values import REFERENCES, length
 
 LONGEST_LINE = 1000
 NOT_CODE = re.compile(r"""//.*|/\*.*?(?:\*/|$)|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'""")
@@ -21,7 +21,6 @@ DECLARES = re.compile(rf"(?!(?:return|else|sizeof|delete)\b)\b{NAME}\s+$")
 ASSIGNS = re.compile(r"\s*=(?!=)")
 # What comes before p in `*p = 1`, unlike in `int *p = q`.
 DEREFERENCES = re.compile(r"(?:^|[^\w\s*]|\b(?:return|else|do))[\s*]*\*\s*$")
-REFERENCES = (gdb.TYPE_CODE_REF, gdb.TYPE_CODE_RVALUE_REF)
 FUNCTIONS = (gdb.TYPE_CODE_FUNC, gdb.TYPE_CODE_METHOD)
 
 Chain = list[tuple[str, gdb.Value]]  # such as a, a->b and a->b[i]
