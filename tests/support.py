@@ -14,12 +14,12 @@ HEADERS = """assert errno fcntl math signal stdio stdlib string termios unistd s
              sys/syscall sys/wait"""
 
 
-def cutaway(*words, input=b"", **settings):
+def cutaway(*words, input=b"", timeout=PATIENCE, **settings):
     """Runs the command. Its streams come back as text, unless text=False."""
     as_text = settings.pop("text", True)
     result = subprocess.run(
         [CUTAWAY, *map(str, words)], input=input.encode() if isinstance(input, str) else input,
-        capture_output=True, timeout=PATIENCE, **settings)
+        capture_output=True, timeout=timeout, **settings)
     if as_text:
         result.stdout = result.stdout.decode(errors="replace")
     result.stderr = result.stderr.decode(errors="replace")

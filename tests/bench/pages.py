@@ -6,14 +6,14 @@ from pathlib import Path
 from bench.measuring import HERE, against, table, timed
 from support import cutaway
 
-FEW, MANY = 300, 3_000
+FEW, MANY = 1_000, 10_000  # the default limit, and ten times that
 UNITS = "seconds", "MB"
 
 
 def _cost(program, steps):
     """Seconds to make the page, and its size in megabytes."""
     def record():
-        result = cutaway("trace", "--max-steps", steps, "-o", page, HERE / program)
+        result = cutaway("trace", "--max-steps", steps, "-o", page, HERE / program, timeout=steps)
         assert f"wrote {steps:,} steps" in result.stderr, result.stderr
 
     with tempfile.TemporaryDirectory() as directory:
