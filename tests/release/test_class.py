@@ -106,6 +106,30 @@ def test_a_run_killed_at_any_moment_leaves_nothing(room, number):
     assert {-number, 128 + number} & set(statuses)
 
 
+def start_in_a_workspace(room, before="", within="pass"):
+    room.environment["PYTHONPATH"] = str(ROOT / "tools")
+    return room.start(sys.executable, "-c",
+                      "import os, subprocess\nfrom cutaway.workspace import workspace\n"
+                      f"{before}\nwith workspace() as directory: {within}")
+
+
+def test_a_kill_just_after_the_workspace_is_made_leaves_nothing(room):
+    sabotage = "make = os.mkdir; os.mkdir = lambda *what: (make(*what), os.kill(os.getpid(), 9))"
+    with start_in_a_workspace(room, before=sabotage) as run:
+        assert run.wait(PATIENCE) == -signal.SIGKILL
+    room.assert_nothing_is_left()
+
+
+def test_a_tool_that_is_still_writing_does_not_keep_the_workspace(room):
+    """As gcc's linker may, for it outlives a gcc that is killed."""
+    room.environment["WRITER"] = ('n=0; while [ $((n += 1)) -lt 5000 ] && : >$n; do\n'
+                                  "[ $n != 1000 ] || kill -9 $PPID; done")
+    with start_in_a_workspace(
+            room, within="subprocess.run(os.environ['WRITER'], shell=True, cwd=directory)") as run:
+        assert run.wait(PATIENCE) == -signal.SIGKILL
+    room.assert_nothing_is_left()
+
+
 @pytest.mark.parametrize("words, last_to_start", [
     (["run", "spin.c"], "qemu"),
     (["debug", "--batch", "--ex", "continue", "spin.c"], "gdb"),

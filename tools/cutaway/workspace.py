@@ -4,7 +4,6 @@ import ctypes
 import os
 import signal
 import subprocess
-import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,17 +12,22 @@ from typing import Any
 from .errors import missing_tool
 
 PR_SET_PDEATHSIG = 1
+# A killed compiler's own children may add files for a moment longer, which makes rm fail.
+REMOVE_AT_END_OF_INPUT = """read -r _; PATH=/bin:/usr/bin:$PATH
+for _ in 1 2 3 4 5; do rm -rf -- "$0" && break; sleep 1; done"""
 
 
 @contextmanager
 def workspace() -> Iterator[Path]:
     """A temporary directory. A shell removes it when our end of a pipe closes, as it does even
-    if we are killed."""
-    directory = os.path.abspath(tempfile.mkdtemp(prefix="cutaway-"))
-    with subprocess.Popen(["/bin/sh", "-c", 'read -r _; PATH=/bin:/usr/bin:$PATH rm -rf -- "$0"',
-                           directory], stdin=subprocess.PIPE, stdout=subprocess.DEVNULL,
+    if we are killed. The shell starts first, so that no moment is left uncovered."""
+    parent = os.path.abspath(os.environ.get("TMPDIR") or "/tmp")
+    directory = Path(parent, f"cutaway-{os.urandom(6).hex()}")
+    with subprocess.Popen(["/bin/sh", "-c", REMOVE_AT_END_OF_INPUT, directory],
+                          stdin=subprocess.PIPE, stdout=subprocess.DEVNULL,
                           stderr=subprocess.DEVNULL, start_new_session=True):
-        yield Path(directory)
+        directory.mkdir(mode=0o700)
+        yield directory
 
 
 @contextmanager
