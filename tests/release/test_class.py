@@ -43,6 +43,10 @@ class Classroom:
                                 stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
                                 stderr=subprocess.PIPE, start_new_session=True)
 
+    def start_python(self, code):
+        self.environment["PYTHONPATH"] = str(ROOT / "tools")
+        return self.start(sys.executable, "-c", code)
+
     def wrap(self, tool, script):
         """Puts SCRIPT in TOOL's place. It can call the real one as `real`."""
         write_command(self.directory / "bin" / tool,
@@ -107,10 +111,8 @@ def test_a_run_killed_at_any_moment_leaves_nothing(room, number):
 
 
 def start_in_a_workspace(room, before="", within="pass"):
-    room.environment["PYTHONPATH"] = str(ROOT / "tools")
-    return room.start(sys.executable, "-c",
-                      "import os, subprocess\nfrom cutaway.workspace import workspace\n"
-                      f"{before}\nwith workspace() as directory: {within}")
+    return room.start_python("import os, subprocess\nfrom cutaway.workspace import workspace\n"
+                             f"{before}\nwith workspace() as directory: {within}")
 
 
 def test_a_kill_just_after_the_workspace_is_made_leaves_nothing(room):
@@ -167,10 +169,9 @@ def fetch(room):
     (repository / "apt.conf").write_text(
         f'Dir::Etc::SourceList "{repository}/sources.list"; Dir::Etc::SourceParts "/dev/null";\n'
         f'APT::Update::Post-Invoke {{ "touch {room.directory}/hook-ran"; }};\n')
-    room.environment |= {"APT_CONFIG": str(repository / "apt.conf"),
-                         "PYTHONPATH": str(ROOT / "tools")}
-    return lambda: room.start(sys.executable, "-c", "from cutaway.i386_packages import unpack\n"
-                              "print(unpack('one', 'two'), end='')")
+    room.environment["APT_CONFIG"] = str(repository / "apt.conf")
+    return lambda: room.start_python("from cutaway.i386_packages import unpack\n"
+                                     "print(unpack('one', 'two'), end='')")
 
 
 def assert_whole(fetching):
