@@ -132,6 +132,13 @@ def test_a_tool_that_is_still_writing_does_not_keep_the_workspace(room):
     room.assert_nothing_is_left()
 
 
+def test_a_doctor_killed_during_its_trial_run_leaves_nothing(room):
+    room.wrap("qemu-system-i386", "kill -9 $PPID")
+    with room.start(CUTAWAY, "doctor") as run:
+        assert run.wait(PATIENCE) == -signal.SIGKILL
+    room.assert_nothing_is_left()
+
+
 @pytest.mark.parametrize("words, last_to_start", [
     (["run", "spin.c"], "qemu"),
     (["debug", "--batch", "--ex", "continue", "spin.c"], "gdb"),

@@ -5,13 +5,13 @@ import argparse
 import os
 import platform
 import shutil
-import tempfile
 
 from .. import machine
 from ..errors import CutawayError
 from ..options import Options
 from ..paths import ROOT
 from ..runner import run
+from ..workspace import workspace
 
 PROBE = "int main(void) { return 42; }\n"
 
@@ -38,10 +38,10 @@ def _check_tools() -> list[str]:
 
 def _check_running() -> None:
     machine.check_built()
-    with tempfile.NamedTemporaryFile("w", suffix=".c") as source:
-        source.write(PROBE)
-        source.flush()
-        status = run([source.name], [], Options(timeout=60)).exit_code
+    with workspace() as directory:
+        source = directory / "probe.c"
+        source.write_text(PROBE)
+        status = run([str(source)], [], Options(timeout=60)).exit_code
     if status != 42:
         raise CutawayError(f"a program that returns 42 ended with status {status}")
 
