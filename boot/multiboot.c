@@ -22,7 +22,8 @@ struct multiboot_information {
 };
 
 struct multiboot_module {
-    paddr_t start, end;
+    struct physical_range range;
+    uint32_t name, reserved;
 };
 
 struct __attribute__((packed)) multiboot_memory {
@@ -31,12 +32,8 @@ struct __attribute__((packed)) multiboot_memory {
     uint32_t type;
 };
 
-struct range {
-    paddr_t start, end;
-};
-
 /* The usable RAM, copied out since the loader's own map may lie in any of it. */
-static struct range ram[32];
+static struct physical_range ram[32];
 static size_t ram_count;
 
 extern char kernel_end[];
@@ -54,7 +51,7 @@ static paddr_t read_memory_map(const struct multiboot_information *information,
         boot->ram_found += entry->length;
         if (entry->start >= DIRECT_MAP_SIZE || ram_count == COUNT_OF(ram))
             continue;
-        struct range range = {entry->start, MIN(entry->start + entry->length, DIRECT_MAP_SIZE)};
+        struct physical_range range = {entry->start, MIN(entry->start + entry->length, DIRECT_MAP_SIZE)};
         ram[ram_count++] = range;
         boot->ram_usable += range.end - range.start;
         highest = MAX(highest, range.end);
@@ -76,6 +73,37 @@ static void add_frames_between(paddr_t start, paddr_t end)
         frame_add_range(MAX(start, ram[i].start), MIN(end, ram[i].end));
 }
 
+/* Adds the frames from START up to the next archive, if there is one. */
+static void add_frames_in_gap(const struct boot_information *boot, paddr_t start)
+{
+    paddr_t end = 0;
+    for (size_t i = 0; i < boot->archive_count; i++)
+        if (boot->archives[i].start >= start && (!end || boot->archives[i].start < end))
+            end = boot->archives[i].start;
+    add_frames_between(start, end);
+}
+
+/* Low to high: free RAM, the kernel at 1 MB, the archives, the frame table, free RAM. */
+static const char *start_frames(const struct boot_information *boot, paddr_t memory_end)
+{
+    paddr_t lowest = UINT32_MAX, highest = 0;
+    for (size_t i = 0; i < boot->archive_count; i++) {
+        lowest = MIN(lowest, boot->archives[i].start);
+        highest = MAX(highest, boot->archives[i].end);
+    }
+    paddr_t table = page_round_up(highest), table_end = table + frame_table_size(memory_end);
+    if (lowest < kernel_to_physical(kernel_end) || !is_ram(1 * MB, table_end))
+        return "too little memory to hold the kernel and the archive";
+
+    frame_init(physical_to_kernel(table));
+    add_frames_between(table_end, memory_end);
+    for (size_t i = 0; i < boot->archive_count; i++)
+        add_frames_in_gap(boot, boot->archives[i].end);
+    add_frames_in_gap(boot, kernel_to_physical(kernel_end));
+    add_frames_between(0, 1 * MB);
+    return NULL;
+}
+
 const char *multiboot_read(uint32_t magic, paddr_t address, struct boot_information *boot)
 {
     const struct multiboot_information *information = physical_to_kernel(address);
@@ -90,20 +118,14 @@ const char *multiboot_read(uint32_t magic, paddr_t address, struct boot_informat
     }
     if (!(information->flags & HAS_MODULES) || information->module_count == 0)
         return "no archive was loaded: give QEMU -initrd FILE.cpio, or GRUB a module line";
-    const struct multiboot_module *module = physical_to_kernel(information->modules);
-    boot->archive_start = module->start;
-    boot->archive_end = module->end;
+    if (information->module_count > ARCHIVE_LIMIT)
+        return "more than 16 archives were loaded: join some of them with cat";
+    const struct multiboot_module *modules = physical_to_kernel(information->modules);
+    for (uint32_t i = 0; i < information->module_count; i++)
+        if (modules[i].range.end > modules[i].range.start) /* an empty one has no place in RAM */
+            boot->archives[boot->archive_count++] = modules[i].range;
+    if (boot->archive_count == 0)
+        return "the archive is empty";
 
-    /* Low to high: free RAM, the kernel at 1 MB, the archive, the frame table, free RAM. */
-    paddr_t memory_end = read_memory_map(information, boot);
-    paddr_t table = page_round_up(MAX(boot->archive_end, kernel_to_physical(kernel_end)));
-    paddr_t table_end = table + frame_table_size(memory_end);
-    if (boot->archive_start < kernel_to_physical(kernel_end) || !is_ram(1 * MB, table_end))
-        return "too little memory to hold the kernel and the archive";
-
-    frame_init(physical_to_kernel(table));
-    add_frames_between(table_end, memory_end);
-    add_frames_between(kernel_to_physical(kernel_end), boot->archive_start);
-    add_frames_between(0, 1 * MB);
-    return NULL;
+    return start_frames(boot, read_memory_map(information, boot));
 }

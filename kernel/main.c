@@ -41,17 +41,17 @@ void kernel_main(uint32_t magic, paddr_t information)
     console_init();
 
     const char *problem = multiboot_read(magic, information, &boot);
+    if (problem)
+        give_up("%s", problem);
     boot_options_parse(boot.command_line);
     if (boot_options.hosted)
         link_open();
-    if (problem)
-        give_up("%s", problem);
     if (!kheap_init() || !fault_init())
         give_up("too little memory to start the kernel");
     report_memory(&boot);
 
     clock_init(on_tick);
-    root_init(boot.archive_start, boot.archive_end);
+    root_init(boot.archives, boot.archive_count);
     if (!link_is_up)
         console_start_input();
     first_process_start();

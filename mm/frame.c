@@ -72,6 +72,25 @@ paddr_t frame_alloc_zeroed(void)
     return frame;
 }
 
+paddr_t frame_alloc_run(uint32_t count)
+{
+    paddr_t *start = &stale_frames; /* the link that leads to the run that is being counted */
+    uint32_t length = 0;
+    for (paddr_t *link = start; length < count; link = &record_of(*link)->next_free) {
+        if (*link == NO_FRAME)
+            return NO_FRAME;
+        if (*link != *start + length * PAGE_SIZE) {
+            start = link;
+            length = 0;
+        }
+        length++;
+    }
+    paddr_t first = *start;
+    while (count--)
+        take_from(start);
+    return first;
+}
+
 paddr_t frame_hold(paddr_t frame)
 {
     record_of(frame)->users++;

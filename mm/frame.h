@@ -19,6 +19,10 @@ void frame_add_range(paddr_t start, paddr_t end);
 paddr_t frame_alloc(void);
 paddr_t frame_alloc_zeroed(void);
 
+/* The first of COUNT frames that follow one another, for a device; or NO_FRAME. It is meant for
+ * boot, when the free frames are still in order. */
+paddr_t frame_alloc_run(uint32_t count);
+
 /* Adds a user to FRAME, and returns it. */
 paddr_t frame_hold(paddr_t frame);
 void frame_release(paddr_t frame);

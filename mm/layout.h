@@ -34,6 +34,10 @@
 typedef uint32_t vaddr_t; /* virtual: what a program uses */
 typedef uint32_t paddr_t; /* physical: a place in RAM */
 
+struct physical_range {
+    paddr_t start, end;
+};
+
 #define PAGE_SIZE 4096u
 
 #define USER_START 0x00010000u

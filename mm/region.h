@@ -42,6 +42,8 @@ struct backing_operations {
     /* Sets *FRAME to page number INDEX, which stays the backing's own. */
     enum fault_outcome (*get_page)(struct backing *backing, uint32_t index, enum access access,
                                    paddr_t *frame);
+    /* Says whether page number INDEX lies before the backing's end. */
+    bool (*has_page)(struct backing *backing, uint32_t index);
     /* The frame that page has now, or NO_FRAME. */
     paddr_t (*find_page)(struct backing *backing, uint32_t index);
     /* Turns pages FIRST up to END back into zeros that take no room. */

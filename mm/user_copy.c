@@ -33,11 +33,15 @@ static enum fault_outcome as_onlooker(struct address_space *space, vaddr_t addre
         return FAULT_RESOLVED;
     }
     const struct region *region = region_containing(space, address);
-    if (region && region->backing)
-        return region->backing->operations->get_page(region->backing, region_index(region, address),
-                                                     ACCESS_READ, frame);
     *frame = zero_frame;
-    return region || stack_able_to_reach(space, address) ? FAULT_RESOLVED : FAULT_UNMAPPED;
+    if (!region)
+        return stack_able_to_reach(space, address) ? FAULT_RESOLVED : FAULT_UNMAPPED;
+    struct backing *backing = region->backing;
+    if (backing && !backing->operations->has_page(backing, region_index(region, address)))
+        return FAULT_PAST_END;
+    /* Not get_page, which would give a frame to a page that was never written. */
+    *frame = region_backing_frame(region, address) ?: zero_frame;
+    return FAULT_RESOLVED;
 }
 
 static enum fault_outcome by_force(struct address_space *space, vaddr_t address, enum access access,

@@ -89,7 +89,7 @@ static int check_own(struct inode *inode)
 {
     if (inode->belongs_to_root)
         return -EPERM;
-    inode->changed = clock_coarse_date();
+    inode->changed = clock_date();
     return 0;
 }
 
@@ -155,7 +155,7 @@ static int read_timestamp(nanoseconds_t *time, vaddr_t pair, unsigned index,
     if (pair && copy_from_user(&fraction, pair + index * size + size / 2, sizeof fraction))
         return -EFAULT;
     if (fraction == TIME_NOW)
-        *time = clock_coarse_date();
+        *time = clock_date();
     else if (fraction != TIME_UNCHANGED)
         return time_from_user(time, pair + index * size, format);
     return 0;

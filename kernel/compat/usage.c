@@ -16,7 +16,7 @@ static int set_limit(struct process *process, unsigned resource, struct rlimit64
     if (limit.rlim_max > process->limits[resource].rlim_max)
         return -EPERM;
     process->limits[resource] = limit;
-    if (process->space)
+    if (process == current) /* another's apply when it next runs */
         process_apply_limits(process, process->space);
     return 0;
 }

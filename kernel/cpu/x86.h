@@ -45,6 +45,12 @@ static inline void cpu_take_pending_interrupts(void)
     __asm__ volatile("sti; nop; cli" : : : "memory");
 }
 
+/* The time-stamp counter: the CPU's cycles since it was switched on. */
+static inline uint64_t cpu_cycles(void)
+{
+    return __builtin_ia32_rdtsc();
+}
+
 /* The feature bits of cpuid's leaf 1. */
 static inline uint32_t cpu_features(void)
 {

@@ -6,9 +6,11 @@
 #define TIMER_COUNTER 0x40
 #define TIMER_COMMAND 0x43
 #define TIMER_HZ 1193182
-#define COUNTS_PER_TICK (TIMER_HZ / 250)
-#define NANOSECONDS_PER_COUNT (uint32_t)(SECOND / TIMER_HZ)
-#define TICK (COUNTS_PER_TICK * SECOND / TIMER_HZ)
+#define TICKS_PER_SECOND 250
+#define LONGEST_PERIOD 0x10000
+#define COUNTS_PER_TRIAL (TIMER_HZ / 1000)
+#define TRIALS 3
+#define FRACTION_BITS 24
 
 enum cmos_field {
     SECONDS = 0,
@@ -19,8 +21,9 @@ enum cmos_field {
     YEAR = 9
 };
 
-static nanoseconds_t last_tick, boot_date;
-static void (*tick_handler)(void);
+static nanoseconds_t boot_date;
+static uint64_t cycles_at_boot;
+static uint32_t cycle_length; /* in nanoseconds, with FRACTION_BITS bits after the point */
 
 static unsigned cmos_read(enum cmos_field field)
 {
@@ -38,10 +41,32 @@ static uint32_t cmos_seconds_since_1970(void)
     return ((days * 24 + cmos_read(HOURS)) * 60 + cmos_read(MINUTES)) * 60 + cmos_read(SECONDS);
 }
 
-static void tick(void)
+/* The timer then counts down from PERIOD, interrupts, and starts again. */
+static void timer_start(uint32_t period)
 {
-    last_tick += TICK;
-    tick_handler();
+    port_write8(TIMER_COMMAND, 0x34);
+    port_write8(TIMER_COUNTER, period & 0xFF);
+    port_write8(TIMER_COUNTER, period >> 8);
+    port_read8(0x61); /* a pause, since the period takes effect one count later */
+}
+
+static uint16_t timer_read(void)
+{
+    port_write8(TIMER_COMMAND, 0); /* hold the count still while it is read */
+    uint8_t low = port_read8(TIMER_COUNTER);
+    return low | port_read8(TIMER_COUNTER) << 8;
+}
+
+/* The CPU does not say how long its cycle is, so count the cycles in a millisecond of the timer. */
+static uint32_t measure_cycle_length(void)
+{
+    uint64_t first_cycle = cpu_cycles();
+    uint16_t first_count = timer_read(), counts;
+    do
+        counts = first_count - timer_read();
+    while (counts < COUNTS_PER_TRIAL);
+    uint64_t cycles = cpu_cycles() - first_cycle;
+    return (counts * SECOND / TIMER_HZ << FRACTION_BITS) / cycles;
 }
 
 void clock_init(void (*on_tick)(void))
@@ -51,25 +76,24 @@ void clock_init(void (*on_tick)(void))
         seconds = cmos_seconds_since_1970();
     while (seconds != cmos_seconds_since_1970());
     boot_date = seconds * SECOND;
+    cycles_at_boot = cpu_cycles();
 
-    port_write8(TIMER_COMMAND, 0x34); /* counter 0 counts down, interrupts, and starts again */
-    port_write8(TIMER_COUNTER, COUNTS_PER_TICK & 0xFF);
-    port_write8(TIMER_COUNTER, COUNTS_PER_TICK >> 8);
-    tick_handler = on_tick;
-    irq_attach(IRQ_TIMER, tick);
+    /* A busy host can only add cycles to a trial, so the longest result is the truest. */
+    timer_start(LONGEST_PERIOD);
+    for (int trial = 0; trial < TRIALS; trial++) {
+        uint32_t length = measure_cycle_length();
+        cycle_length = MAX(cycle_length, length);
+    }
+    timer_start(TIMER_HZ / TICKS_PER_SECOND);
+    irq_attach(IRQ_TIMER, on_tick);
 }
 
 nanoseconds_t clock_now(void)
 {
-    static nanoseconds_t latest;
-
-    port_write8(TIMER_COMMAND, 0); /* hold the count still while it is read */
-    uint32_t remaining = port_read8(TIMER_COUNTER);
-    remaining |= port_read8(TIMER_COUNTER) << 8;
-    nanoseconds_t now = last_tick + (COUNTS_PER_TICK - remaining) * NANOSECONDS_PER_COUNT;
-    if (now < latest)
-        now += TICK; /* the counter has started again, but its interrupt is still waiting */
-    return latest = MAX(latest, now);
+    /* In two parts, since the whole product would overflow after 18 minutes. */
+    uint64_t cycles = cpu_cycles() - cycles_at_boot;
+    uint64_t high = cycles >> FRACTION_BITS, low = cycles % (1 << FRACTION_BITS);
+    return high * cycle_length + (low * cycle_length >> FRACTION_BITS);
 }
 
 nanoseconds_t clock_boot_date(void)
@@ -77,7 +101,7 @@ nanoseconds_t clock_boot_date(void)
     return boot_date;
 }
 
-nanoseconds_t clock_coarse_date(void)
+nanoseconds_t clock_date(void)
 {
-    return boot_date + last_tick;
+    return boot_date + clock_now();
 }

@@ -1,4 +1,6 @@
-/* Time, in nanoseconds: the 8254 timer counts it, and the CMOS clock gives the date at boot. */
+/* Time, in nanoseconds. The CMOS clock gives the date at boot, and the CPU's count of its cycles
+ * the time since then. Counting the 8254 timer's ticks would lose time: while interrupts are off,
+ * or the host is busy, many ticks arrive as one. */
 #pragma once
 
 #include "lib/base.h"
@@ -19,5 +21,5 @@ nanoseconds_t clock_now(void);
 /* Time from 1970 to boot. */
 nanoseconds_t clock_boot_date(void);
 
-/* Time from 1970 to the last tick: cheap, and good enough for a file's timestamps. */
-nanoseconds_t clock_coarse_date(void);
+/* Time from 1970 to now. */
+nanoseconds_t clock_date(void);

@@ -1,12 +1,13 @@
 #include "kernel/devices/random.h"
 
+#include "kernel/cpu/x86.h"
 #include "kernel/devices/clock.h"
 
 void random_fill(void *buffer, size_t size)
 {
     static uint64_t state;
     if (!state)
-        state = clock_boot_date() ^ __builtin_ia32_rdtsc();
+        state = clock_boot_date() ^ cpu_cycles();
 
     /* Knuth's MMIX congruential generator; only its top bits are well mixed. */
     for (uint8_t *byte = buffer; size--; byte++) {

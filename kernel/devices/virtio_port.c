@@ -2,12 +2,16 @@
 #include "kernel/devices/virtio_port.h"
 
 #include <linux/pci_regs.h>
+#include <linux/virtio_config.h>
 #include <linux/virtio_console.h>
 #include <linux/virtio_pci.h>
 #include <linux/virtio_ring.h>
 
 #include "kernel/cpu/x86.h"
 #include "kernel/devices/interrupts.h"
+#include "kernel/log.h"
+#include "lib/string.h"
+#include "mm/frame.h"
 #include "mm/mmu.h"
 
 #define SERIAL_DEVICE_ID 0x10031AF4
@@ -16,7 +20,6 @@
 #define PORT_NUMBER 1 /* port 0 is a console, whose output QEMU drops when the host is slow */
 
 struct queue {
-    _Alignas(PAGE_SIZE) char memory[2 * PAGE_SIZE];
     struct vring ring;
     uint16_t number;
 };
@@ -54,10 +57,14 @@ static void queue_init(struct queue *queue, uint16_t number)
 {
     queue->number = number;
     port_write16(REGISTERS + VIRTIO_PCI_QUEUE_SEL, number);
-    unsigned length = port_read16(REGISTERS + VIRTIO_PCI_QUEUE_NUM);
-    ASSERT(vring_size(length, PAGE_SIZE) <= sizeof queue->memory);
-    vring_init(&queue->ring, length, queue->memory, PAGE_SIZE);
-    port_write32(REGISTERS + VIRTIO_PCI_QUEUE_PFN, kernel_to_physical(queue->memory) / PAGE_SIZE);
+    unsigned length = port_read16(REGISTERS + VIRTIO_PCI_QUEUE_NUM); /* the device chooses it */
+    size_t size = page_round_up(vring_size(length, PAGE_SIZE));
+    paddr_t memory = frame_alloc_run(size / PAGE_SIZE);
+    if (memory == NO_FRAME)
+        give_up("too little memory for the link to the host");
+    memset(physical_to_kernel(memory), 0, size);
+    vring_init(&queue->ring, length, physical_to_kernel(memory), PAGE_SIZE);
+    port_write32(REGISTERS + VIRTIO_PCI_QUEUE_PFN, memory / PAGE_SIZE);
 }
 
 static void queue_submit(struct queue *queue, const void *buffer, size_t size, uint16_t flags)

@@ -68,26 +68,41 @@ void facts_print_memory(struct sink *sink)
     print(sink, "]}");
 }
 
-static bool is_resident(vaddr_t page)
+/* Prints the runs of resident pages, as pairs of addresses. WITH_BACKED adds the pages that the
+ * program has not touched, but that have a frame in their region's backing. */
+static void print_runs(struct sink *sink, bool with_backed)
 {
-    return page < KERNEL_BASE && space_resident_pages(current->space, page, page + PAGE_SIZE);
+    const struct address_space *space = current->space;
+    vaddr_t run_end = 0;
+    print(sink, "[");
+    for_each_region (region, space) {
+        bool asks_backing = with_backed && region->backing;
+        for (vaddr_t page = region->start; page < region->end; page += PAGE_SIZE) {
+            if (!asks_backing && !page_find_resident(space->directory, &page, region->end))
+                break;
+            if (!space_resident_pages(space, page, page + PAGE_SIZE) &&
+                !(asks_backing && region_backing_frame(region, page) != NO_FRAME))
+                continue;
+            if (!run_end)
+                print(sink, "[%u,", page);
+            else if (page != run_end)
+                print(sink, "%u],[%u,", run_end, page);
+            run_end = page + PAGE_SIZE;
+        }
+    }
+    if (run_end)
+        print(sink, "%u]", run_end);
+    print(sink, "]");
 }
 
 void facts_print_resident(struct sink *sink)
 {
-    const char *separator = "";
-    print(sink, "[");
-    for (vaddr_t page = 0; page_find_resident(current->space->directory, &page, KERNEL_BASE);
-         page += PAGE_SIZE) {
-        vaddr_t start = page;
-        while (is_resident(page))
-            page += PAGE_SIZE;
-        if (page > start) {
-            print(sink, "%s[%u,%u]", separator, start, page);
-            separator = ",";
-        }
-    }
-    print(sink, "]");
+    print_runs(sink, false);
+}
+
+void facts_print_nonzero(struct sink *sink)
+{
+    print_runs(sink, true);
 }
 
 void facts_print_page_walk(struct sink *sink, vaddr_t address)

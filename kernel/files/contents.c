@@ -136,11 +136,16 @@ int contents_reserve(struct inode *inode, uint64_t start, uint64_t end)
     return error;
 }
 
+static bool backing_has_page(struct backing *backing, uint32_t index)
+{
+    return (uint64_t)index * PAGE_SIZE < inode_of(backing)->size;
+}
+
 static enum fault_outcome backing_get_page(struct backing *backing, uint32_t index,
                                            enum access access, paddr_t *frame)
 {
     struct inode *inode = inode_of(backing);
-    if ((uint64_t)index * PAGE_SIZE >= inode->size)
+    if (!backing_has_page(backing, index))
         return FAULT_PAST_END;
     if (access == ACCESS_WRITE)
         inode_mark_modified(inode);
@@ -169,7 +174,13 @@ static void backing_release(struct backing *backing)
 }
 
 const struct backing_operations contents_backing = {
-    backing_get_page, backing_find_page, backing_drop_pages, backing_hold, backing_release};
+    .get_page = backing_get_page,
+    .has_page = backing_has_page,
+    .find_page = backing_find_page,
+    .drop_pages = backing_drop_pages,
+    .hold = backing_hold,
+    .release = backing_release,
+};
 
 static long regular_read(struct file *file, struct transfer *transfer)
 {

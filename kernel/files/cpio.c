@@ -22,6 +22,7 @@ enum field {
     FIELD_COUNT = 13
 };
 
+static unsigned archive_number;
 static paddr_t start, next, end;
 static paddr_t kept_from; /* the frames below this have been read, and are free */
 
@@ -34,6 +35,8 @@ static unsigned linked_count;
 
 static _Noreturn void damaged(const char *how)
 {
+    if (archive_number > 1)
+        give_up("archive %u is damaged at byte %u: %s", archive_number, next - start, how);
     give_up("the archive is damaged at byte %u: %s", next - start, how);
 }
 
@@ -164,10 +167,11 @@ static bool unpack_member(void)
     return true;
 }
 
-void cpio_unpack(paddr_t archive_start, paddr_t archive_end)
+void cpio_unpack(struct physical_range archive, unsigned number)
 {
-    start = next = kept_from = archive_start;
-    end = archive_end;
+    archive_number = number;
+    start = next = kept_from = archive.start;
+    end = archive.end;
     do { /* archives may be joined end to end, with zeros between them */
         while (unpack_member())
             continue;

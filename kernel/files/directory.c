@@ -61,7 +61,7 @@ int directory_add(struct inode *directory, const char *name, struct inode *inode
                        &entry->by_position);
     inode->entry = entry;
     inode->links++;
-    inode->changed = clock_coarse_date();
+    inode->changed = clock_date();
     inode_mark_modified(directory);
     return 0;
 }
@@ -90,7 +90,7 @@ void directory_remove(struct inode *directory, const char *name)
     kfree(entry);
     inode_mark_modified(directory);
     inode->links--;
-    inode->changed = clock_coarse_date();
+    inode->changed = clock_date();
     inode_release(inode);
 }
 

@@ -27,7 +27,7 @@ struct inode *inode_create(uint32_t mode)
         .operations = operations_for(mode),
         .last_position = INT32_MAX,
     };
-    inode->accessed = inode->modified = inode->changed = clock_coarse_date();
+    inode->accessed = inode->modified = inode->changed = clock_date();
     return inode;
 }
 
@@ -57,12 +57,12 @@ bool inode_permits(const struct inode *inode, unsigned wanted)
 void inode_mark_accessed(struct inode *inode)
 {
     if (inode->accessed <= MAX(inode->modified, inode->changed))
-        inode->accessed = clock_coarse_date();
+        inode->accessed = clock_date();
 }
 
 void inode_mark_modified(struct inode *inode)
 {
-    inode->modified = inode->changed = clock_coarse_date();
+    inode->modified = inode->changed = clock_date();
 }
 
 void storage_set_limit(void)

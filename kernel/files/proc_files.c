@@ -100,12 +100,22 @@ static void describe_status(struct buffer *text, const struct process *process)
           sizes.stack * (PAGE_SIZE / KB), sizes.code * (PAGE_SIZE / KB));
 }
 
-static void describe_cmdline(struct buffer *text, const struct process *process)
+static void append_memory(struct buffer *text, const struct process *process, vaddr_t start,
+                          vaddr_t end)
 {
     char byte;
-    for (vaddr_t at = process->start.arguments_start;
-         at < process->start.arguments_end && space_peek(process->space, &byte, at, 1); at++)
+    for (vaddr_t at = start; at < end && space_peek(process->space, &byte, at, 1); at++)
         buffer_append(text, &byte, 1);
+}
+
+static void describe_cmdline(struct buffer *text, const struct process *process)
+{
+    append_memory(text, process, process->start.arguments_start, process->start.environment_start);
+}
+
+static void describe_environ(struct buffer *text, const struct process *process)
+{
+    append_memory(text, process, process->start.environment_start, process->start.environment_end);
 }
 
 static void describe_meminfo(struct buffer *text, const struct process *process)
@@ -189,6 +199,7 @@ const struct proc_file proc_files[] = {
     {"statm", S_IFREG | 0444, &text, describe_statm, NULL},
     {"status", S_IFREG | 0444, &text, describe_status, NULL},
     {"cmdline", S_IFREG | 0444, &text, describe_cmdline, NULL},
+    {"environ", S_IFREG | 0444, &text, describe_environ, NULL},
     {"pagewalk", S_IFREG | 0444, &pagewalk, NULL, NULL},
     {"fail-nth", S_IFREG | 0666, &countdown, NULL, NULL},
     {"fd", S_IFDIR | 0555, NULL, NULL, NULL},

@@ -18,11 +18,12 @@ struct inode *root_make(struct inode *directory, const char *name, uint32_t mode
     return inode;
 }
 
-void root_init(paddr_t archive_start, paddr_t archive_end)
+void root_init(const struct physical_range *archives, size_t count)
 {
     if (!(root_directory = inode_create(S_IFDIR | 0755)))
         give_up("too little memory to unpack the archive");
-    cpio_unpack(archive_start, archive_end);
+    for (size_t i = 0; i < count; i++)
+        cpio_unpack(archives[i], i + 1);
     dev_init(root_make(root_directory, "dev", S_IFDIR | 0755));
     proc_init(root_make(root_directory, "proc", S_IFDIR | 0555));
     root_make(root_directory, "tmp", S_IFDIR | S_ISVTX | 0777);

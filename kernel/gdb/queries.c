@@ -51,6 +51,8 @@ static void run_monitor_command(const char *text)
         facts_print_memory(&output);
     else if (strcmp(command, "resident") == 0)
         facts_print_resident(&output);
+    else if (strcmp(command, "nonzero") == 0)
+        facts_print_nonzero(&output);
     else if (strcmp(command, "why") == 0)
         print_diagnosis(&output);
     else if ((arguments = after_prefix(command, "pagewalk ")))
@@ -58,8 +60,9 @@ static void run_monitor_command(const char *text)
     else if ((arguments = after_prefix(command, "backtrace ")))
         print_backtrace(&output, arguments);
     else
-        print(&output, "Commands, which answer in JSON: memory, resident, why, pagewalk ADDRESS, "
-                       "backtrace PC ESP EBP. Numbers are hexadecimal, without 0x.");
+        print(&output, "Commands, which answer in JSON: memory, resident, nonzero, why, "
+                       "pagewalk ADDRESS, backtrace PC ESP EBP. Numbers are hexadecimal, "
+                       "without 0x.");
     print(&output, "\n");
     reply_end();
     reply("OK");

@@ -113,8 +113,9 @@ int initial_stack_build(struct image *image, const char *path, const struct argu
     append_word(&table, arguments->argument_count);
     append_pointers(&table, arguments, strings, &offset, arguments->argument_count);
     image->start.arguments_start = strings;
-    image->start.arguments_end = strings + offset;
+    image->start.environment_start = strings + offset;
     append_pointers(&table, arguments, strings, &offset, arguments->environment_count);
+    image->start.environment_end = strings + offset;
     size_t vector_offset = table.size;
     append_auxiliary_vector(&table, image, path_address, platform, random_address);
 

@@ -44,7 +44,8 @@ struct usage {
 
 /* Where exec put things on the stack. */
 struct start_layout {
-    vaddr_t stack_pointer, arguments_start, arguments_end, auxiliary_vector;
+    vaddr_t stack_pointer, auxiliary_vector;
+    vaddr_t arguments_start, environment_start, environment_end; /* of their strings */
 };
 
 struct process {

@@ -1,4 +1,6 @@
 /* Round-robin scheduling, sleeping and timers. */
+#include <linux/time.h>
+
 #include "kernel/cpu/x86.h"
 #include "kernel/process/process.h"
 #include "mm/frame.h"
@@ -49,6 +51,8 @@ void schedule_arrive(void)
     segments_set_tls(&current->tls);
     segments_set_kernel_stack(current->frame + 1);
     space_activate(current->space);
+    if (current->space) /* a child of vfork shares it, but has limits of its own */
+        process_apply_limits(current, current->space);
     allocation_countdown = current->allocation_countdown;
     if (running_since == NEVER)
         running_since = clock_now();

@@ -1,6 +1,8 @@
 /* Clocks, sleeping and alarms. */
 #include "kernel/syscall/time.h"
 
+#include <linux/time.h>
+
 #include "kernel/process/process.h"
 #include "kernel/process/user.h"
 
@@ -41,7 +43,7 @@ int deadline_from_user(nanoseconds_t *deadline, vaddr_t address, enum time_forma
 static int read_clock(int clock, nanoseconds_t *time)
 {
     if (clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE)
-        *time = clock_boot_date() + clock_now();
+        *time = clock_date();
     else if (clock == CLOCK_PROCESS_CPUTIME_ID || clock == CLOCK_THREAD_CPUTIME_ID ||
              clock == OWN_CPU_CLOCK)
         *time = process_cpu_time(current);
@@ -66,7 +68,7 @@ static int tell_resolution(int clock, vaddr_t result, enum time_format format)
 
 long sys_time(vaddr_t result)
 {
-    uint32_t seconds = (clock_boot_date() + clock_now()) / SECOND;
+    uint32_t seconds = clock_date() / SECOND;
     return result && put_user_word(result, seconds) ? -EFAULT : (long)seconds;
 }
 
