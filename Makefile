@@ -19,20 +19,27 @@ $(foreach tool,$(CROSS)gcc nasm $(PYTHON),$(if $(shell command -v $(tool)),, \
 	$(error $(tool) is missing. `make setup` installs or names all that is needed)))
 endif
 
-PRODUCTS := $(BUILD)/kernel.elf $(BUILD)/initrd.cpio $(BUILD)/cutaway.iso
+# The Pascal lesson and the CD image need tools that a host may lack. Each is built if its tools
+# are there, and if it then fails, it says why and the build goes on without it.
+BUILD_STEP := PYTHONPATH=tools $(PYTHON) -m cutaway.course.build
+OPTIONAL_PARTS := $(shell $(BUILD_STEP) optional-parts 2>/dev/null)
+leave_out = { rm -f $@; echo "The build goes on without $@." >&2; }
+
+PRODUCTS := $(BUILD)/kernel.elf $(BUILD)/initrd.cpio \
+	$(if $(filter iso,$(OPTIONAL_PARTS)),$(BUILD)/cutaway.iso)
 ROOT_FILES :=
 include kernel/kernel.mk lib/heap/heap.mk user/user.mk packaging/packaging.mk
 
-.PHONY: all setup run test bench debug lint clean help
+.PHONY: all setup run test test-systems bench debug lint clean help
 
-all: $(PRODUCTS) ## build the kernel, the lessons and build/cutaway.iso
+all: $(PRODUCTS) ## build the kernel, the lessons and, if GRUB is there, build/cutaway.iso
 
 setup: ## install the packages that are missing, on Debian or Ubuntu
 	@tools/install-packages.sh run
 
 run: setup ## install what is missing, build, and boot into the lessons
 	@$(MAKE) -s -j$$(nproc) all
-	-@$(MAKE) -s pascal-lesson
+	@$(add_pascal_if_possible)
 	@if [ -t 0 ] && [ -t 1 ]; then options=; else options='-- intro'; exec </dev/null; fi; \
 	$(QEMU) -display none -chardev stdio,id=console,signal=off -serial chardev:console \
 		-kernel $(BUILD)/kernel.elf -initrd $(BUILD)/initrd.cpio -append "$$options"
@@ -40,8 +47,12 @@ run: setup ## install what is missing, build, and boot into the lessons
 test: ## install what is missing, build, and run every test (TESTS=... picks some)
 	@tools/install-packages.sh run test
 	@$(MAKE) -s -j$$(nproc) all
-	-@$(MAKE) -s pascal-lesson
+	@$(add_pascal_if_possible)
 	$(PYTHON) -m pytest -n auto --maxprocesses 8 --dist loadfile $(TESTS)
+
+test-systems: ## try the README's commands on other systems (SYSTEMS=... picks some)
+	@tools/install-packages.sh systems
+	tests/systems/run.sh $(SYSTEMS)
 
 bench: ## measure beside Linux (PARTS=... picks some; RECORD=1 rewrites docs/performance.md)
 	@tools/install-packages.sh run test
@@ -67,4 +78,5 @@ $(BUILD)/initrd.cpio: $(ROOT_FILES)
 		cpio --create --quiet --format=newc --owner=0:0 --reproducible > ../initrd.cpio
 
 $(BUILD)/cutaway.iso: $(BUILD)/kernel.elf $(BUILD)/initrd.cpio iso/grub.cfg iso/make-iso.sh
-	iso/make-iso.sh $@ $(BUILD)/kernel.elf $(BUILD)/initrd.cpio
+	$(BUILD_STEP) image $@ $(BUILD)/kernel.elf $(BUILD)/initrd.cpio \
+		$(if $(filter $@,$(MAKECMDGOALS)),,|| $(leave_out))

@@ -31,7 +31,8 @@ rm -rf "$home" "$top/bin/cutaway" "$top/share/doc/cutaway" "$man" "$bash" "$zsh"
 mkdir -p "$home" "$top/bin" "$top/share/doc"
 touch "$home/.installed"
 cp -R --parents cutaway LICENSE docs boot mm kernel lib user iso tools \
-    build/kernel.elf build/initrd.cpio build/cutaway.iso build/heap build/root "$home"
+    build/kernel.elf build/initrd.cpio build/heap build/root "$home"
+[ ! -e build/cutaway.iso ] || cp build/cutaway.iso "$home/build"
 find "$home" -name __pycache__ -prune -exec rm -r {} +
 rm -r "$home/tools/describe"
 # Its users cannot write here, and would otherwise compile the Python again on every run.

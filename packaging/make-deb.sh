@@ -26,6 +26,9 @@ runtime (LGPL with a linking exception). Their licences are in /usr/share/common
 their source is that of the distribution's packages.
 EOF
 
+packages_for() {
+    awk -v need="$1" '$2 == need { printf "%s%s", comma, $1; comma = ", " }' tools/packages.txt
+}
 cat >"$tree/DEBIAN/control" <<EOF
 Package: cutaway
 Version: $1
@@ -34,8 +37,9 @@ Maintainer: ${MAINTAINER:-The Cutaway authors <cutaway@example.invalid>}
 Section: education
 Priority: optional
 Installed-Size: $(du -sk "$tree/usr" | cut -f 1)
-Depends: $(awk '$2 == "run" { printf "%s%s", comma, $1; comma = ", " }' tools/packages.txt |
-    sed 's/python3,/python3 (>= 3.10),/')
+Depends: $(packages_for run | sed 's/python3,/python3 (>= 3.10),/')
+Recommends: $(packages_for iso)
+Suggests: gdb-multiarch, qemu-user
 Description: teaching kernel that shows how a running program uses memory
  Cutaway runs C, C++, assembly and Pascal programs on a small i386 kernel in
  QEMU. It explains their crashes, shows their stack frames, page tables and

@@ -1,8 +1,14 @@
 """In CI every tool is there, so a test that is skipped has failed."""
 
 import os
+import re
+import sys
 
 import pytest
+
+# Not pytest.ini's `pythonpath`, which Ubuntu 22.04's pytest 6 does not have.
+HERE = os.path.dirname(os.path.abspath(__file__))
+sys.path[:0] = [os.path.join(os.path.dirname(HERE), "tools"), HERE]
 
 
 def _fail_if_skipped(report):
@@ -19,6 +25,17 @@ def pytest_runtest_makereport():
 @pytest.hookimpl(hookwrapper=True)
 def pytest_make_collect_report():
     _fail_if_skipped((yield).get_result())
+
+
+@pytest.fixture(autouse=True)
+def optional_parts(request):
+    """A test with Pascal or iso in its name, or marked as booting a CD, needs their tools."""
+    from support import need_grub, need_pascal
+    words = re.findall("[a-z]+", request.node.name.lower())
+    if "pascal" in words and "without" not in words:
+        need_pascal()
+    if "iso" in words or request.node.get_closest_marker("cd"):
+        need_grub()
 
 
 @pytest.fixture

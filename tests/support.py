@@ -1,11 +1,16 @@
 """What tests of the cutaway command share."""
 
+import functools
 import json
 import os
 import subprocess
 import time
 from pathlib import Path
 
+import pytest
+
+from cutaway import free_pascal, grub, i386_packages
+from cutaway.errors import CutawayError
 from cutaway.paths import ROOT
 
 CUTAWAY = ROOT / "cutaway"
@@ -32,6 +37,28 @@ def run_with_json(directory, *words, **settings):
     result = cutaway("run", "--json", path, *words, **settings)
     result.report = json.loads(path.read_text())
     return result
+
+
+@functools.cache
+def _problem_with(find):
+    try:
+        find()
+    except CutawayError as error:
+        return error
+
+
+def need_pascal():
+    """Only a compiler that cannot be had is a reason to skip. One that cannot start is a fault."""
+    if isinstance(problem := _problem_with(free_pascal.pascal_compiler),
+                  i386_packages.PackagesUnavailable):
+        pytest.skip(str(problem))
+
+
+def need_grub():
+    """Returns the directory of its modules."""
+    if problem := _problem_with(grub.modules):
+        pytest.skip(str(problem))
+    return grub.modules()
 
 
 def wait_until(condition):

@@ -9,15 +9,15 @@ COURSE_TEXT := $(wildcard user/text/*.ini tools/cutaway/course/*.py)
 ROOT_FILES += $(BUILD)/root/init $(BUILD)/root/menu $(LESSON_LIBRARIES) \
 	$(addprefix $(LESSON_HOME)/,$(basename $(notdir $(LESSON_SOURCES))))
 
-# Free Pascal for i386 is a download, so its lesson is built only once that is in the cache.
-ifeq ($(shell $(COURSE_PYTHON) -m cutaway.course.build has-pascal 2>/dev/null),yes)
-ROOT_FILES += $(LESSON_HOME)/pascal
-endif
+ROOT_FILES += $(if $(filter pascal,$(OPTIONAL_PARTS)),$(LESSON_HOME)/pascal)
+add_pascal_if_possible = if $(BUILD_STEP) fetch-pascal; then $(MAKE) -s all; \
+	else echo "Going on without the Pascal lesson." >&2; fi
 
 .PHONY: pascal-lesson course-docs
 pascal-lesson: ## fetch Free Pascal, and add its lesson to the image
-	@$(COURSE_PYTHON) -m cutaway.course.build fetch-pascal
+	@$(BUILD_STEP) fetch-pascal
 	@$(MAKE) --no-print-directory
+	@test -e $(LESSON_HOME)/pascal
 
 course-docs: ## write docs/course.md and docs/answers.md from user/text
 	$(COURSE_PYTHON) -m cutaway.course.manual
@@ -35,7 +35,7 @@ $(LESSON_LIBRARIES):
 	cp "$$($(CROSS)gcc -print-file-name=$(@F))" $@
 
 # The compiler of `cutaway run` builds the lessons, so that they have the same addresses either way.
-COMPILE_LESSON = mkdir -p $(@D) && $(COURSE_PYTHON) -m cutaway.course.build compile $< $@
+COMPILE_LESSON = mkdir -p $(@D) && $(BUILD_STEP) compile $< $@
 # gcc takes the helpers for system headers, which -MMD would not list.
 LESSON_FLAGS = $(WERROR) -MD -MP -MF $(BUILD)/user/$*.d -MT $@
 
@@ -49,6 +49,6 @@ $(LESSON_HOME)/%: user/lessons/%.asm tools/cutaway/compiler.py
 	$(COMPILE_LESSON)
 
 $(LESSON_HOME)/%: user/lessons/%.pas tools/cutaway/compiler.py
-	$(COMPILE_LESSON)
+	$(COMPILE_LESSON) || $(leave_out)
 
 -include $(wildcard $(BUILD)/user/*.d)

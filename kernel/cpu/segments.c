@@ -79,6 +79,11 @@ uint64_t segment_for_tls(const struct user_desc *request)
                           (request->limit_in_pages ? LIMIT_IN_PAGES : 0));
 }
 
+uint32_t segment_tls_base(const struct tls_segments *tls)
+{
+    return (tls->descriptors[0] >> 16 & 0xFFFFFF) | tls->descriptors[0] >> 56 << 24;
+}
+
 bool segment_is_loadable(uint16_t selector, bool as_stack)
 {
     bool in_local_table = selector & 4;

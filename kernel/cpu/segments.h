@@ -29,5 +29,8 @@ void segments_set_tls(const struct tls_segments *tls);
 /* The descriptor that a set_thread_area request asks for; 0 clears the entry. */
 uint64_t segment_for_tls(const struct user_desc *request);
 
+/* Where the first thread-local segment starts, which is the one that glibc uses; or 0. */
+uint32_t segment_tls_base(const struct tls_segments *tls);
+
 /* Says whether ring 3 can have SELECTOR in ds, es, fs or gs; or, AS_STACK, in ss. */
 bool segment_is_loadable(uint16_t selector, bool as_stack);

@@ -120,12 +120,16 @@ static void diagnose_division(struct diagnosis *diagnosis)
 
 static void diagnose_instruction(struct diagnosis *diagnosis, int signal)
 {
-    const uint16_t ud2 = 0x0B0F;
+    const uint16_t ud2 = 0x0B0F, syscall = 0x050F;
     vaddr_t pc = diagnosis->pc;
     if (signal == SIGILL && (uint16_t)peek_word(pc) == ud2) {
         conclude(diagnosis, "illegal-instruction", "reached a trap instruction, ud2");
         add_evidence(diagnosis, "gcc puts one at __builtin_trap(), and where it has proved that "
                                 "the program's behaviour is undefined.");
+    } else if (signal == SIGILL && (uint16_t)peek_word(pc) == syscall) {
+        conclude(diagnosis, "illegal-instruction", "ran syscall, which is x86-64 assembly");
+        add_evidence(diagnosis, "This machine is a 32-bit i386. A system call here is int 0x80, "
+                                "with other numbers, and its arguments in ebx, ecx and edx.");
     } else if (signal == SIGILL) {
         conclude(diagnosis, "illegal-instruction", "ran bytes that are no instruction of this CPU");
     } else if (code_is_privileged(pc)) {

@@ -60,7 +60,7 @@ void facts_print_memory(struct sink *sink)
     print(sink, "{\"pid\":%d,\"break_start\":%u,\"break\":%u,\"stack_start\":%u,\"stack_limit\":%u",
           current->pid, space->break_start, space->program_break, current->start.stack_pointer,
           space->stack_limit);
-    print(sink, ",\"regions\":[");
+    print(sink, ",\"thread_pointer\":%u,\"regions\":[", segment_tls_base(&current->tls));
     for_each_region (region, space) {
         print_region(sink, region);
         print(sink, region_next(region) ? "," : "");

@@ -8,8 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from cutaway import i386_packages
-from support import CUTAWAY, PATIENCE, c_program, cutaway, run_with_json
+from cutaway.debugger.launch import gdb_name
+from release.copies import write_command
+from support import CUTAWAY, PATIENCE, c_program, cutaway, need_pascal, run_with_json
 
 pytestmark = pytest.mark.usefixtures("in_own_directory")
 
@@ -147,10 +148,7 @@ def test_no_program_escapes_the_timeout(tmp_path, code):
 
 
 def test_pascals_error_216_gets_a_hint():
-    try:
-        i386_packages.pascal_compiler()
-    except i386_packages.PackagesUnavailable as error:
-        pytest.skip(str(error))
+    need_pascal()
     Path("nil.pas").write_text("var p: ^integer;\nbegin\n  p := nil;\n  p^ := 1\nend.\n")
     result = cutaway("run", "nil.pas")
     assert result.returncode == 216
@@ -162,13 +160,57 @@ def test_plain_gdb_opens_the_core(linking):
     source = c_program("mmap(0, 1 << 30, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);" + SORT,
                        before=RECURSIVE)
     result = cutaway("run", *linking, "--core", "my core", source)
-    assert "gdb 'my core.program' 'my core'" in " ".join(result.stderr.split())
+    assert f"{gdb_name()} 'my core.program' 'my core'" in " ".join(result.stderr.split())
     assert Path("my core").stat().st_blocks * 512 < 2 << 20
-    shown = subprocess.run(["gdb", "-nx", "-batch", "my core.program", "my core", "-ex", "bt",
+    shown = subprocess.run([gdb_name(), "-nx", "-batch", "my core.program", "my core", "-ex", "bt",
                             "-ex", "frame function main", "-ex", "print note"],
                            capture_output=True, text=True).stdout
     assert "signal SIGSEGV" in shown and '"on the heap"' in shown
     assert re.search(r"#3 .* depth .*n=3.*\n#4 .* compare .*\n(.*\n)*.*qsort.*\n.* main ", shown)
+
+
+def test_the_core_has_pages_that_the_process_never_touched():
+    Path("text").write_text("from the file")
+    source = c_program("""
+        int file = open("text", O_RDONLY);
+        plain = mmap(0, 3 * 4096, PROT_READ, MAP_PRIVATE, file, 0);
+        runnable = mmap(0, 4096, PROT_READ | PROT_EXEC, MAP_PRIVATE, file, 0);
+        shared = mmap(0, 1 << 27, PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0) + (1 << 26);
+        if (!fork()) _exit(!strcpy(shared, "from the child"));
+        wait(0), abort();""", before="char *plain, *runnable, *shared;\n")
+    assert cutaway("run", "--core", "core", "--file", "text", source).returncode == 134
+    assert Path("core").stat().st_blocks * 512 < 2 << 20
+    shown = subprocess.run([gdb_name(), "-nx", "-batch", "core.program", "core", "-ex", "p plain",
+                            "-ex", "p runnable", "-ex", "p shared"], capture_output=True, text=True)
+    assert re.findall(r'"from the (\w+)"', shown.stdout) == ["file", "file", "child"]
+
+
+@pytest.mark.parametrize("flags", ["", "-pie"])
+def test_a_literal_does_not_take_in_the_constant_before_it(flags):
+    source = c_program("spoil(city());", before="""
+        const char mark[2] = "@@";
+        char *city(void) { return "tomsk"; }
+        void spoil(char *word) { word[2] = 'x'; }
+        """)
+    report = cutaway("run", "--cflags", flags, source).stderr
+    assert "@@" not in report and ('"tomsk"' in report or flags and 'there as "msk"' in report)
+
+
+def test_the_verdict_does_not_wait_for_a_walk_of_a_huge_heap(tmp_path):
+    source = c_program("char *p; for (int i = 0; i < 150000; i++) p = malloc(1000); "
+                       "return *p / (argc - 1);")
+    fault = run_with_json(tmp_path, source).report["fault"]
+    assert (fault["cause"], fault["line"]) == ("divide-error", 2)
+    assert "p" in [value["name"] for value in fault["values"]]
+    assert "The heap is too large to search quickly" in " ".join(fault["notes"])
+
+
+def test_nor_for_a_gdb_that_never_ends(tmp_path):
+    write_command(tmp_path / "bin" / gdb_name(), "while :; do :; done")
+    path = {"PATH": f"{tmp_path}/bin:{os.environ['PATH']}"}
+    result = run_with_json(tmp_path, c_program("poke(0);", before=POKE), env=os.environ | path)
+    assert (result.returncode, result.report["fault"]["cause"]) == (139, "null-pointer")
+    assert "GDB took too long" in result.stderr and result.report["fault"]["function"] == "poke"
 
 
 def test_no_crash_no_core():

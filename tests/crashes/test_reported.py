@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from support import cutaway, run_with_json
+from support import run_with_json
 
 REPORTED = Path(__file__).parent / "reported"
 INPUT = {"long_name": "m" * 60 + "\n", "scanf_no_amp": "19\n"}
@@ -40,10 +40,15 @@ def test_report(tmp_path, linking, name, status, cause, code, says):
 
 
 def test_a_pointer_that_was_never_set(tmp_path):
-    """What the stack happens to hold decides: linked dynamically, the program gets away with it."""
-    assert cutaway("run", REPORTED / "strcpy_uninit.c").returncode == 0
-    fault = run_with_json(tmp_path, "--static", REPORTED / "strcpy_uninit.c").report["fault"]
-    assert fault["cause"] in ("null-pointer", "wild-pointer") and "strcpy(" in fault["source"]
+    """What the stack happens to hold decides whether it crashes, and that differs with glibc's
+    version. So it is first filled with what is surely no address."""
+    (tmp_path / "litter.c").write_text("""#include <string.h>
+        int __real_main(void);
+        static void litter(void) { char stack[4096]; memset(stack, 0x21, sizeof stack); }
+        int __wrap_main(void) { litter(); return __real_main(); }""")
+    fault = run_with_json(tmp_path, "--cflags=-Wl,--wrap=main", REPORTED / "strcpy_uninit.c",
+                          tmp_path / "litter.c").report["fault"]
+    assert fault["cause"] == "wild-pointer" and "strcpy(" in fault["source"]
     assert "through copy, which was never set" in fault["message"]
     assert "--heap" not in fault["advice"]
     assert "‘copy’ is used uninitialized" in [each["message"] for each in fault["warnings"]]

@@ -18,7 +18,9 @@ VARIES = re.compile(r"0x[0-9a-f]+|^#\d+|(?<=requested=)\d+|\d+ of \d+|[\d.]+ [KM
 
 
 def essence(text):
-    return [" ".join(VARIES.sub("N", line).split()) for line in text.splitlines() if line]
+    """GDB gives a frame's address unless it is at the start of a line, which gcc decides."""
+    lines = re.sub(r"(?m)^(#\d+) +0x\w+ in", r"\1", text).splitlines()
+    return [" ".join(VARIES.sub("N", line).split()) for line in lines if line]
 
 
 @pytest.mark.parametrize("session", SESSIONS, ids=lambda session: session.split("\n")[0])

@@ -64,3 +64,36 @@ def test_a_malloc_of_the_programs_own_is_not_taken_for_glibcs(tmp_path):
     (tmp_path / "main.c").write_text("#include <stdlib.h>\nint main(void) { return !malloc(9); }")
     result = cutaway("debug", "--batch", "--ex=heap", tmp_path / "main.c", STARTER)
     assert "glibc heap" not in result.stdout and "a malloc of its own" in result.stderr
+
+
+def heap_of(tmp_path, body, *commands, options=()):
+    """What `heap` draws at the end of a main with BODY, after COMMANDS."""
+    (tmp_path / "main.c").write_text("#include <stdlib.h>\n#include <unistd.h>\n"
+                                     f"int main(void) {{ {body}\nreturn 0; }}\n")
+    script = ["until 4", *commands, "echo @@@\\n", "heap"]
+    result = cutaway("debug", "--batch", *(f"--ex={line}" for line in script), *options,
+                     tmp_path / "main.c")
+    return result.stdout.split("@@@\n")[1]
+
+
+@pytest.mark.parametrize("linking", [[], ["--static"]])
+@pytest.mark.parametrize("before", ["", "sbrk(100);", "free(aligned_alloc(256, 2560));"])
+def test_glibcs_records_are_found_wherever_they_lie(tmp_path, before, linking):
+    """Blocks of the tcache's own size, in each of its layouts, are still the program's."""
+    drawing = heap_of(tmp_path, before + "calloc(1, 384); calloc(1, 456); free(malloc(700));",
+                      options=linking)
+    rows = [(size, state) for _, size, state in ROW.findall(drawing)]
+    assert {("396", "used"), ("460", "used"), ("700", "free")} <= set(rows), drawing
+    assert drawing.count("the allocator's own records") == 1 and "tcache, 700 bytes" in drawing
+
+
+def test_a_heap_with_no_tcache_is_drawn(tmp_path):
+    drawing = heap_of(tmp_path, "aligned_alloc(32, 2000);")
+    assert drawing.startswith("The glibc heap: 1 block in use") and "ends early" not in drawing
+
+
+@pytest.mark.parametrize("change", ["TOP_OFFSETS = ()", "LISTS_BY_CHUNK_SIZE = {0x100: 40}"])
+def test_a_layout_that_is_not_known_is_not_drawn_as_empty(tmp_path, change):
+    forget = f"python from cutaway.model.heaps import glibc_records as records; records.{change}"
+    drawing = heap_of(tmp_path, "malloc(8); free(malloc(40));", forget)
+    assert "layout is not recognised" in drawing and "in use" not in drawing

@@ -131,10 +131,28 @@ def test_memory_running_out_fails_only_that_replay(lab, tmp_path):
     assert big["failure"]["text"] == "a 0 4000000" and small["valid"]
 
 
-def test_timeout_ends_an_allocator_that_waits(lab, changed):
-    [entry] = lab("--timeout", "3", "--heap", changed(IN_FREE, IN_FREE + "for (;;) pause();"),
-                  "t.rep").results
-    assert entry["failure"]["fault"]["cause"] == "timeout"
+@pytest.mark.parametrize("code", [
+    "for (;;) pause();", "sleep(1000000);",
+    "sigset_t all; sigfillset(&all); sigprocmask(SIG_BLOCK, &all, NULL); pause();"])
+def test_an_allocator_that_waits_is_stopped(lab, changed, tmp_path, code):
+    name = changed(IN_FREE, IN_FREE + code)
+    [entry] = lab("--cflags=-include signal.h", "--heap", name, "t.rep").results
+    fault = entry["failure"]["fault"]
+    assert (fault["cause"], fault["line"]) == ("timeout", line_of(IN_FREE))
+    assert entry["failure"]["operation"] == 3
+
+
+def test_so_is_one_whose_constructor_waits(lab, changed):
+    name = changed("#define ALIGNMENT 16", "#define ALIGNMENT 16\n"
+                   "__attribute__((constructor)) static void early(void) { for (;;) pause(); }")
+    [entry] = lab("--heap", name, "t.rep").results
+    assert entry["failure"]["fault"]["function"] == "early"
+
+
+def test_timeout_ends_a_replay_that_is_only_slow(lab, changed):
+    name = changed(IN_MALLOC, IN_MALLOC + "for (volatile int i = 0; i < 9000000; i++) continue;")
+    [entry] = lab("--timeout", "1", "--heap", name, "random-uniform").results
+    assert "raise --timeout" in entry["failure"]["fault"]["advice"]
 
 
 def test_allocator_may_print_and_have_a_main(lab, changed):

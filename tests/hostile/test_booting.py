@@ -2,10 +2,13 @@
 
 import random
 import re
+import shutil
+import subprocess
 
 import pytest
 
 from linux import harness
+from support import need_grub
 
 HEADER_SIZE = 110
 
@@ -73,3 +76,37 @@ def test_damaged_archive(seed):
 def test_odd_archive(files):
     archive = harness.cpio(files | {"/init": program()})
     assert_orderly(harness.boot(harness.cutaway(), archive, memory=32))
+
+
+def boot_with(tmp_path, archives, through_grub=False):
+    for number, archive in enumerate(archives):
+        (tmp_path / str(number)).write_bytes(archive)
+    names = list(map(str, range(len(archives))))
+    command = harness.qemu_command(harness.cutaway())
+    command[command.index("initrd")] = ",".join(names)
+    if through_grub:
+        shutil.copy(harness.cutaway().image, tmp_path / "kernel")
+        (tmp_path / "boot/grub").mkdir(parents=True)
+        (tmp_path / "boot/grub/grub.cfg").write_text(
+            "multiboot /kernel\n" + "".join(f"module /{name}\n" for name in names) + "boot\n")
+        image = tmp_path.with_suffix(".iso")
+        subprocess.run(["grub-mkrescue", f"--directory={need_grub()}", "--fonts=", "--locales=",
+                        "-o", image, tmp_path], check=True, capture_output=True)
+        command = [*command[:command.index("-kernel")], "-cdrom", image]
+    return subprocess.run(command, cwd=tmp_path, stdin=subprocess.DEVNULL, capture_output=True,
+                          text=True, errors="replace", timeout=harness.PATIENCE).stdout
+
+
+@pytest.mark.parametrize("through_grub", [False, True], ids=["qemu", "grub"])
+def test_every_module_is_unpacked_and_the_later_wins(tmp_path, through_grub):
+    archives = [harness.cpio({"/init": b"not a program", "/large": bytes(300_000)}), b"",
+                harness.cpio({"/bin/real": program()}),
+                harness.cpio({"/init": harness.Link("bin/real")})]
+    assert boot_with(tmp_path, archives, through_grub).endswith("cutaway: exit 0\n")
+
+
+@pytest.mark.parametrize("more, message", [([b"plain text"], "archive 2 is damaged"),
+                                           ([harness.cpio({})] * 16, "more than 16 archives")])
+def test_a_module_that_cannot_be_used_is_named(tmp_path, more, message):
+    console = boot_with(tmp_path, [harness.cpio({"/init": program()}), *more])
+    assert message in console.splitlines()[-1]

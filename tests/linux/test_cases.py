@@ -33,4 +33,6 @@ def on_cutaway(subject):
 
 @pytest.mark.parametrize("job", JOBS)
 def test_case(job):
-    harness.assert_same(on_cutaway(job.split(".")[0])[job], on_linux()[job])
+    result = on_cutaway(job.split(".")[0])[job]
+    harness.assert_sound(result)  # first, since a system that has no Linux for i386 skips the rest
+    harness.assert_same(result, on_linux()[job])

@@ -8,6 +8,7 @@ from cutaway.paths import ROOT
 
 LIMITS = {
     "RAM that is used": ("mm/layout.h", "DIRECT_MAP_SIZE"),
+    "Archives from the boot loader": ("boot/multiboot.h", "ARCHIVE_LIMIT"),
     "Regions in a process": ("mm/region.h", "REGION_LIMIT"),
     "Processes": ("kernel/process/process.h", "PROCESS_LIMIT"),
     "Descriptors in a process": ("kernel/files/descriptors.h", "DESCRIPTOR_LIMIT"),

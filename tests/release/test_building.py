@@ -1,6 +1,7 @@
 """`make` in a clone whose path has a space. The tests take turns with one built clone."""
 
 import re
+from pathlib import Path
 
 import pytest
 
@@ -78,6 +79,33 @@ def test_make_run_shows_the_first_lessons(clone):
     console = succeed("make", "run", cwd=clone)
     assert all(f"Lesson {name}" in console for name in ("layout", "frames", "null", "brk"))
     assert console.rstrip().endswith("cutaway: exit 0")
+
+
+def test_a_pascal_compiler_that_does_not_start_costs_only_its_lesson(clone, tmp_path):
+    compiler = tmp_path / "cutaway/i386/fp-compiler-0/usr/lib/i386-linux-gnu/fpc/0/ppc386"
+    compiler.parent.mkdir(parents=True)
+    succeed("sh", "-c", 'echo "int main() { return 3; }" | i686-linux-gnu-gcc -xc -o "$0" -',
+            compiler)
+    (clone / "build/root/home/pascal").unlink(missing_ok=True)
+    said = succeed("make", "run", cwd=clone, XDG_CACHE_HOME=str(tmp_path))
+    assert "does not start" in said and "without the Pascal lesson" in said
+    assert "not installed" not in said and "Traceback" not in said and "***" not in said
+    assert said.rstrip().endswith("cutaway: exit 0")
+
+
+def test_all_but_the_image_works_without_grub(clone, tmp_path):
+    (tmp_path / "bin").mkdir()
+    for tool in Path("/usr/bin").iterdir():
+        if not tool.name.startswith(("grub", "apt-get")):
+            (tmp_path / "bin" / tool.name).symlink_to(tool)
+    path = str(tmp_path / "bin")
+    (clone / "build/cutaway.iso").unlink(missing_ok=True)
+    assert succeed("make", "run", cwd=clone, PATH=path).rstrip().endswith("cutaway: exit 0")
+    succeed("make", "install", f"PREFIX={tmp_path}/prefix", cwd=clone, PATH=path)
+    assert not (clone / "build/cutaway.iso").exists()
+    assert "optional grub-mkrescue" in succeed(tmp_path / "prefix/bin/cutaway", "doctor", PATH=path)
+    with pytest.raises(AssertionError, match="grub-mkrescue is not installed"):
+        succeed(clone / "cutaway", "iso", "-o", tmp_path / "x.iso", "null", PATH=path)
 
 
 def test_the_kernel_built_by_clang_works(clone, tmp_path):

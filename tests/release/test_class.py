@@ -10,10 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from cutaway import i386_packages
 from cutaway.paths import ROOT
 from release.copies import CRASH, succeed, write_command
-from support import CUTAWAY, PATIENCE, processes_in, wait_until
+from support import CUTAWAY, PATIENCE, need_pascal, processes_in, wait_until
 
 SPIN = '#include <unistd.h>\nint main(void) { write(1, "on\\n", 3);\nfor (;;)\n; }\n'
 PROGRAMS = {  # the source, with N for the student's number; and the status
@@ -73,10 +72,7 @@ def room(tmp_path):
 
 
 def test_thirty_runs_at_once_on_a_cold_cache(room):
-    try:
-        i386_packages.pascal_compiler()
-    except i386_packages.PackagesUnavailable as error:
-        pytest.skip(str(error))
+    need_pascal()
     calls = room.directory / "calls"
     room.wrap("apt-get", f'echo "$*" >>"{calls}"; real "$@"')
 

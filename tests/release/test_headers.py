@@ -49,5 +49,5 @@ def test_a_file_includes_what_it_uses(source):
 
 
 def test_a_name_that_arrives_by_accident_is_noticed(tmp_path):
-    (tmp_path / "wait.c").write_text("#include <linux/virtio_pci.h>\nint bits = __BITS_PER_LONG;\n")
-    assert missing_includes(str(tmp_path / "wait.c")) == {"__BITS_PER_LONG": "linux/types.h"}
+    (tmp_path / "a.c").write_text("#include <linux/virtio_pci.h>\nint bits = __BITS_PER_LONG;\n")
+    assert missing_includes(str(tmp_path / "a.c")) == {"__BITS_PER_LONG": "linux/types.h"}

@@ -8,6 +8,7 @@ from functools import cached_property, partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+import pytest
 from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
@@ -21,11 +22,13 @@ FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--d
 
 @contextmanager
 def chromium():
+    driver = shutil.which("chromium.chromedriver") or shutil.which("chromedriver")
+    if not driver or not (shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("Chromium or its driver is not installed")
     options = webdriver.ChromeOptions()
     for flag in FLAGS + ["--no-sandbox"] * (os.geteuid() == 0):
         options.add_argument(flag)
     options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-    driver = shutil.which("chromium.chromedriver") or shutil.which("chromedriver")
     with webdriver.Chrome(service=Service(driver), options=options) as browser:
         browser.set_script_timeout(PATIENCE)
         resize(browser, 1366, 680)

@@ -8,7 +8,7 @@ import subprocess
 
 import pytest
 from tracing.browser import PROGRAMS, arrow_from, card_at, slot
-from support import CUTAWAY, PATIENCE, cutaway, processes_in
+from support import CUTAWAY, PATIENCE, c_program, cutaway, processes_in
 
 DEEP = PROGRAMS / "deep.c"
 
@@ -155,3 +155,16 @@ def test_a_bad_request_is_refused_and_nothing_is_lost(tmp_path, words, message):
     result = cutaway("trace", PROGRAMS / "nested.c", *words, cwd=tmp_path)
     assert result.returncode == 125 and message in result.stderr.splitlines()[-1]
     assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
+
+
+def test_looking_at_a_page_does_not_give_it_a_frame(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    source = c_program("""
+        int file = open("sparse", O_RDWR | O_CREAT, 0600);
+        if (ftruncate(file, 4096)) return 99;
+        char *anonymous = mmap(0, 4096, PROT_READ, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+        char *hole = mmap(0, 4096, PROT_READ, MAP_SHARED, file, 0);
+        unsigned char in_core[2];
+        mincore(anonymous, 4096, in_core), mincore(hole, 4096, in_core + 1);
+        return 40 + in_core[0] + 2 * in_core[1];""")
+    assert cutaway("trace", "-o", "page.html", source).returncode == 40

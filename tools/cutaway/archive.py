@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 from typing import BinaryIO
 
 from .errors import CutawayError
+from .outputs import writing
 
 ALWAYS_THERE = ("/home", "/bin")
 
@@ -22,7 +23,7 @@ def write_archive(path: Path, files: Mapping[str, Path | bytes]) -> None:
     directories = {str(parent) for guest in files for parent in PurePosixPath(guest).parents}
     directories |= {guest for guest, each in files.items()
                     if isinstance(each, Path) and each.is_dir()}
-    with path.open("wb") as archive:
+    with writing(path) as archive:
         for guest in sorted({*ALWAYS_THERE, *directories, *files} - {"/"}):
             source = files.get(guest)
             if source is None or (isinstance(source, Path) and source.is_dir()):
@@ -38,6 +39,8 @@ def write_archive(path: Path, files: Mapping[str, Path | bytes]) -> None:
 
 
 def _write_file(archive: BinaryIO, guest: str, source: Path) -> None:
+    if not os.access(source, os.R_OK):
+        raise CutawayError(f"{source}: no permission to read it")
     with source.open("rb") as file:
         facts = os.fstat(file.fileno())
         # A download or a shared folder often loses the execute bit.

@@ -1,4 +1,5 @@
-"""The command line. Each command is a module of cutaway.commands, imported only when it runs."""
+"""The command line. Each command is a module of cutaway.commands, imported only when it runs.
+It has configure() and execute(), and may have check_usage() and after_wrong_usage()."""
 
 import argparse
 import importlib
@@ -6,8 +7,8 @@ import signal
 import sys
 from typing import NoReturn
 
-from . import VERSION
-from .errors import CANNOT_RUN, CutawayError
+from . import VERSION, terminal
+from .errors import CANNOT_RUN, CutawayError, describe
 
 COMMANDS = {
     "run": "compile a program, run it on the kernel, and explain a crash",
@@ -51,11 +52,27 @@ def _dispatch(name: str, words: list[str]) -> int:
     command.configure(parser)
     words = _attach_values(words)
     cut = words.index("--") if "--" in words else len(words)
-    args = parser.parse_intermixed_args(words[:cut])
+    try:
+        args = parser.parse_intermixed_args(words[:cut])
+        if hasattr(command, "check_usage"):
+            command.check_usage(args)
+    except CutawayError as error:
+        if hasattr(command, "after_wrong_usage"):
+            command.after_wrong_usage(words[:cut], error)
+        raise
     args.arguments = words[cut + 1:]
     status: int = command.execute(args)
     sys.stdout.flush()
     return status
+
+
+def _standard_output_problem() -> str | None:
+    try:
+        sys.stdout.flush()
+    except OSError as error:
+        terminal.discard(sys.stdout.fileno())
+        return f"cannot write to standard output: {error.strerror}"
+    return None
 
 
 def _unwind(number: int, _frame: object) -> NoReturn:
@@ -73,14 +90,11 @@ def main(words: list[str]) -> int:
         signal.signal(number, _unwind)
     try:
         return _dispatch(words[0], words[1:])
-    except CutawayError as error:
-        print(f"cutaway: {error}", file=sys.stderr)
     except BrokenPipeError:
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)
         signal.raise_signal(signal.SIGPIPE)
-    except OSError as error:
-        subject = f"{error.filename}: " if error.filename else ""
-        print(f"cutaway: {subject}{error.strerror}", file=sys.stderr)
+    except (CutawayError, OSError) as error:
+        terminal.say(f"cutaway: {_standard_output_problem() or describe(error)}")
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
     return CANNOT_RUN

@@ -13,7 +13,14 @@ class CompileError(CutawayError):
     def __init__(self, message: str, output: str) -> None:
         super().__init__(message)
         self.output = output
+        self.files_read: list[str] = []
 
 
 def missing_tool(command: str) -> CutawayError:
     return CutawayError(f"{command} is not installed; `cutaway doctor` says how to get it")
+
+
+def describe(error: CutawayError | OSError) -> str:
+    if isinstance(error, CutawayError):
+        return str(error)
+    return f"{error.filename}: {error.strerror}" if error.filename else str(error.strerror)

@@ -9,14 +9,10 @@ import hashlib
 import os
 import shutil
 import subprocess
-import sys
 from pathlib import Path
 
 from cutaway.errors import CutawayError
 from cutaway.paths import cache_directory
-
-PASCAL_VERSION = "3.2.2"
-PASCAL_PACKAGES = [f"fp-compiler-{PASCAL_VERSION}", f"fp-units-rtl-{PASCAL_VERSION}"]
 
 # The system's hooks refresh the system's own caches, which a private update has not changed.
 WITHOUT_HOOKS = "".join(f"#clear APT::Update::{hook};\n"
@@ -33,8 +29,7 @@ def unpack(*names: str) -> Path:
     A metapackage, which has no files worth having, stands for what it depends on when its name is
     followed by "+".
     """
-    wanted = sorted(set(names))
-    root = _root_of(wanted)
+    root = root_of(*names)
     if root.is_dir():
         return root
 
@@ -42,26 +37,19 @@ def unpack(*names: str) -> Path:
     with open(root.parent / "lock", "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not root.is_dir():
-            _Fetcher(root.parent, lock.fileno()).fetch(wanted, root)
+            _Fetcher(root.parent, lock.fileno()).fetch(sorted(set(names)), root)
     return root
 
 
-def pascal_compiler() -> list[str]:
-    """Returns the first words of a command that compiles Pascal for i386 Linux."""
-    if not pascal_is_cached() and os.isatty(2):
-        print("cutaway: fetching Free Pascal for i386 into the cache, once", file=sys.stderr)
-    home = unpack(*PASCAL_PACKAGES) / "usr/lib/i386-linux-gnu/fpc" / PASCAL_VERSION
-    return [str(home / "ppc386"), "-n", f"-Fu{home}/units/i386-linux/*", "-XPi686-linux-gnu-"]
+def directory() -> Path:
+    return cache_directory() / "i386"
 
 
-def pascal_is_cached() -> bool:
-    """Says whether pascal_compiler() would need no download."""
-    return _root_of(PASCAL_PACKAGES).is_dir()
-
-
-def _root_of(names: list[str]) -> Path:
-    digest = hashlib.sha256(" ".join(names).encode()).hexdigest()[:12]
-    return cache_directory() / "i386" / f"{names[0]}-{digest}"
+def root_of(*names: str) -> Path:
+    """Where unpack() puts these packages."""
+    wanted = sorted(set(names))
+    digest = hashlib.sha256(" ".join(wanted).encode()).hexdigest()[:12]
+    return directory() / f"{wanted[0]}-{digest}"
 
 
 class _Fetcher:

@@ -6,15 +6,15 @@ from pathlib import Path
 from . import elf
 from .errors import CutawayError
 
-SYSTEM_DIRECTORIES = [Path(directory) for directory in (
-    "/usr/i686-linux-gnu/lib", "/usr/lib/i386-linux-gnu", "/usr/lib32")]
+CROSS_LIBRARIES = Path("/usr/i686-linux-gnu/lib")
+SYSTEM_DIRECTORIES = [CROSS_LIBRARIES, Path("/usr/lib/i386-linux-gnu"), Path("/usr/lib32")]
 
 
 def add_libraries(files: dict[str, Path], executable: Path, directories: list[Path],
                   required: bool = True) -> None:
     """Adds to FILES, which maps the machine's paths to the host's, all that EXECUTABLE loads.
     What is in FILES already wins over DIRECTORIES, and they over the system's."""
-    given = {os.path.basename(guest): guest for guest in files}
+    given = {os.path.basename(guest): guest for guest in files if files[guest].is_file()}
     waiting, seen = [executable], set()
     while waiting:
         user = waiting.pop()
@@ -26,13 +26,18 @@ def add_libraries(files: dict[str, Path], executable: Path, directories: list[Pa
             if name in seen:
                 continue
             seen.add(name)
+            is_needed = required and name in wanted + needs.libraries
+            # A file may only have a library's name, as a linker script does.
+            if base in given and not (is_loadable(files[given[base]])
+                                      or is_needed and elf.is_elf(files[given[base]])):
+                del given[base]
             found = files[given[base]] if base in given else _search(name, own + directories)
             if found:
                 waiting.append(found)
                 if "/" in name or not given.get(base, "").startswith(("/lib/", "/usr/lib/")):
                     guest = os.path.join("/home" if "/" in name else "/lib", name)
                     files.setdefault(os.path.normpath(guest), found)
-            elif required and name not in needs.mentioned:
+            elif is_needed:
                 raise CutawayError(f"{user.name} needs the i386 library {name}, which was not "
                                    f"found; give it with --file PATH/{base}")
 

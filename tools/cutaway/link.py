@@ -47,7 +47,7 @@ def launch_file(arguments: list[str], environment: list[str], wishes: Wish, term
 class Link:
     def __init__(self, connection: socket.socket) -> None:
         self.connection = connection
-        self.is_closed = False
+        self.is_closed = self.has_spoken = False
         self._received = b""
 
     def send(self, kind: Message, payload: bytes = b"") -> None:
@@ -63,6 +63,7 @@ class Link:
         except ConnectionError:
             arrived = b""
         self.is_closed = not arrived
+        self.has_spoken |= bool(arrived)
         data, start = self._received + arrived, 0
         while start + HEADER.size <= len(data):
             kind, size = HEADER.unpack_from(data, start)

@@ -14,7 +14,7 @@ from .workspace import child_process
 
 KERNEL = BUILD / "kernel.elf"
 KERNEL_END = 2 << 20  # it is loaded at 1 MB, and is smaller than another
-QEMU_LOG = "qemu.log"
+QEMU_LOG, SERIAL_LOG = "qemu.log", "serial.log"
 
 # qboot is a firmware that only loads the kernel, and so takes half the time of a PC's BIOS.
 # It does not route the classic interrupt controller through the APIC, so the CPU gets none.
@@ -32,7 +32,8 @@ def check_built() -> None:
 
 @contextmanager
 def boot(directory: Path, files: Mapping[str, Path | bytes], megabytes: int,
-         boot_options: Sequence[str] = (), qemu_options: Sequence[str] = ()) -> Iterator[Link]:
+         boot_options: Sequence[str] = (), qemu_options: Sequence[str] = ()
+         ) -> Iterator[tuple["subprocess.Popen[bytes]", Link]]:
     """The machine runs until the end of the block. DIRECTORY is an empty one for its files."""
     check_built()
     needed = KERNEL_END + contents_size(files)
@@ -44,14 +45,21 @@ def boot(directory: Path, files: Mapping[str, Path | bytes], megabytes: int,
     (directory / "kernel").symlink_to(KERNEL)
     ours, theirs = socket.socketpair()
     command = [*QEMU, "-m", str(megabytes), "-kernel", "kernel", "-initrd", "initrd",
-               "-append", " ".join(["hosted", *boot_options]),
+               "-append", " ".join(["hosted", *boot_options]), "-serial", f"file:{SERIAL_LOG}",
                "-chardev", f"socket,id=link,fd={theirs.fileno()}", *LINK_DEVICES, *qemu_options]
     # In a session of its own, so that Ctrl-C reaches the program through us, not QEMU.
     with ours, theirs, (directory / QEMU_LOG).open("wb") as log, child_process(
             command, cwd=directory, pass_fds=[theirs.fileno()], stdin=subprocess.DEVNULL,
-            stdout=log, stderr=log, start_new_session=True):
+            stdout=log, stderr=log, start_new_session=True) as qemu:
         theirs.close()
-        yield Link(ours)
+        yield qemu, Link(ours)
+
+
+def early_lines(directory: Path) -> list[str]:
+    """What the kernel in DIRECTORY has said on its serial port."""
+    log = directory / SERIAL_LOG
+    lines = log.read_text(errors="replace").splitlines() if log.exists() else []
+    return [line.removeprefix("cutaway: ") for line in lines if line.startswith("cutaway: ")]
 
 
 def last_words(directory: Path) -> str:

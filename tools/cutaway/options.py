@@ -15,6 +15,7 @@ MOST_MEGABYTES = 3584  # a PC keeps the rest of the 4 GB for devices
 class Options:
     static: bool = False
     cflags: list[str] = field(default_factory=list)
+    compile_timeout: float = 60
     heap: str = "glibc"
     files: list[str] = field(default_factory=list)  # HOST[:GUEST]
     env: list[str] = field(default_factory=list)  # NAME=VALUE
@@ -61,11 +62,18 @@ def add_program_argument(parser: argparse.ArgumentParser, required: bool = True)
              "the program's own arguments follow --")
 
 
+def add_compile_timeout(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--compile-timeout", type=parse_seconds, default=Options.compile_timeout,
+                        metavar="SECONDS",
+                        help="stop a compiler that takes longer (default: %(default)s)")
+
+
 def add_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--static", action="store_true", help="link statically")
     add("--cflags", type=parse_flags, action="extend", default=[], metavar="FLAGS",
         help="more flags for the compiler and linker")
+    add_compile_timeout(parser)
     add("--heap", choices=("glibc", *heaps.NAMES), default="glibc", metavar="NAME",
         help=f"the program's malloc: glibc (the default), {', '.join(heaps.NAMES)}")
     add("--file", dest="files", action="append", default=[], metavar="HOST[:GUEST]",

@@ -2,17 +2,21 @@
 
 import os
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from . import elf, heaps, libraries
-from .compiler import PASCAL, SUFFIXES, Compiler, CompilerWarning
+from . import elf, heaps, libraries, terminal
+from .compiler import Compiler, CompilerWarning
 from .errors import CutawayError
+from .languages import SHARED_LIBRARY, Language, language_of
 from .options import Options
+from .paths import BUILD, ROOT
 
 HOME = "/home"
-SHARED_LIBRARY = re.compile(r"\.so(\.\d+)*$")
+# LeakSanitizer needs a thread and ptrace. Without them it waits for ever as the program exits.
+LEAK_SANITIZER = re.compile(rb"\0(lib[al]san\.so[.\d]*|LSAN_OPTIONS)\0")
+WITHOUT_LEAK_SANITIZER = "detect_leaks=0"
 
 
 @dataclass
@@ -22,6 +26,7 @@ class Program:
     sources: list[str]  # as typed; none for a prebuilt ELF
     warnings: list[CompilerWarning]
     files: dict[str, Path]  # the machine's paths, and the host's files for them
+    files_read: list[str] = field(default_factory=list)  # headers and libraries
 
     @property
     def guest_path(self) -> str:
@@ -29,11 +34,37 @@ class Program:
 
     @property
     def is_pascal(self) -> bool:
-        return any(source.endswith(PASCAL) for source in self.sources)
+        return Language.PASCAL in map(language_of, self.sources)
+
+    def kept_beside(self, core: Path) -> Path:
+        """Where the executable for --core is: the user's own, or a copy beside the core."""
+        return Path(f"{core}.{self.name}") if self.sources else self.executable
+
+
+def environment(options: Options, programs: Sequence[Program] = ()) -> list[str]:
+    """The same on every host, since its size decides the addresses on the stack."""
+    variables = dict(each.split("=", 1) for each in ["PATH=/bin", f"HOME={HOME}", *options.env])
+    if any(LEAK_SANITIZER.search(each.executable.read_bytes()) for each in programs):
+        if re.search("detect_leaks=(1|true|yes)", " ".join(options.env)):
+            terminal.say("cutaway: LeakSanitizer needs threads, so it is switched off. "
+                         "--heap page lists leaks, in a build without the sanitizer.")
+        variables["LSAN_OPTIONS"] = ":".join(
+            filter(None, [variables.get("LSAN_OPTIONS"), WITHOUT_LEAK_SANITIZER]))
+    return list(map("=".join, variables.items()))
+
+
+def named_inputs(words: Sequence[str], options: Options) -> list[str]:
+    """What a command line asks to have read."""
+    in_flags = [part for flag in options.cflags for part in re.split("[,=@]", flag)]
+    return [*words, *(_split_copy_request(request)[0] for request in options.files),
+            *filter(os.path.isfile, in_flags)]
 
 
 def build(words: list[str], options: Options, workspace: Path) -> Program:
-    """Compiles in a new directory of WORKSPACE. The compiler's messages go to standard error."""
+    """Compiles in a new directory of WORKSPACE. The compiler's messages go to standard error.
+    With no WORDS, the program is the menu of lessons."""
+    if not words:
+        return _menu_of_lessons()
     words = _lesson_sources(words)
     for word in words:
         _check_readable(word)
@@ -42,20 +73,29 @@ def build(words: list[str], options: Options, workspace: Path) -> Program:
     first = Path(words[0])
     name = os.fsencode(first.stem).decode(errors="replace")  # GDB's Python takes only UTF-8
 
-    if len(words) == 1 and not first.name.endswith((".o", ".a")) and elf.is_elf(first):
+    if len(words) == 1 and not first.name.lower().endswith((".o", ".a")) and elf.is_elf(first):
         program = Program(name, first.absolute(), [], [], {})
     else:
         for word in words:
-            if not word.endswith(SUFFIXES) and not SHARED_LIBRARY.search(word):
+            if not language_of(word):
                 raise CutawayError(f"{word} is neither a source file (.c, .cpp, .s, .asm, .pas) "
                                    "nor, alone, an i386 ELF executable")
         compiler = Compiler(options, directory)
-        program = Program(name, directory / "bin" / name, words, compiler.warnings, {})
+        program = Program(name, directory / "bin" / name, words, compiler.warnings, {},
+                          compiler.files_read)
         compiler.build(words, program.executable)
         if not program.executable.exists():
             raise CutawayError("the compiler made no executable; check --cflags")
     _gather_files(program, words, options, directory)
     return program
+
+
+def _menu_of_lessons() -> Program:
+    root = BUILD / "root"
+    if not (root / "init").exists():
+        raise CutawayError(f"the lessons are not built yet: run `make` in {ROOT}")
+    files = {f"/{path.relative_to(root)}": path for path in root.rglob("*")}
+    return Program("init", root / "init", [], [], {**files, f"{HOME}/init": root / "init"})
 
 
 def _lesson_sources(words: list[str]) -> list[str]:
@@ -92,6 +132,7 @@ def _gather_files(program: Program, words: list[str], options: Options, director
     libraries.add_libraries(files, program.executable, nearby)
     for path in filter(libraries.is_loadable, copied.values()):  # it may be run, or dlopened
         libraries.add_libraries(files, path, [path.parent], required=False)
+    program.files_read += map(str, set(files.values()) - set(copied.values()))
 
     if options.heap == "glibc":
         return
@@ -108,14 +149,14 @@ def _gather_files(program: Program, words: list[str], options: Options, director
                            "linked statically; give its source instead")
 
 
-def split_copy_request(request: str) -> tuple[str, str]:
+def _split_copy_request(request: str) -> tuple[str, str]:
     """The two parts of a --file HOST[:GUEST]."""
     host, _, guest = request.rpartition(":")
     return (host, guest) if host and not os.path.exists(request) else (request, "")
 
 
 def _copies(request: str) -> Iterator[tuple[str, Path]]:
-    host, guest = split_copy_request(request)
+    host, guest = _split_copy_request(request)
     if not guest or guest.endswith("/") or guest in (HOME, "/tmp", "/lib", "/bin", "."):
         guest = os.path.join(guest, os.path.basename(os.path.abspath(host)))
     guest = os.path.normpath(os.path.join(HOME, guest))

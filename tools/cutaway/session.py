@@ -20,13 +20,14 @@ from . import machine
 from .errors import CutawayError
 from .event_loop import EventLoop
 from .gdb_relay import GdbRelay, private_listener
-from .link import MAX_PAYLOAD, Link, Message, Wish, launch_file
+from .link import MAX_PAYLOAD, Message, Wish, launch_file
 from .options import Options
-from .program import HOME, Program
+from .program import Program, environment
 from .streams import HostTerminal, SerialLog, Streams
-from .workspace import child_process
+from .workspace import child_process, cpu_seconds
 
 FORWARDED_SIGNALS = (signal.SIGINT, signal.SIGQUIT, signal.SIGWINCH)
+SECONDS_BETWEEN_LOOKS = 0.25
 PATIENCE_AFTER_TIMEOUT = 20.0  # seconds; the kernel answers at once unless the host is overloaded
 
 Facts = dict[str, Any]  # kernel/explain/facts.c
@@ -54,7 +55,7 @@ class Session:
         self.terminal = HostTerminal(streams)
         self.verdict: Verdict | None = None
         self.missing_calls: list[str] = []
-        self.has_timed_out = self.was_interrupted = False
+        self.has_timed_out = self.was_interrupted = self.gdb_was_too_slow = False
         self.left_line_open = False  # the last output that shares standard error's screen
         self.on_output: Callable[[Message, bytes], None] = lambda kind, data: None
         self._arguments = [program.guest_path, *arguments]
@@ -66,17 +67,15 @@ class Session:
         self._resources = ExitStack()
 
     def __enter__(self) -> "Session":
-        options, log_path = self.options, self.options.serial_log
-        settings = ["PATH=/bin", f"HOME={HOME}", *options.env]
-        environment = dict(each.split("=", 1) for each in settings)
-        launch = launch_file(self._arguments, list(map("=".join, environment.items())), self.wishes,
+        options = self.options
+        launch = launch_file(self._arguments, environment(options, [self.program]), self.wishes,
                              self.terminal.mask,
                              self.terminal.window() + self.terminal.original_settings)
         with ExitStack() as resources:
             enter = resources.enter_context
-            self._log = SerialLog(enter(log_path.open("wb")) if log_path else None)
+            self._log = enter(SerialLog(options.serial_log))
             resources.callback(self.terminal.restore)
-            self.link: Link = enter(machine.boot(
+            self._machine, self.link = enter(machine.boot(
                 self.directory, {**self.program.files, "/.launch": launch}, options.mem,
                 ["syscalls"] if options.syscalls else [], self._qemu_options))
             self._deadline = time.monotonic() + (options.timeout or math.inf)
@@ -112,19 +111,30 @@ class Session:
             if time.monotonic() >= self._deadline:
                 self._time_out()
 
-    def run_tool(self, command: Sequence[str], **settings: Any) -> int:
-        """Runs COMMAND, which is usually GDB, and serves the machine meanwhile."""
+    def run_tool(self, command: Sequence[str], most_work: float = math.inf,
+                 **settings: Any) -> bool:
+        """Runs COMMAND, which is usually GDB, and serves the machine meanwhile. False if it was
+        stopped after MOST_WORK seconds of CPU time, its own and the machine's for it. Unlike the
+        time on the wall, that does not depend on how busy the host is."""
         settings.setdefault("stdin", subprocess.DEVNULL)
         with child_process(command, **settings) as process:
-            ended = os.pidfd_open(process.pid)
+            def work() -> float:
+                return cpu_seconds(process.pid) + cpu_seconds(self._machine.pid)
+
+            ended, limit, next_look = os.pidfd_open(process.pid), work() + most_work, 0.0
             self.loop.watch(ended, lambda: None)
             try:
-                self.serve_until(lambda: process.poll() is not None)
+                while process.poll() is None:
+                    if time.monotonic() >= next_look:
+                        if work() > limit:
+                            return False
+                        next_look = time.monotonic() + SECONDS_BETWEEN_LOOKS
+                    self.loop.run_once(SECONDS_BETWEEN_LOOKS)
+                return True
             finally:
                 self.loop.forget(ended)
                 os.close(ended)
-            self.relay.hang_up()
-            return process.returncode
+                self.relay.hang_up()
 
     @cached_property
     def gdb_socket(self) -> Path:
@@ -162,11 +172,20 @@ class Session:
     def _receive(self) -> None:
         for kind, payload in self.link.receive():
             self._obey(kind, payload)
-        self._log.flush()
         if self.link.is_closed:
             self.loop.forget(self.link.connection.fileno())
             self.relay.hang_up()
-            self.verdict = self.verdict or Verdict("error", machine.last_words(self.directory))
+            self.verdict = self.verdict or self._verdict_without_link()
+        self._log.flush()
+
+    def _verdict_without_link(self) -> Verdict:
+        """Until the link is up, the kernel speaks on the serial port. Later, a program could."""
+        lines = [] if self.link.has_spoken else machine.early_lines(self.directory)
+        for line in lines:
+            self._log.add_kernel_line(f"cutaway: {line}\n".encode())
+        if panic := next((line for line in lines if line.startswith("panic: ")), None):
+            return Verdict("panic", panic.removeprefix("panic: "))
+        return Verdict("error", lines[-1] if lines else machine.last_words(self.directory))
 
     def _obey(self, kind: Message, payload: bytes) -> None:
         match kind:
@@ -222,4 +241,6 @@ class Session:
         except BrokenPipeError:
             self.link.send(Message.OUTPUT_CLOSED, bytes([number]))
         except OSError as error:
-            raise CutawayError(f"cannot write the program's output: {error.strerror}") from None
+            stream = "output" if number == 1 else "error"
+            raise CutawayError(f"cannot write the program's output to standard {stream}: "
+                               f"{error.strerror}") from None

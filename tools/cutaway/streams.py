@@ -3,9 +3,11 @@
 import fcntl
 import os
 import termios
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
-from typing import BinaryIO
+from pathlib import Path
+
+from .outputs import naming_errors, writing
 
 WINDOW_SIZE = 8  # struct winsize
 SETTINGS_SIZE = 36  # Linux's own struct termios, which is the same on the host
@@ -52,18 +54,31 @@ class HostTerminal:
 class SerialLog:
     """What the serial port would have carried, had it been the console."""
 
-    def __init__(self, file: BinaryIO | None) -> None:
-        self._file = file
+    def __init__(self, path: Path | None) -> None:
+        self._path = path
+        self._unwritten = bytearray()
         self._line_is_fresh = True
+        self._closing = ExitStack()
+
+    def __enter__(self) -> "SerialLog":
+        if self._path:
+            self._file = self._closing.enter_context(writing(self._path))
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._closing.close()
 
     def add_output(self, data: bytes) -> None:
-        if self._file and data:
-            self._file.write(data.replace(b"\n", b"\r\n"))
+        if self._path and data:
+            self._unwritten += data.replace(b"\n", b"\r\n")
             self._line_is_fresh = data.endswith(b"\n")
 
     def add_kernel_line(self, line: bytes) -> None:
         self.add_output(line if self._line_is_fresh else b"\n" + line)
 
     def flush(self) -> None:
-        if self._file:
-            self._file.flush()
+        if self._path:
+            with naming_errors(self._path):
+                self._file.write(self._unwritten)
+                self._file.flush()
+            self._unwritten.clear()

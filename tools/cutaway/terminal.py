@@ -1,10 +1,26 @@
 """Text for a person's terminal."""
 
 import os
+import sys
 import unicodedata
 
 WIDTH = 100
 BOLD, DIM, RED, YELLOW, CYAN = "1", "2", "1;31", "33", "36"
+
+
+def say(text: str = "", end: str = "\n") -> None:
+    """Prints on standard error. If that is full or closed, the text is lost, but the command goes
+    on to its true status and files."""
+    try:
+        print(text, end=end, file=sys.stderr, flush=True)
+    except OSError:
+        discard(sys.stderr.fileno())
+
+
+def discard(descriptor: int) -> None:
+    """Python keeps what it could not write, and would fail again as it exits."""
+    with open(os.devnull, "wb") as nothing:
+        os.dup2(nothing.fileno(), descriptor)
 
 
 def wants_colour(descriptor: int) -> bool:

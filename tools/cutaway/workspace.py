@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from .errors import missing_tool
+from .errors import CutawayError, missing_tool
 
 PR_SET_PDEATHSIG = 1
 # A killed compiler's own children may add files for a moment longer, which makes rm fail.
@@ -26,7 +26,11 @@ def workspace() -> Iterator[Path]:
     with subprocess.Popen(["/bin/sh", "-c", REMOVE_AT_END_OF_INPUT, directory],
                           stdin=subprocess.PIPE, stdout=subprocess.DEVNULL,
                           stderr=subprocess.DEVNULL, start_new_session=True):
-        directory.mkdir(mode=0o700)
+        try:
+            directory.mkdir(mode=0o700)
+        except OSError as error:
+            raise CutawayError(f"cannot make a temporary directory in {parent} (TMPDIR chooses "
+                               f"the place): {error.strerror}") from None
         yield directory
 
 
@@ -49,3 +53,9 @@ def child_process(command: Sequence[str], **settings: Any) -> Iterator["subproce
             yield process
         finally:
             process.kill()
+
+
+def cpu_seconds(pid: int) -> float:
+    """What a child that has not been waited for has used so far."""
+    user, system = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()[11:13]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")

@@ -29,7 +29,7 @@ LISTS = {
     },
     "EXAMPLES": {
         "cutaway run list.c -- 1 2 3": "runs list.c with three arguments",
-        "cutaway run --heap page list.c": "stops at the very access that misuses the heap",
+        "cutaway run --heap page list.c": "looks for overruns, use after free and leaks",
         "cutaway lesson": "lists the course",
     },
 }

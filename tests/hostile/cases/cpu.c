@@ -21,8 +21,6 @@ CASE(privileged_instructions)
         "\xE4\x60" /* in */,
         "\xE6\x64" /* out */,
         "\x0F\x06" /* clts */,
-        "\x0F\x08" /* invd */,
-        "\x0F\x09" /* wbinvd */,
         "\x0F\x30" /* wrmsr */,
         "\x0F\x32" /* rdmsr */,
         "\x0F\x34" /* sysenter */,
@@ -40,6 +38,11 @@ CASE(privileged_instructions)
     for (size_t i = 0; i < COUNT_OF(instructions); i++) {
         int status = SACRIFICE(run_code(instructions[i], strlen(instructions[i])));
         CHECK(status == SIGSEGV || status == SIGILL);
+    }
+    /* invd and wbinvd. QEMU has no cache to empty, and some versions let them do nothing. */
+    for (char opcode = 0x08; opcode <= 0x09; opcode++) {
+        int status = SACRIFICE(run_code((char[]){0x0F, opcode}, 2));
+        CHECK(status == SIGSEGV || status == 0);
     }
 }
 

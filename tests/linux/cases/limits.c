@@ -56,6 +56,27 @@ CASE(of_another_process)
     show_ending(child);
 }
 
+CASE(a_child_of_vfork_has_limits_of_its_own)
+{
+    static volatile int childs_result;
+    const struct rlimit tight = {16 * MB, RLIM_INFINITY};
+    pid_t parent = getpid();
+    if (vfork() == 0) {
+        setrlimit(RLIMIT_AS, &tight);
+        childs_result = mmap(NULL, 32 * MB, RW, ANONYMOUS, -1, 0) != MAP_FAILED;
+        _exit(0);
+    }
+    CHECK(!childs_result);
+    CHECK(mmap(NULL, 32 * MB, RW, ANONYMOUS, -1, 0) != MAP_FAILED);
+    if (vfork() == 0) {
+        prlimit(parent, RLIMIT_AS, &tight, NULL);
+        childs_result = mmap(NULL, 32 * MB, RW, ANONYMOUS, -1, 0) != MAP_FAILED;
+        _exit(0);
+    }
+    CHECK(childs_result);
+    FAILS(ENOMEM, mmap(NULL, 32 * MB, RW, ANONYMOUS, -1, 0));
+}
+
 CASE(address_space)
 {
     set_limit(RLIMIT_AS, 4 * MB + 100);

@@ -23,6 +23,20 @@ CASE(maps_of_a_static_program)
     show_maps(NULL, KERNEL);
 }
 
+CASE(environ_shows_the_strings_on_the_stack)
+{
+    char text[4096];
+    const char *next = text;
+    if (!getenv("FIRST"))
+        execve("/proc/self/exe", (char *[]){"proc", "environ_shows_the_strings_on_the_stack", NULL},
+               (char *[]){"FIRST=1", "EMPTY=", "LAST=two words", NULL});
+    environ[0][6] = '9';
+    long size = SHOW(read(open("/proc/self/environ", O_RDONLY), text, sizeof text));
+    for (char **variable = environ; *variable; next += strlen(*variable++) + 1)
+        CHECK(strcmp(next, *variable) == 0);
+    CHECK(next == text + size && strcmp(text, "FIRST=9") == 0);
+}
+
 CASE(maps_columns)
 {
     struct stat status;

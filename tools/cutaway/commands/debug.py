@@ -2,19 +2,18 @@
 pagewalk, whereis and heap; `run` starts the program again on a fresh machine."""
 
 import argparse
-import shutil
 from pathlib import Path
 
-from .. import machine
 from ..debugger import clients
 from ..debugger.debuggee import Debuggee, KernelDebuggee, Start
 from ..debugger.server import Server
 from ..errors import CutawayError
 from ..options import add_options, add_program_argument, options_from
-from ..paths import BUILD, ROOT
-from ..program import HOME, Program, build
-from ..runner import recording_failure
-from ..workspace import workspace
+from ..outputs import Kind, Output, write_executable
+from ..results import clear_after_wrong_usage
+from ..runner import built
+
+after_wrong_usage = clear_after_wrong_usage
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -32,31 +31,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_options(parser)
 
 
-def _menu_of_lessons() -> Program:
-    root = BUILD / "root"
-    if not (root / "init").exists():
-        raise CutawayError(f"the lessons are not built yet: run `make` in {ROOT}")
-    files = {f"/{path.relative_to(root)}": path for path in root.rglob("*")}
-    return Program("init", root / "init", [], [], {**files, f"{HOME}/init": root / "init"})
-
-
-def _keep(program: Program, path: Path) -> None:
-    if path.exists() and any(map(path.samefile, [str(program.executable), *program.sources])):
-        raise CutawayError(f"{path} is part of the program, and would be overwritten")
-    shutil.copy(program.executable, path)
-
-
-def execute(args: argparse.Namespace) -> int:
+def check_usage(args: argparse.Namespace) -> None:
     if not args.program and not args.kernel:
         raise CutawayError("name a program to debug, or give --kernel (see `cutaway debug --help`)")
     if args.listen is not None and (args.batch or args.ex):
         raise CutawayError("--batch and --ex are for Cutaway's GDB, and --listen starts none")
+
+
+def execute(args: argparse.Namespace) -> int:
     options = options_from(args)
-    with recording_failure(options, args.program), workspace() as directory:
-        machine.check_built()
-        program = build(args.program, options, directory) if args.program else _menu_of_lessons()
+    products = [Output(args.output, Kind.EXECUTABLE, "-o")] if args.output else []
+    with built(args.program, options, products) as (program, directory):
         if args.output:
-            _keep(program, args.output)
+            write_executable(args.output, program.executable)
         kind = KernelDebuggee if args.kernel else Debuggee
         first = kind(program, Start(args.arguments), options, directory)
         with (clients.own_gdb(first, args.ex, args.batch) if args.listen is None

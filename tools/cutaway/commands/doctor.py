@@ -3,10 +3,10 @@ not. It then runs a small program, to see that they work together."""
 
 import argparse
 import os
-import platform
 import shutil
 
-from .. import machine
+from .. import grub, machine
+from ..debugger import launch
 from ..errors import CutawayError
 from ..options import Options
 from ..paths import ROOT
@@ -21,18 +21,21 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def _check_tools() -> list[str]:
-    """Prints a line for each tool, and returns the packages that are missing."""
+    """Prints a line for each tool, and returns the essential packages that are missing."""
     missing = []
     for line in (ROOT / "tools" / "packages.txt").read_text().splitlines():
         package, need, proof, job = line.split(maxsplit=3)
-        if need != "run":
+        if need not in ("run", "iso", "no-pc") or need == "no-pc" and launch.is_pc():
             continue
-        if package == "gdb" and platform.machine() not in ("x86_64", "i686"):
-            package = proof = "gdb-multiarch"
+        if package == "gdb":
+            package = proof = launch.gdb_name()
+        advice = f"sudo apt install {package}"
+        if package == grub.PACKAGE and not launch.is_pc():
+            proof, advice = str(grub.cached_modules()), "`cutaway iso` will try to fetch it"
         is_there = os.path.exists(proof) if os.path.isabs(proof) else bool(shutil.which(proof))
-        advice = "" if is_there else f": sudo apt install {package}"
-        print(f"{'ok' if is_there else 'MISSING':8} {os.path.basename(proof)} {job}{advice}")
-        missing += [] if is_there else [package]
+        state = "ok" if is_there else "MISSING" if need == "run" else "optional"
+        print(f"{state:8} {os.path.basename(proof)} {job}" + f": {advice}" * (not is_there))
+        missing += [package] if state == "MISSING" else []
     return missing
 
 

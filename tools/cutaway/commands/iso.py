@@ -3,16 +3,17 @@ options, and any arguments after --, apply to every program. An image has no hos
 --json, --core and --serial-log do not apply."""
 
 import argparse
-import os
 import shlex
 import shutil
 from pathlib import Path
 
 from .. import machine, terminal
-from ..compiler import SUFFIXES
 from ..course.image import Image
 from ..errors import CutawayError
+from ..languages import language_of
 from ..options import add_options, options_from
+from ..outputs import Inputs, Kind, Output, writing
+from ..program import named_inputs
 from ..workspace import workspace
 
 AND = "\0"  # what --and becomes, since no file has this name
@@ -37,14 +38,21 @@ def execute(args: argparse.Namespace) -> int:
         raise CutawayError("--json, --core and --serial-log record a run, and iso runs nothing")
     if "--and" in args.arguments:
         raise CutawayError("the arguments after -- go to every program, so they must come last")
-    _check_output(args.output, args.program + options.files)
+    inputs = Inputs(named_inputs(args.program, options))
+    outputs = [Output(args.output, Kind.IMAGE, "-o")]
+    if language_of(args.output.name):
+        raise CutawayError(f"{args.output} is named like a source file; -o names the image, as "
+                           "FILE.iso")
+    inputs.check(outputs)
     machine.check_built()
 
     with workspace() as directory:
         image = Image(options, args.arguments, directory)
         for words in programs:
-            image.add(words)
-        shutil.copyfile(image.make(), args.output)
+            inputs.add(image.add(words).files_read)
+        inputs.check(outputs)
+        with image.make().open("rb") as made, writing(args.output) as file:
+            shutil.copyfileobj(made, file)
 
     output = terminal.printable(str(args.output))
     print(f"Wrote {output}, with a menu of: {', '.join(entry.name for entry in image.entries)}\n"
@@ -62,12 +70,3 @@ def _split(words: list[str]) -> list[list[str]]:
     if not all(programs):
         raise CutawayError("--and needs a program on each side of it")
     return programs
-
-
-def _check_output(path: Path, inputs: list[str]) -> None:
-    if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
-        raise CutawayError(f"cannot write {path}")
-    if path.exists() and any(os.path.exists(each) and path.samefile(each) for each in inputs):
-        raise CutawayError(f"{path} is to go on the image, and would be overwritten")
-    if path.name.endswith(SUFFIXES):
-        raise CutawayError(f"{path} is named like a source file; -o names the image, as FILE.iso")

@@ -5,15 +5,18 @@ replay was valid, 1 if one was not, and 125 if the lab could not be run."""
 import argparse
 import sys
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
-from .. import machine
+from .. import machine, results, terminal
 from ..errors import CutawayError
 from ..lab import allocators, trace_file
 from ..lab.replay import Bench
 from ..lab.results import Result, Table, failure_line, write_json
-from ..options import Options, parse_flags, parse_megabytes, parse_seconds
-from ..runner import check_output
+from ..options import Options, add_compile_timeout, parse_flags, parse_megabytes, parse_seconds
+from ..outputs import Inputs
+from ..program import named_inputs
+from ..report.outcome import Outcome
 from ..workspace import workspace
 
 USUAL_HEAPS = ["free-list", "bitmap", "pool", "composite", "glibc"]
@@ -31,9 +34,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--json", type=Path, metavar="FILE", help="write the results as JSON")
     add("--cflags", type=parse_flags, action="extend", default=[], metavar="FLAGS",
         help="more flags for compiling your allocator, after -O2")
+    add_compile_timeout(parser)
     add("--mem", type=parse_megabytes, default=Options.mem, metavar="MB",
         help="the machine's RAM (default: %(default)s)")
     add("--timeout", type=parse_seconds, metavar="SECONDS", help="fail a replay that takes longer")
+
+
+def after_wrong_usage(words: list[str], error: CutawayError) -> None:
+    results.clear_after_wrong_usage(words, error, partial(_write_failure, []))
+
+
+def _write_failure(found: list[Result], outcome: Outcome, path: Path) -> None:
+    last_line = (outcome.message or outcome.kind).rpartition("\n")[2]
+    write_json(path, found, message=last_line)
 
 
 def execute(args: argparse.Namespace) -> int:
@@ -41,47 +54,48 @@ def execute(args: argparse.Namespace) -> int:
         sys.stdout.write(allocators.STARTER.read_text())
         return 0
     words = [*args.traces, *args.arguments]
-    sources = [word for word in words if word.endswith(".c")]  # never a trace, so --heap is meant
+    sources = [word for word in words if word.lower().endswith(".c")]  # so --heap is meant
     heaps = [*(args.heaps or []), *sources] or USUAL_HEAPS
     traces = [word for word in words if word not in sources] or trace_file.shipped_names()
-    options = Options(cflags=args.cflags, mem=args.mem, timeout=args.timeout, json=args.json)
-    check_output(args.json, [*heaps, *traces], options)
-    results: list[Result] = []
-    try:
-        results.extend(_measure(heaps, traces, options))
-    except CutawayError as error:
-        write_json(args.json, results, message=str(error))
-        raise
-    write_json(args.json, results)
-    return int(any(result.failure for result in results))
+    options = Options(cflags=args.cflags, compile_timeout=args.compile_timeout, mem=args.mem,
+                      timeout=args.timeout, json=args.json)
+    inputs = Inputs(named_inputs([*heaps, *traces], options))
+    found: list[Result] = []
+    with results.recording_failure(options, inputs, partial(_write_failure, found)):
+        found.extend(_measure(heaps, traces, options, inputs))
+        write_json(args.json, found)
+    return int(any(result.failure for result in found))
 
 
-def _measure(heaps: list[str], trace_names: list[str], options: Options) -> Iterator[Result]:
+def _measure(heaps: list[str], trace_names: list[str], options: Options,
+             inputs: Inputs) -> Iterator[Result]:
     """Everything that can be refused is, before the first replay."""
     for name in heaps:
         allocators.check_name(name)
     traces = list(map(trace_file.load, trace_names))
     machine.check_built()
     with workspace() as directory:
-        linked = list(map(allocators.Linker(options.cflags, directory).link, heaps))
+        linked = list(map(allocators.Linker(options, directory).link, heaps))
+        inputs.add(name for allocator in linked for name in allocator.program.files_read)
+        inputs.check(results.requested(options))
         bench, table = Bench(options, directory), Table([*heaps, *trace_names])
         for allocator in linked:
             print("\n" * (allocator is not linked[0]) + table.heading(allocator.name), flush=True)
-            results = []
+            rows = []
             for trace in traces:
-                results.append(bench.replay(allocator, trace))
-                print(table.row(results[-1]), flush=True)
-                yield results[-1]
-            if len(results) > 1:
-                print(table.mean(results), flush=True)
-            _explain_failures(results)
+                rows.append(bench.replay(allocator, trace))
+                print(table.row(rows[-1]), flush=True)
+                yield rows[-1]
+            if len(rows) > 1:
+                print(table.mean(rows), flush=True)
+            _explain_failures(rows)
 
 
-def _explain_failures(results: list[Result]) -> None:
+def _explain_failures(rows: list[Result]) -> None:
     """One report in full is enough to go on with."""
-    failures = [(result, result.failure) for result in results if result.failure]
+    failures = [(result, result.failure) for result in rows if result.failure]
     if failures:
-        print("", *(failure_line(*pair) for pair in failures), sep="\n", file=sys.stderr)
+        terminal.say("\n".join(["", *(failure_line(*pair) for pair in failures)]))
     reports = [failure.report for _, failure in failures if failure.report]
     if reports:
-        print("", *reports[0], sep="\n", file=sys.stderr)
+        terminal.say("\n".join(["", *reports[0]]))

@@ -7,7 +7,7 @@ import signal
 import sys
 from pathlib import Path
 
-from .. import machine
+from .. import machine, terminal
 from ..course import catalog, text
 from ..course.catalog import Lesson
 from ..errors import CutawayError
@@ -49,8 +49,8 @@ def _take(lesson: Lesson) -> int:
     if status - 128 in (signal.SIGINT, signal.SIGPIPE):  # the reader's doing, not the lesson's
         return status
     if status != lesson.intended_status:
-        print(f"cutaway: lesson {lesson.name} did not end as intended: its status was {status}, "
-              f"not {lesson.intended_status}", file=sys.stderr)
+        terminal.say(f"cutaway: lesson {lesson.name} did not end as intended: its status was "
+                     f"{status}, not {lesson.intended_status}")
         return status or 1
     if lesson.ends:
         print(f"\n[{lesson.name} was ended by {lesson.ends.name}, as intended]")

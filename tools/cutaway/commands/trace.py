@@ -3,28 +3,27 @@ through the run; FILE.svg is one step as a picture. The streams and the exit sta
 `run`."""
 
 import argparse
-import os
 import shlex
-import sys
 from pathlib import Path
 
-from .. import machine
 from ..errors import CutawayError
 from ..link import Wish
 from ..model.text import counted
 from ..options import add_options, add_program_argument, options_from
-from ..program import build
-from ..runner import recording_failure, wishes_for_report
+from ..outputs import Kind, Output, write_text
+from ..results import clear_after_wrong_usage
+from ..runner import built, wishes_for_report
 from ..session import Session
-from ..terminal import printable
+from ..terminal import printable, say
 from ..trace.data import Request
 from ..trace.page import Page
 from ..trace.recording import Recording
 from ..trace.slide import PARTS, Slide
 from ..trace.story import Story
-from ..workspace import workspace
 
 DEFAULT_STEPS = 1000
+
+after_wrong_usage = clear_after_wrong_usage
 
 
 def _count(text: str) -> int:
@@ -50,12 +49,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_options(parser)
 
 
-def _check(args: argparse.Namespace) -> None:
+def check_usage(args: argparse.Namespace) -> None:
     path: Path = args.output
     if path.suffix.lower() not in (".html", ".htm", ".svg"):
         raise CutawayError(f"{path} must end in .html, for the page, or .svg, for a picture")
-    if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
-        raise CutawayError(f"cannot write {path}")
     if args.omit and path.suffix.lower() != ".svg":
         raise CutawayError("--omit is for pictures; the page has every part")
     if args.step and args.max_steps and args.step > args.max_steps:
@@ -69,10 +66,8 @@ def execute(args: argparse.Namespace) -> int:
     request = Request(args.start, args.step if is_picture and args.step else most_steps)
     view: Slide | Page = (Slide(args.unfold, args.omit) if is_picture
                           else Page(args.unfold, args.step or 1))
-    with recording_failure(options, args.program), workspace() as directory:
-        _check(args)
-        machine.check_built()
-        program = build(args.program, options, directory)
+    drawing = Output(args.output, Kind.DRAWING, "-o")
+    with built(args.program, options, [drawing]) as (program, directory):
         with Session(program, args.arguments, options, directory,
                      wishes=wishes_for_report(options) | Wish.WAIT_FOR_GDB) as session:
             title = shlex.join([program.name, *args.arguments])
@@ -84,8 +79,8 @@ def execute(args: argparse.Namespace) -> int:
             raise CutawayError(f"the program ended before it reached {goal}")
         if story.steps < (args.step or 1):
             raise CutawayError(f"there is no step {args.step}: the run has {story.steps}")
-    args.output.write_text(view.text(story), encoding="utf-8")
-    print("\n" * session.left_line_open + _summary(story, args, is_picture), file=sys.stderr)
+        write_text(args.output, view.text(story))
+    say("\n" * session.left_line_open + _summary(story, args, is_picture))
     if story.ending.kind == "failure":
         raise CutawayError(story.ending.headline)
     return story.exit_code

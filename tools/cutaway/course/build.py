@@ -1,16 +1,17 @@
 """The steps of user/user.mk that need the host tool.
 
     compile SOURCE EXECUTABLE [FLAG...]    exactly as `cutaway run` would
-    has-pascal                             prints yes or no
+    image IMAGE KERNEL ARCHIVE
+    optional-parts                         prints those that need no download: pascal, iso
     fetch-pascal
 """
 
 import sys
 from pathlib import Path
 
+from cutaway import free_pascal, grub
 from cutaway.compiler import Compiler
-from cutaway.errors import CutawayError
-from cutaway.i386_packages import pascal_compiler, pascal_is_cached
+from cutaway.errors import CutawayError, describe
 from cutaway.options import Options
 from cutaway.paths import BUILD
 
@@ -24,14 +25,17 @@ def compile_lesson(source: str, executable: str, *flags: str) -> None:
 def main(action: str, *arguments: str) -> None:
     if action == "compile":
         compile_lesson(*arguments)
-    elif action == "has-pascal":
-        print("yes" if pascal_is_cached() else "no")
+    elif action == "image":
+        image, kernel, archive = map(Path, arguments)
+        grub.make_image(image, kernel, archive)
+    elif action == "optional-parts":
+        print("pascal" * bool(free_pascal.cached_compiler()), "iso" * grub.is_ready())
     else:
-        pascal_compiler()
+        free_pascal.pascal_compiler()
 
 
 if __name__ == "__main__":
     try:
         main(*sys.argv[1:])
-    except CutawayError as error:
-        sys.exit(f"cutaway: {error}")
+    except (CutawayError, OSError) as error:
+        sys.exit(f"cutaway: {describe(error)}")

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cutaway.errors import CutawayError
+from cutaway.languages import encoding_problem
 from cutaway.paths import ROOT
 
 PROGRAMS = ROOT / "user" / "lessons"
@@ -47,6 +48,8 @@ class Lesson:
 def lessons() -> list[Lesson]:
     found = []
     for path in sorted(TEXT.glob("*.ini")):
+        if problem := encoding_problem(str(path)):
+            raise CutawayError(problem)
         chapter = configparser.ConfigParser(interpolation=None)
         chapter.read(path, encoding="utf-8-sig")
         found += [_lesson(chapter[name]) for name in chapter.sections()]

@@ -3,17 +3,15 @@
 import filecmp
 import itertools
 import os
-import shutil
-import subprocess
 from dataclasses import replace
 from pathlib import Path
 
-from cutaway import libraries, machine, program, terminal
+from cutaway import grub, libraries, machine, program, terminal
 from cutaway.archive import contents_size, write_archive
 from cutaway.course import catalog, menu
-from cutaway.errors import CutawayError, missing_tool
+from cutaway.errors import CutawayError
 from cutaway.options import Options
-from cutaway.paths import BUILD, ROOT
+from cutaway.paths import BUILD
 
 INIT = BUILD / "root" / "init"
 OWN_FILES = ("/init", "/menu")
@@ -29,8 +27,9 @@ class Image:
         self._workspace = workspace
         self._files: dict[str, Path] = {}
         self._programs: dict[str, Path] = {}
+        self._built: list[program.Program] = []
 
-    def add(self, words: list[str]) -> None:
+    def add(self, words: list[str]) -> program.Program:
         """Builds one program, as `cutaway run` would, and lists it on the menu."""
         built = program.build(words, self._options, self._workspace)
         del built.files[built.guest_path]
@@ -50,29 +49,21 @@ class Image:
             files = " ".join(os.path.join(*Path(word).parts[-2:]) for word in words)
             entry = menu.Entry(name, "Programs", terminal.printable(files))
         self.entries.append(entry)
+        self._built.append(built)
+        return built
 
     def make(self) -> Path:
         """Returns the finished image, which is in the workspace."""
-        for tool in "grub-mkrescue", "xorriso":
-            if not shutil.which(tool):
-                raise missing_tool(tool)
         initrd, image = self._workspace / "initrd.cpio", self._workspace / "image.iso"
         write_archive(initrd, self._contents())
-        made = subprocess.run(
-            [ROOT / "iso" / "make-iso.sh", image, machine.KERNEL, initrd,
-             "syscalls" if self._options.syscalls else ""],
-            env={**os.environ, "TMPDIR": str(self._workspace)}, stdin=subprocess.DEVNULL,
-            capture_output=True, text=True, errors="replace")
-        if made.returncode != 0:
-            last_line = made.stderr.strip().rpartition("\n")[2]
-            raise CutawayError(f"GRUB could not make the image: {last_line}")
+        grub.make_image(image, machine.KERNEL, initrd, "syscalls" * self._options.syscalls)
         return image
 
     def _contents(self) -> dict[str, Path | bytes]:
         files = {**self._files, **self._programs, "/init": INIT}
         libraries.add_libraries(files, INIT, [])
         contents: dict[str, Path | bytes] = dict(files)
-        contents["/menu"] = menu.encode(self.entries, self._options, self._arguments)
+        contents["/menu"] = menu.encode(self.entries, self._options, self._arguments, self._built)
         needed = GRUB_SIZE + machine.KERNEL_END + contents_size(contents)
         if needed > self._options.mem << 20:
             raise CutawayError(f"the image would need {(needed >> 20) + 1} MB of memory to boot, "

@@ -12,8 +12,8 @@ from dataclasses import astuple, dataclass
 from cutaway.course import catalog, text
 from cutaway.course.catalog import Lesson
 from cutaway.options import Options
+from cutaway.program import Program, environment
 
-ENVIRONMENT = ["PATH=/bin", "HOME=/home"]  # as under `cutaway run`, so the addresses are the same
 WITHOUT_PASCAL = (
     "This image was built without Free Pascal, which is a download, so the program\n"
     "is left out. To add it: make pascal-lesson\n"
@@ -47,11 +47,12 @@ def lesson_entry(lesson: Lesson) -> Entry:
     )
 
 
-def encode(entries: Iterable[Entry], options: Options, arguments: Sequence[str] = ()) -> bytes:
+def encode(entries: Iterable[Entry], options: Options, arguments: Sequence[str] = (),
+           programs: Sequence[Program] = ()) -> bytes:
     """How every program is started comes first, then the entries. A list follows its length."""
-    variables = {each.partition("=")[0]: each for each in ENVIRONMENT + options.env}
+    variables = environment(options, programs)
     milliseconds = math.ceil(min((options.timeout or 0) * 1000, 2**31 - 1))
-    fields = [milliseconds, len(arguments), *arguments, len(variables), *variables.values()]
+    fields = [milliseconds, len(arguments), *arguments, len(variables), *variables]
     fields += [field for entry in entries for field in astuple(entry)]
     return os.fsencode("".join(f"{field}\0" for field in fields))
 

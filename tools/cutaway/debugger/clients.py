@@ -6,7 +6,6 @@ import shlex
 import signal
 import socket
 import subprocess
-import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -16,6 +15,7 @@ from ..errors import CutawayError
 from ..gdb_relay import private_listener
 from ..paths import ROOT
 from ..streams import HostTerminal, Streams
+from ..terminal import say
 from ..workspace import child_process
 from . import launch
 from .debuggee import Debuggee
@@ -64,10 +64,10 @@ def own_gdb(debuggee: Debuggee, commands: Sequence[str], batch: bool) -> Iterato
 def users_gdb(debuggee: Debuggee, address: str) -> Iterator[Client]:
     with _listener(address) as (listener, target):
         symbols = [str(debuggee.symbol_file)] if debuggee.is_kernel else []
-        command = ["gdb", "-q", *symbols, "-x", str(ROOT / "tools" / "gdbinit.py"),
+        command = [launch.gdb_name(), "-q", *symbols, "-x", str(ROOT / "tools" / "gdbinit.py"),
                    "-ex", f"target extended-remote {target}"]
-        print(f"cutaway: listening for GDB on {target}. In another terminal:\n"
-              f"  {shlex.join(command)}", file=sys.stderr, flush=True)
+        say(f"cutaway: listening for GDB on {target}. In another terminal:\n"
+            f"  {shlex.join(command)}")
         yield Client(listener)
 
 

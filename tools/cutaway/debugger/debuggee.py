@@ -14,7 +14,8 @@ from ..gdb_relay import private_listener
 from ..link import MAX_PAYLOAD, Message, Wish
 from ..machine import KERNEL
 from ..options import Options
-from ..program import Program
+from ..outputs import Inputs, Kind, Output
+from ..program import Program, named_inputs
 from ..runner import wishes_for_report
 from ..session import Session
 from ..streams import Streams
@@ -54,6 +55,7 @@ class Debuggee(Session):
         self._has_terminal = self._input_is_owed = False
         self._terminal_settings = b""
         self._files = ExitStack()
+        self._inputs = [*named_inputs(program.sources, options), *program.files_read]
         super().__init__(program, start.arguments, options, workspace,
                          wishes=wishes_for_report(options) | Wish.WAIT_FOR_GDB,
                          streams=self._open_streams(), signals=[signal.SIGWINCH])
@@ -91,6 +93,10 @@ class Debuggee(Session):
         self.terminal.restore()
 
     def _open_streams(self) -> Streams:
+        redirections = self.start.redirections
+        inputs = Inputs([*self._inputs, *(name for sign, name in redirections if sign == "<")])
+        for sign, name in redirections:
+            inputs.check([Output(Path(name), Kind.STREAM, sign)] if sign.endswith(">") else [])
         descriptors = {}
         for operator, name in self.start.redirections:
             stream, mode = REDIRECTIONS[operator]

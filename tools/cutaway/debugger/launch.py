@@ -8,14 +8,21 @@ from ..errors import CutawayError
 from ..paths import ROOT
 
 
-def gdb_program() -> str:
+def is_pc() -> bool:
+    return platform.machine() in ("x86_64", "i686")
+
+
+def gdb_name() -> str:
     """Debian's `gdb` knows only the host's own architecture, which on x86-64 includes i386."""
-    is_x86 = platform.machine() in ("x86_64", "i686")
-    for name in ["gdb", "gdb-multiarch"] if is_x86 else ["gdb-multiarch"]:
-        if shutil.which(name):
-            return name
-    package = "gdb" if is_x86 else "gdb-multiarch"
-    raise CutawayError(f"GDB is not installed. Install it with: sudo apt install {package}")
+    has_only_multiarch = shutil.which("gdb-multiarch") and not shutil.which("gdb")
+    return "gdb" if is_pc() and not has_only_multiarch else "gdb-multiarch"
+
+
+def gdb_program() -> str:
+    name = gdb_name()
+    if not shutil.which(name):
+        raise CutawayError(f"GDB is not installed. Install it with: sudo apt install {name}")
+    return name
 
 
 def python_command(module: str, function: str, *arguments: object) -> str:

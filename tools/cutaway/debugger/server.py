@@ -7,7 +7,6 @@ kill programs are answered here, by starting and stopping machines.
 import os
 import signal
 import socket
-import sys
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -17,6 +16,7 @@ from ..gdb_relay import accept
 from ..link import MAX_PAYLOAD
 from ..report.outcome import Outcome, write_json
 from ..runner import finish
+from ..terminal import say
 from .boot_files import BootFiles
 from .clients import Client
 from .debuggee import Debuggee, Start
@@ -181,7 +181,7 @@ class Server:
         try:
             self._next = self._prepare(start)
         except CutawayError as error:
-            print(f"cutaway: {error}", file=sys.stderr, flush=True)
+            say(f"cutaway: {error}")
             self._reply(b"E01")
             return
         if self._input_start is not None and not self._client.shares_input:

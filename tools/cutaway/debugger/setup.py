@@ -1,6 +1,7 @@
 """Prepares GDB for a program that runs on Cutaway."""
 
 import sys
+from contextlib import suppress
 
 import gdb
 
@@ -8,7 +9,6 @@ from ..paths import ROOT
 from . import commands, hand_written, kernel
 
 SETTINGS = [
-    "set debuginfod enabled off",
     "set remotetimeout 60",
     "set host-charset UTF-8",  # in the C locale, GDB would refuse Python any other file name
     f"set directories {kernel.quoted(f'$cdir:{ROOT}:$cwd')}",  # for Cutaway's own sources
@@ -26,6 +26,8 @@ def configure(sysroot: str | None = None) -> None:
     """SYSROOT holds copies of the machine's files. Without it, GDB reads them through the stub."""
     for setting in SETTINGS:
         gdb.execute(setting)
+    with suppress(gdb.error):  # a GDB that is built without it never asks
+        gdb.execute("set debuginfod enabled off")
     sys.path.append(PRETTY_PRINTERS)
     if sysroot:
         gdb.execute(f"set sysroot {sysroot}")

@@ -2,15 +2,14 @@
 
 import os
 import shutil
-import subprocess
-import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from .. import heaps
-from ..compiler import CROSS, Compiler
-from ..errors import CompileError, CutawayError, missing_tool
+from .. import heaps, terminal
+from ..build_tools import CROSS, BuildTools
+from ..compiler import Compiler
+from ..errors import CompileError, CutawayError
 from ..options import Options
 from ..program import HOME, Program
 
@@ -41,27 +40,17 @@ class Allocator:
 def check_name(name: str) -> None:
     if name in NAMES:
         return
+    if name.endswith(".C"):
+        raise CutawayError(f"a capital C makes {name} a C++ file; rename it to {name[:-1]}c")
     if not name.endswith(".c"):
         raise CutawayError(f"--heap takes a FILE.c or one of {', '.join(NAMES)}, not '{name}'")
     if not os.path.isfile(name):
         raise CutawayError(f"{name}: no such file; `cutaway lab --starter` prints one to edit")
 
 
-def _run(tool: str, *arguments: str | Path, failure: str | None = None) -> str:
-    try:
-        run = subprocess.run([CROSS + tool, *arguments], stdin=subprocess.DEVNULL,
-                             capture_output=True, text=True, errors="replace")
-    except FileNotFoundError:
-        raise missing_tool(CROSS + tool) from None
-    if run.returncode:
-        print(run.stderr, end="", file=sys.stderr)
-        raise CompileError(failure or f"{CROSS}{tool} failed", run.stderr)
-    return run.stdout
-
-
 class Linker:
-    def __init__(self, cflags: list[str], workspace: Path) -> None:
-        self._cflags = cflags
+    def __init__(self, options: Options, workspace: Path) -> None:
+        self._options = options
         self._workspace = workspace
 
     def link(self, name: str) -> Allocator:
@@ -72,29 +61,40 @@ class Linker:
         if name in heaps.NAMES:
             shutil.copy(heaps.static_object(name), code)
         elif name in NAMES:
-            library = _run("gcc", "-print-file-name=libc.a").strip()
-            _run("ar", "x", "--output", directory, library, code.name)
+            library = self._run("gcc", "-print-file-name=libc.a").strip()
+            self._run("ar", "x", "--output", directory, library, code.name)
         else:
             self._compile(name, code, program)
         tuning = [*REPLAYER_FLAGS, str(TUNING)] if name == "glibc-tuned" else []
-        _run("gcc", "-static", "-no-pie", "-o", executable, self._replayer, code, "-lm",
-             *(f"-Wl,--wrap={each}" for each in WRAPPED), *tuning, failure=f"{name} did not link")
-        _, data, bss = _run("size", code).splitlines()[1].split()[:3]
+        self._run("gcc", "-static", "-no-pie", "-o", executable, self._replayer, code, "-lm",
+                  *(f"-Wl,--wrap={each}" for each in WRAPPED), *tuning,
+                  failure=f"{name} did not link")
+        _, data, bss = self._run("size", code).splitlines()[1].split()[:3]
         return Allocator(name, program, int(data) + int(bss))
 
     def _compile(self, name: str, code: Path, program: Program) -> None:
-        compiler = Compiler(Options(cflags=[*STUDENT_FLAGS, *self._cflags]), code.parent)
+        options = replace(self._options, cflags=[*STUDENT_FLAGS, *self._options.cflags])
+        compiler = Compiler(options, code.parent)
         compiler.build([name], code)
         program.sources, program.warnings = [name], compiler.warnings
-        defined = _run("nm", "--extern-only", "--defined-only", "--just-symbols", code).split()
+        program.files_read = compiler.files_read
+        defined = self._run("nm", "--extern-only", "--defined-only", "--just-symbols", code).split()
         if missing := [each for each in REQUIRED if each not in defined]:
             raise CutawayError(f"{name} must define malloc, free and realloc, but has no "
                                + " and no ".join(missing))
         # The file may have a main of its own, or any other name that the replayer uses.
-        _run("objcopy", *(f"--keep-global-symbol={each}" for each in REQUIRED), code)
+        self._run("objcopy", *(f"--keep-global-symbol={each}" for each in REQUIRED), code)
 
     @cached_property
     def _replayer(self) -> Path:
         output = self._workspace / "replayer.o"
-        _run("gcc", *REPLAYER_FLAGS, "-r", "-o", output, *REPLAYER)
+        self._run("gcc", *REPLAYER_FLAGS, "-r", "-o", output, *REPLAYER)
         return output
+
+    def _run(self, tool: str, *arguments: str | Path, failure: str | None = None) -> str:
+        tools = BuildTools(Options.compile_timeout, self._workspace)
+        run = tools.run([CROSS + tool, *arguments])
+        if run.has_failed:
+            terminal.say(run.output, end="")
+            raise CompileError(failure or f"{CROSS}{tool} failed", run.output)
+        return run.output

@@ -5,6 +5,8 @@ import random
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from ..errors import CutawayError, describe
+from ..outputs import Inputs, Kind, Output, write_text
 from .trace_file import Operation, text_of
 
 Pattern = Iterator[Operation]
@@ -85,8 +87,9 @@ def varied(seed: int) -> dict[str, Pattern]:
 
 def write(patterns: dict[str, Pattern], directory: Path) -> list[Path]:
     paths = [directory / f"{name}.rep" for name in patterns]
+    Inputs().check(Output(path, Kind.TRACE, "a trace", is_named_by_user=False) for path in paths)
     for path, pattern in zip(paths, patterns.values()):
-        path.write_text(text_of(list(pattern)))
+        write_text(path, text_of(list(pattern)))
     return paths
 
 
@@ -95,5 +98,8 @@ if __name__ == "__main__":
     parser.add_argument("directory", type=Path)
     parser.add_argument("--seed", type=int, help="vary the sizes; without it, the shipped traces")
     args = parser.parse_args()
-    args.directory.mkdir(parents=True, exist_ok=True)
-    write(shipped() if args.seed is None else varied(args.seed), args.directory)
+    try:
+        args.directory.mkdir(parents=True, exist_ok=True)
+        write(shipped() if args.seed is None else varied(args.seed), args.directory)
+    except (CutawayError, OSError) as error:
+        parser.exit(1, f"cutaway: {describe(error)}\n")

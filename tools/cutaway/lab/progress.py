@@ -7,5 +7,5 @@ import gdb
 
 
 def main(_question: str, answer: str) -> None:
-    begun = int(gdb.parse_and_eval("*(unsigned *) &replay_progress"))
+    begun = int(gdb.parse_and_eval("**(unsigned **) &replay_progress"))
     Path(answer).write_bytes(pickle.dumps(begun))

@@ -2,7 +2,6 @@
 
 import os
 import re
-import sys
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -26,7 +25,8 @@ INVALID = re.compile(r"invalid (\d+) (.*)")
 LOOPING = "looping"
 
 ADVICE = {
-    "timeout": "Look for a list that has become a circle, or a block whose size is 0.",
+    "timeout": "Look for a list that has become a circle, a block whose size is 0, or a call that "
+               "waits, such as sleep or a lock that is taken twice.",
     "out-of-memory": "Use freed blocks again, or raise --mem.",
 }
 USUAL_ADVICE = ("Check the heap's lists and headers after every operation, with assert: the "
@@ -66,7 +66,7 @@ class _Replay:
             verdict = self._session.verdict
             raise CutawayError(f"the machine stopped: {verdict.detail if verdict else '?'}")
         if self._session.left_line_open:
-            print(file=sys.stderr)
+            terminal.say()
         return result
 
     def _hear(self, kind: Message, data: bytes) -> None:
@@ -97,7 +97,8 @@ class _Replay:
         crash = explain(facts, examine(self._session, facts, with_gdb=True), self._session)
         crash.advice = ADVICE.get(crash.cause, USUAL_ADVICE)
         if self._said.startswith(LOOPING):
-            crash.deed = "was still running after 200 million instructions of one operation"
+            crash.deed = ("had not finished one operation after 0.2 seconds on the machine's "
+                          "clock, which is 200 million instructions")
         elif crash.cause == "timeout":
             crash.advice += " If it is only slow, raise --timeout."
         return crash

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from ..outputs import write_text
 from ..report.crash import Crash
 from ..report.outcome import JSON_VERSION, fault_json
 from ..terminal import columns, printable
@@ -83,5 +84,5 @@ def write_json(path: Path | None, results: list[Result], **more: str) -> None:
                 "failure": _failure_json(result.failure) if result.failure else None}
                for result in results]
     if path:
-        path.write_text(json.dumps({"version": JSON_VERSION, "results": entries, **more},
-                                   indent=2) + "\n")
+        write_text(path, json.dumps({"version": JSON_VERSION, "results": entries, **more},
+                                    indent=2) + "\n")

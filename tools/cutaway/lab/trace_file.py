@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import CutawayError
+from ..languages import encoding_problem
 
 SHIPPED = Path(__file__).parent / "traces"
 HEADER = ("the heap size hint", "the number of ids", "the number of operations", "the weight")
@@ -51,6 +52,8 @@ def load(name: str) -> Trace:
     """NAME is a file, or failing that a shipped trace."""
     is_shipped = not Path(name).is_file() and name in shipped_names()
     path = SHIPPED / f"{name}.rep" if is_shipped else Path(name)
+    if problem := encoding_problem(str(path)):
+        raise CutawayError(problem)
     try:
         with path.open(encoding="utf-8-sig", errors="replace") as file:
             return Trace(name, _parse(name, iter(lambda: file.readline(LONGEST_LINE), "")))

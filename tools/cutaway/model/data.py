@@ -44,6 +44,7 @@ class MemoryMap:
     stack_limit: int
     stack_start: int  # esp when the program began: argc lies here
     regions: list[Region]
+    thread_pointer: int = 0  # thread-local variables lie just below it
 
 
 @dataclass

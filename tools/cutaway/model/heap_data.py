@@ -87,7 +87,8 @@ class Heap:
     pieces: list[Piece]  # from the lowest address up
     chains: list[Chain]
     bitmap: Bitmap | None
-    notes: list[str]  # damage, and what cannot be known
+    notes: list[str]  # what cannot be known
+    problem: str = ""  # why PIECES are not all that there is
 
     def blocks(self) -> list[Block]:
         """Slots included."""

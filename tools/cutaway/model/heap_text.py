@@ -34,13 +34,15 @@ def heap_lines(heap: Heap, most_rows: int | None) -> Iterator[str]:
     if heap.bitmap and heap.bitmap.marks:
         yield ""
         yield from _cut(list(_bitmap(heap.bitmap)), most_rows)
-    if heap.notes:
+    if heap.problem or heap.notes:
         yield ""
-    for note in heap.notes:
+    for note in [heap.problem, *heap.notes]:
         yield from textwrap.wrap(note, WIDTH)
 
 
 def summary(heap: Heap) -> str:
+    if heap.problem and not heap.pieces:
+        return f"The {heap.name} heap cannot be drawn."
     blocks = heap.blocks()
     used = [block.size for block in blocks if block.used]
     free = [block.size for block in blocks if not block.used]

@@ -97,10 +97,12 @@ class KernelStructures:
         if not (process := _current()):
             return MemoryMap(0, 0, 0, 0, 0, [])
         space, resident = process["space"], _resident_pages()
+        tls = int(process["tls"]["descriptors"][0])  # a segment's base is stored in two parts
         return MemoryMap(int(process["pid"]), int(space["break_start"]),
                          int(space["program_break"]), int(space["stack_limit"]),
                          int(process["start"]["stack_pointer"]),
-                         [_region(r, resident) for r in _regions(space["regions"]["root"])])
+                         [_region(r, resident) for r in _regions(space["regions"]["root"])],
+                         (tls >> 16 & 0xFFFFFF) | tls >> 56 << 24)
 
     def resident_ranges(self) -> list[tuple[int, int]]:
         return [(page, page + PAGE_SIZE) for page in _resident_pages()]

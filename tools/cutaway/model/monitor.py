@@ -23,7 +23,8 @@ class Stub:
     def memory_map(self) -> MemoryMap:
         reply = ask("memory")
         return MemoryMap(reply["pid"], reply["break_start"], reply["break"], reply["stack_limit"],
-                         reply["stack_start"], [Region(**region) for region in reply["regions"]])
+                         reply["stack_start"], [Region(**region) for region in reply["regions"]],
+                         reply["thread_pointer"])
 
     def resident_ranges(self) -> list[tuple[int, int]]:
         return [(start, end) for start, end in ask("resident")]

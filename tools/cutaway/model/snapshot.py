@@ -1,6 +1,8 @@
 """A stopped program. Nothing is read until it is asked for, and nothing twice."""
 
 import bisect
+import math
+import time
 from functools import cached_property
 from typing import Any
 
@@ -19,8 +21,11 @@ from .values import ValueReader
 class Snapshot:
     """Valid until the program runs again or is changed."""
 
-    def __init__(self, search_depth: int = 500) -> None:
-        """SEARCH_DEPTH is how many frames may be unwound to find what a pointer points at."""
+    def __init__(self, search_depth: int = 500, search_seconds: float = math.inf) -> None:
+        """To find what a pointer points at, SEARCH_DEPTH frames may be unwound, and the heap may
+        be walked until GDB has worked for SEARCH_SECONDS since that walk began."""
+        self.gave_up_on_heap = False
+        self._search_seconds = search_seconds
         self.memory = Memory()
         self.values = ValueReader(self.memory, self.whereis)
         self.cache: dict[str, Any] = {}  # for the heaps' readers
@@ -153,3 +158,8 @@ class Snapshot:
 
     def heap_block_at(self, address: int) -> HeapBlock | None:
         return heaps.block_at(self, address)
+
+    def may_search_heap(self) -> bool:
+        began = self.cache.setdefault("heap search began", time.process_time())
+        self.gave_up_on_heap |= time.process_time() - began > self._search_seconds
+        return not self.gave_up_on_heap

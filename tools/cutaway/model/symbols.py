@@ -9,12 +9,12 @@ from typing import TypeVar, cast
 
 import gdb
 
+from ..languages import ASSEMBLY, language_of
 from ..paths import ROOT
 from .cxx_names import plain_name
 from .source_names import file_of, output_of, path_of
 
 NOT_THE_USERS = ("/usr/include/", "/usr/lib/", "/usr/i686-linux-gnu/", f"{ROOT}/lib/")
-ASSEMBLY_SUFFIXES = (".asm", ".nasm", ".s", ".S")
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
@@ -107,7 +107,7 @@ def is_pascal(symtab: gdb.Symtab | None) -> bool:
 
 
 def is_assembly(symtab: gdb.Symtab | None) -> bool:
-    return symtab is not None and file_of(symtab).endswith(ASSEMBLY_SUFFIXES)
+    return symtab is not None and language_of(file_of(symtab)) in ASSEMBLY
 
 
 def is_optimised(symtab: gdb.Symtab) -> bool:

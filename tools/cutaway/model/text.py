@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 
+from ..languages import ASSEMBLY, language_of
 from .data import (KERNEL_BASE, PAGE_SIZE, RESERVED_END, WORD, Call, Frame, MemoryMap, PageWalk,
                    Slot, Value)
 
@@ -65,7 +66,7 @@ def heading(frame: Frame) -> str:
     if frame.call.kind in ("signal", "trap", "debugger") or not frame.call.function:
         return function_text(frame.call)
     parameters = ", ".join(f"{p.name} = {p.text}" for p in frame.parameters)
-    is_known = frame.call.file and not frame.call.file.lower().endswith((".asm", ".s"))
+    is_known = frame.call.file and language_of(frame.call.file) not in ASSEMBLY
     return frame.call.function + (f"({clipped(parameters, 64)})" if is_known else "")
 
 

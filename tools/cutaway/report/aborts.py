@@ -48,8 +48,8 @@ def _refine_heap_abort(crash: Crash, message: str) -> None:
     strays = [value for value in pointers if value.target and value.pointer and (
         value.target.kind in NOT_FROM_MALLOC or value.pointer % HEAP_ALIGNMENT
         or value.target.kind == "heap-block" and value.target.start != value.pointer)]
-    is_block_start = bool(pointers) and not strays and not re.search(
-        r"[+&]|-[^>]", crash.examination.source_line or "")
+    is_block_start = (bool(pointers) and not strays and crash.examination.heap_was_searched
+                      and not re.search(r"[+&]|-[^>]", crash.examination.source_line or ""))
 
     if SURELY_TWICE.search(message) or message == MAYBE_TWICE:
         crash.cause, crash.deed = "double-free", "was given a block that was already free"

@@ -1,6 +1,6 @@
 """What to try next, for each cause."""
 
-from ..compiler import GAS, NASM
+from ..languages import ASSEMBLY, language_of
 from ..options import Options
 from .crash import Crash
 
@@ -43,7 +43,7 @@ FOR_ASSEMBLY = {
     "divide-error": "In assembly, set edx first: cdq before idiv, or zero before div.",
 }
 FOR_PAGE_HEAP = {
-    "heap-corruption": "stops at the very write that does the damage.",
+    "heap-corruption": "names the block that was overrun, or used after it was freed.",
     "double-free": "names the lines that allocated and first freed the block.",
     "invalid-free": "tells a wrong pointer from a damaged block.",
     "past-break": "stops at the first byte past a block from malloc.",
@@ -53,7 +53,7 @@ FOR_PAGE_HEAP = {
 
 def advice_for(crash: Crash, options: Options, sources: list[str]) -> str:
     advice = _from_the_line(crash) or _from_the_cause(crash) or ADVICE.get(crash.cause) or ""
-    if any(source.endswith(NASM + GAS) for source in sources):
+    if any(language_of(source) in ASSEMBLY for source in sources):
         advice = f"{advice} {FOR_ASSEMBLY.get(crash.cause, '')}".strip()
     has_heap = any(region["kind"] == "heap" for region in crash.facts["memory"]["regions"])
     may_be_the_heap = has_heap and not _was_never_set(crash)

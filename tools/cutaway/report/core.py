@@ -1,12 +1,15 @@
 """Writes an ELF core file, inside GDB. GDB's own gcore would read every page that the program has
-reserved; this reads only those that have frames, and leaves the rest as holes in the file."""
+reserved; this reads only those that may hold more than zeros, and leaves the rest as holes."""
 
 import os
+import pickle
 import struct
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import gdb
 
+from ..model import monitor
 from ..model.data import KERNEL_BASE, PAGE_SIZE, WORD, Region
 from ..model.snapshot import Snapshot
 from .crash import Request
@@ -54,14 +57,14 @@ def _notes(snapshot: Snapshot, request: Request) -> bytes:
             + _note(NT_AUXV, _auxiliary_vector(snapshot)))
 
 
-def _segment(region: Region, resident: list[tuple[int, int]]) -> _Segment:
+def _segment(region: Region, nonzero: list[tuple[int, int]]) -> _Segment:
     flags = sum(bit for bit, letter in zip((4, 2, 1), region.permissions) if letter != "-")
     segment = _Segment(region.start, region.end - region.start, flags)
-    while resident and resident[-1][0] < region.end:
-        start, end = resident.pop()
+    while nonzero and nonzero[-1][0] < region.end:
+        start, end = nonzero.pop()
         segment.runs.append((max(start, region.start), min(end, region.end)))
         if end > region.end:
-            resident.append((region.end, end))
+            nonzero.append((region.end, end))
     return segment
 
 
@@ -84,18 +87,26 @@ def _host_names(snapshot: Snapshot, request: Request) -> tuple[bytes, dict[int, 
     return names + bytes(PAGE_SIZE - len(names) % PAGE_SIZE), patches
 
 
-def write_core(snapshot: Snapshot, request: Request) -> None:
-    assert request.core
+def main(question: str, answer: str) -> None:
+    """Answers with the error, if the file could not be written."""
+    request: Request = pickle.loads(Path(question).read_bytes())
+    try:
+        _write_core(Snapshot(), request)
+        Path(answer).write_bytes(pickle.dumps(None))
+    except OSError as error:
+        Path(answer).write_bytes(pickle.dumps(error))
+
+
+def _write_core(snapshot: Snapshot, request: Request) -> None:
+    assert request.descriptor
     gdb.execute("set language c")
-    resident = snapshot.resident()[::-1]
+    nonzero = monitor.ask("nonzero")[::-1]
     segments = []
     for region in snapshot.map.regions:
-        segment = _segment(region, resident)
-        if region.name and "x" in region.permissions:
-            continue  # GDB has the code in the executable and the libraries
-        if region.kind not in ("mapping", "heap", "bss", "stack"):
-            segment.runs = [(region.start, region.end)]  # untouched pages are not zeros here
-        segments.append(segment)
+        segment = _segment(region, nonzero)
+        # GDB has the code in the executable and the libraries.
+        if region.kind == "mapping" or not (region.name and "x" in region.permissions):
+            segments.append(segment)
     names, patches = _host_names(snapshot, request)
     segments.append(_Segment(KERNEL_BASE, len(names), 4))
 
@@ -103,7 +114,7 @@ def write_core(snapshot: Snapshot, request: Request) -> None:
     notes_offset = HEADER.size + (len(segments) + 1) * SEGMENT.size
     offset = -(-(notes_offset + len(notes)) // PAGE_SIZE) * PAGE_SIZE
     table = [SEGMENT.pack(PT_NOTE, notes_offset, 0, 0, len(notes), 0, 0, WORD)]
-    with request.core.open("wb") as core:
+    with open(request.descriptor, "wb") as core:
         for segment in segments:
             table.append(SEGMENT.pack(PT_LOAD, offset, segment.address, 0, segment.size,
                                       segment.size, segment.flags, PAGE_SIZE))
@@ -122,4 +133,3 @@ def write_core(snapshot: Snapshot, request: Request) -> None:
         core.write(HEADER.pack(b"\x7fELF\1\1\1", ET_CORE, EM_386, 1, 0, HEADER.size, 0, 0,
                                HEADER.size, SEGMENT.size, len(table), 0, 0, 0))
         core.write(b"".join(table) + notes)
-    gdb.execute("set language auto")

@@ -19,8 +19,8 @@ class Request:
 
     facts: dict[str, Any]
     typed_names: dict[str, str]  # by the real paths of the sources
-    core: Path | None
     files: dict[str, Path]  # the machine's paths, and the host's files for them
+    descriptor: int | None = None  # of a file to write
 
 
 @dataclass
@@ -39,6 +39,12 @@ class Site:
 
 
 @dataclass
+class Literal:
+    text: str
+    is_whole: bool  # or its start is not known, and TEXT begins at the address
+
+
+@dataclass
 class Examination:
     """What GDB saw. Without GDB, there are only the kernel's sites."""
 
@@ -52,7 +58,8 @@ class Examination:
     divisor: int | None = None
     frame: Frame | None = None
     target: Place | None = None  # of the address
-    literal: str | None = None  # the string that the address is in
+    literal: Literal | None = None  # the string that the address is in
+    heap_was_searched: bool = True  # for the blocks that the values point at
     abort_message: str | None = None
     heap_finding: Finding | None = None
     unflushed: bytes = b""  # the end of what stdout still holds
@@ -62,6 +69,8 @@ class Examination:
     suspect: Site | None = None  # a guess at the function whose return address was overwritten
     broken_return: int | None = None  # the non-address that the outermost site would return to
     problem: str | None = None  # why there is no more than this
+    has_core: bool = False
+    core_problem: str | None = None
 
 
 @dataclass

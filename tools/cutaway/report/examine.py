@@ -1,9 +1,12 @@
 """Reads a crashed process through the model of memory. This runs inside GDB."""
 
+import os
 import pickle
 import re
 import struct
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import gdb
 
@@ -12,11 +15,12 @@ from ..model.data import PAGE_SIZE, WORD, Call
 from ..model.heaps import findings
 from ..model.snapshot import Snapshot
 from .backtrace import UNWOUND_BY_GDB, Backtracer
-from .core import write_core
 from .crash import Examination, Request, Site
 from .line_values import LineReader
+from .literals import literal_at
 
 MOST_VALUES = 8
+HEAP_SEARCH_SECONDS = 1.0
 LONGEST_TEXT = 400
 SEARCHED_DEAD_STACK = 8 * 1024
 AGGREGATES = (gdb.TYPE_CODE_ARRAY, gdb.TYPE_CODE_STRUCT)
@@ -24,19 +28,25 @@ CALL_OPCODE = b"\xe8"
 
 
 def main(question: str, answer: str) -> None:
+    def publish(seen: Examination) -> None:
+        Path(answer + ".part").write_bytes(pickle.dumps(seen))
+        os.replace(answer + ".part", answer)
+
     request: Request = pickle.loads(Path(question).read_bytes())
-    snapshot = Snapshot(search_depth=UNWOUND_BY_GDB)
+    snapshot = Snapshot(UNWOUND_BY_GDB, HEAP_SEARCH_SECONDS)
     if request.facts["cause"] != "smashed-return-address" and correct_innermost_frame(snapshot):
-        snapshot = Snapshot(search_depth=UNWOUND_BY_GDB)
-    examination = _examine(snapshot, request)
-    if request.core:
-        write_core(snapshot, request)
+        snapshot = Snapshot(UNWOUND_BY_GDB, HEAP_SEARCH_SECONDS)
+    seen, own = _find_place(snapshot, request)
+    publish(replace(seen, problem="GDB could not finish examining the program, so this report "
+                                  "has no values."))
+    _read_memory(seen, own, snapshot, request.facts)
     if "event" in request.facts:  # last, since it changes the registers and the stack
-        _find_who_called(examination, request)
-    Path(answer).write_bytes(pickle.dumps(examination))
+        _find_who_called(seen, request)
+    publish(seen)
 
 
-def _examine(snapshot: Snapshot, request: Request) -> Examination:
+def _find_place(snapshot: Snapshot, request: Request) -> tuple[Examination, Call | None]:
+    """The backtrace, and the innermost call in the user's own source."""
     facts, tracer = request.facts, Backtracer(snapshot, request.typed_names)
     calls = tracer.calls(UNWOUND_BY_GDB)
     if facts["cause"] == "smashed-return-address":
@@ -52,6 +62,11 @@ def _examine(snapshot: Snapshot, request: Request) -> Examination:
     if own:
         seen.callee = tracer.callee_of(own)
         _read_source(seen, snapshot, own)
+    return seen, own
+
+
+def _read_memory(seen: Examination, own: Call | None, snapshot: Snapshot,
+                 facts: dict[str, Any]) -> None:
     if own and facts["cause"] != "smashed-return-address":
         seen.frame = snapshot.frame(own.level)
         line = LineReader(snapshot, own.level, seen.source_line or "")
@@ -62,14 +77,16 @@ def _examine(snapshot: Snapshot, request: Request) -> Examination:
     if facts["access"]:
         seen.target = snapshot.whereis(facts["address"])
     if facts["cause"] == "write-to-read-only" and seen.target and seen.target.start is None:
-        seen.literal = _string_around(snapshot, facts["address"])
+        seen.literal = literal_at(snapshot, facts["address"], seen)
     if facts["cause"] == "abort":
         seen.abort_message = _abort_message(snapshot)
         seen.heap_finding = findings.explain_abort(snapshot)
     elif facts["access"] and facts["cause"] not in ("stack-overflow", "out-of-memory"):
         seen.heap_finding = findings.explain_fault(snapshot, facts["address"], facts["access"])
     _read_unflushed(seen, snapshot)
-    return seen
+    if snapshot.gave_up_on_heap:
+        seen.heap_was_searched = False
+        seen.problem = "The heap is too large to search quickly, so not every block is named."
 
 
 def _read_source(seen: Examination, snapshot: Snapshot, call: Call) -> None:
@@ -143,18 +160,6 @@ def _symbol_address(name: str) -> int | None:
 def _read_near(snapshot: Snapshot, start: int, size: int) -> bytes:
     region = snapshot.region_at(start)
     return snapshot.memory.read(start, min(size, region.end - start)) if region else b""
-
-
-def _string_around(snapshot: Snapshot, address: int) -> str | None:
-    region = snapshot.region_at(address)
-    if not region or "x" in region.permissions or region.kind not in ("rodata", "library"):
-        return None
-    start = max(region.start, address - LONGEST_TEXT)
-    before = _read_near(snapshot, start, address - start).rpartition(b"\0")[2]
-    after = _read_near(snapshot, address, LONGEST_TEXT).partition(b"\0")[0]
-    text = (before + after).decode(errors="replace")
-    is_text = text.strip() and re.sub(r"\s", " ", text).isprintable() and "\ufffd" not in text
-    return text if is_text else None
 
 
 def _abort_message(snapshot: Snapshot) -> str | None:

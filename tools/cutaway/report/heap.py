@@ -1,5 +1,6 @@
 """The heap's part of the report: its account of a crash, and the leaks at exit."""
 
+import math
 import os
 from typing import Any
 
@@ -29,7 +30,7 @@ def refine_by_heap(crash: Crash, finding: Finding, sources: list[str]) -> None:
 def find_leaks(session: Session, facts: Facts) -> tuple[list[str], dict[str, Any]]:
     """What to say of the first process at its exit, and the fields for the JSON."""
     try:
-        check: LeakCheck = ask_gdb(session, facts, "cutaway.report.heap_at_exit")
+        check: LeakCheck = ask_gdb(session, facts, "cutaway.report.heap_at_exit", math.inf)
     except NoAnswer as problem:
         return [f"cutaway: leaks were not looked for. {problem}"], {"leaks": None}
     leaks = [{"bytes": leak.bytes, "blocks": leak.blocks,

@@ -1,16 +1,20 @@
 """Has GDB look at a crashed process. This is the host's half; examine.py runs inside GDB."""
 
+import math
 import os
 import pickle
-import shutil
 import subprocess
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from ..debugger import launch
 from ..errors import CutawayError
+from ..outputs import write_executable, writing
 from ..session import Facts, Session
 from .crash import Examination, Request, Site
+
+MOST_SECONDS = 5.0  # of CPU time; a report usually needs a third of one
 
 
 class NoAnswer(Exception):
@@ -23,35 +27,47 @@ def kernel_only(facts: Facts, problem: str | None) -> Examination:
     return Examination(sites, facts["backtrace"]["complete"], problem=problem)
 
 
-def kept_program(session: Session) -> Path:
-    """Where the executable for --core is: the user's own, or a copy beside the core."""
-    program, core = session.program, session.options.core
-    return Path(f"{core}.{program.name}") if program.sources else program.executable
-
-
 def examine(session: Session, facts: Facts, with_gdb: bool) -> Examination:
     if not with_gdb:
         return kernel_only(facts, None)
     core = session.options.core if facts["is_first"] else None
-    executable = session.program.files.get(facts["executable"])
-    if core and executable and session.program.sources:
-        shutil.copy(executable, kept_program(session))
+    core_problem = _write_core(session, facts, core) if core else None
     try:
-        examination: Examination = ask_gdb(session, facts, "cutaway.report.examine", core)
+        seen: Examination = ask_gdb(session, facts, "cutaway.report.examine")
     except NoAnswer as problem:
-        return kernel_only(facts, str(problem))
-    return examination
+        seen = kernel_only(facts, str(problem))
+    seen.has_core, seen.core_problem = bool(core and not core_problem), core_problem
+    return seen
 
 
-def ask_gdb(session: Session, facts: Facts, module: str, core: Path | None = None) -> Any:
-    """Runs MODULE's main in a GDB that is attached to the kept process, and gives its answer."""
+def _write_core(session: Session, facts: Facts, core: Path) -> str | None:
+    """Returns what went wrong. It takes as long as it must, since the user has asked for it."""
+    try:
+        with writing(core) as file:
+            if error := ask_gdb(session, facts, "cutaway.report.core", math.inf, file.fileno()):
+                raise error
+        if session.program.sources:
+            write_executable(session.program.kept_beside(core),
+                             session.program.files[facts["executable"]])
+    except (NoAnswer, CutawayError) as problem:
+        if core.is_file() and not core.is_symlink():
+            with suppress(OSError):  # part of a core would mislead
+                core.unlink()
+        return str(problem)
+    return None
+
+
+def ask_gdb(session: Session, facts: Facts, module: str, seconds: float = MOST_SECONDS,
+            descriptor: int | None = None) -> Any:
+    """Runs MODULE's main in a GDB that is attached to the kept process, and gives its answer.
+    The verdict waits for this, so GDB may work for SECONDS at most."""
     program = session.program
     executable = program.files.get(facts["executable"])
     if not executable:
         raise NoAnswer("Its executable was made in the machine, so GDB cannot read it.")
     typed_names = {os.path.realpath(name): name for name in program.sources}
     question, answer, log = (session.directory / name for name in ("question", "answer", "gdb.log"))
-    question.write_bytes(pickle.dumps(Request(facts, typed_names, core, program.files)))
+    question.write_bytes(pickle.dumps(Request(facts, typed_names, program.files, descriptor)))
     answer.unlink(missing_ok=True)
     try:
         command = launch.gdb_command(executable, session.gdb_socket, session.sysroot)
@@ -59,8 +75,12 @@ def ask_gdb(session: Session, facts: Facts, module: str, core: Path | None = Non
         raise NoAnswer(f"{error}. It would add source lines and values to this report.") from None
     command += ["-ex", launch.python_command(module, "main", str(question), str(answer))]
     with log.open("wb") as output:
-        session.run_tool(command, stdout=output, stderr=subprocess.STDOUT, start_new_session=True,
-                         env={**os.environ, "LC_ALL": "C.UTF-8"})
+        has_finished = session.run_tool(
+            command, seconds, stdout=output, stderr=subprocess.STDOUT, start_new_session=True,
+            pass_fds=[descriptor] if descriptor else [], env={**os.environ, "LC_ALL": "C.UTF-8"})
+    session.gdb_was_too_slow |= not has_finished
+    if not answer.exists() and not has_finished:
+        raise NoAnswer("GDB took too long to examine the program, and was stopped.")
     if not answer.exists():
         said = log.read_text(errors="replace").removesuffix("Error while executing Python code.\n")
         last_line = ["it said nothing", *said.splitlines()][-1]

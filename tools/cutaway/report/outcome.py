@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..errors import CANNOT_RUN
+from ..outputs import write_text
 
 if TYPE_CHECKING:
     from .crash import Crash, Site
@@ -86,4 +87,4 @@ def outcome_json(outcome: Outcome) -> dict[str, Any]:
 
 def write_json(outcome: Outcome, path: Path | None) -> None:
     if path:
-        path.write_text(json.dumps(outcome_json(outcome), indent=2) + "\n")
+        write_text(path, json.dumps(outcome_json(outcome), indent=2) + "\n")

@@ -5,7 +5,7 @@ import subprocess
 import textwrap
 from typing import Any
 
-from ..compiler import CROSS
+from ..build_tools import CROSS
 from ..model.data import RESERVED_END
 from ..program import Program
 from ..terminal import WIDTH, printable

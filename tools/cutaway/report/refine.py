@@ -7,6 +7,7 @@ import re
 import shlex
 
 from ..compiler import CompilerWarning
+from ..debugger.launch import gdb_name
 from ..model.data import RESERVED_END
 from ..model.text import size_text
 from ..session import Facts, Session
@@ -14,7 +15,6 @@ from .aborts import refine_abort
 from .advice import advice_for
 from .crash import Crash, Examination
 from .heap import refine_by_heap
-from .inquiry import kept_program
 
 MAP_FAILED = 0xFFFFFFFF
 LARGE_FRAME = 1 << 20
@@ -134,8 +134,10 @@ def _add_evidence(crash: Crash) -> None:
     if seen.subscript and crash.cause != "null-pointer":
         crash.evidence.insert(0, seen.subscript)
     if seen.literal:
-        shown = json.dumps(seen.literal[:50], ensure_ascii=False) + "..." * (len(seen.literal) > 50)
-        crash.evidence.append(f"It holds the string literal {shown}.")
+        text = seen.literal.text
+        shown = json.dumps(text[:50], ensure_ascii=False) + "..." * (len(text) > 50)
+        crash.evidence.append(f"It holds the string literal {shown}." if seen.literal.is_whole else
+                              f"It lies in a string literal, which goes on from there as {shown}.")
     elif seen.target and seen.target.kind in ("static", "code"):
         crash.evidence.append(f"It belongs to {seen.target.text}.")
     if seen.event_site:
@@ -164,10 +166,12 @@ def _add_notes(crash: Crash, session: Session) -> None:
                            "when the buffer fills, a terminal at each newline.")
     if seen.problem:
         crash.notes.append(seen.problem)
-    if core and crash.facts["is_first"] and core.exists():
-        program = shlex.quote(str(kept_program(session)))
+    if core and seen.has_core:
+        program = shlex.quote(str(session.program.kept_beside(core)))
         crash.notes.append(f"The core file is written, and the program is kept as {program}. "
-                           f"Open them with: gdb {program} {shlex.quote(str(core))}")
+                           f"Open them with: {gdb_name()} {program} {shlex.quote(str(core))}")
+    if seen.core_problem:
+        crash.notes.append(f"There is no core file: {seen.core_problem}")
 
 
 def _bearing_on(crash: Crash, warnings: list[CompilerWarning]) -> list[CompilerWarning]:

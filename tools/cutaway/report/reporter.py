@@ -100,7 +100,8 @@ class Reporter:
         likeness = repr([facts[key] for key in ("executable", "evidence", "backtrace")])
         crash = self._seen.get(likeness) if facts["backtrace"]["complete"] else None
         is_new = crash is None
-        crash = crash or self._explain(facts, with_gdb=self._child_count <= CHILDREN_EXAMINED)
+        with_gdb = self._child_count <= CHILDREN_EXAMINED and not self._session.gdb_was_too_slow
+        crash = crash or self._explain(facts, with_gdb)
         self._seen[likeness] = crash
         self._children.append(Outcome("signal", 128 + facts["signal"], facts["signal"], crash=crash,
                                       regions=facts["memory"]["regions"],

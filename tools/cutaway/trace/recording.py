@@ -2,7 +2,6 @@
 
 import os
 import subprocess
-import sys
 from collections.abc import Callable
 from multiprocessing import Pipe
 
@@ -12,6 +11,7 @@ from ..link import Message, Wish
 from ..report.outcome import Outcome, write_json
 from ..report.reporter import Reporter
 from ..session import Facts, Session
+from ..terminal import say
 from ..workspace import child_process
 from .data import End, Request, Step
 from .progress import Progress
@@ -117,4 +117,4 @@ class Recording:
 
     def _say(self, text: str) -> None:
         self._progress.erase()
-        print(text, file=sys.stderr, flush=True)
+        say(text)

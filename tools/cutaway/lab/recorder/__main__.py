@@ -6,10 +6,13 @@ import os
 import shlex
 import struct
 import subprocess
+import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from ...errors import CutawayError
+from ...outputs import Inputs, Kind, Output, write_text
 from ..trace_file import Operation, text_of
 
 
@@ -32,6 +35,9 @@ def main() -> None:
     parser.add_argument("trace", type=Path, help="the file to write")
     parser.add_argument("command", nargs=argparse.REMAINDER)
     args = parser.parse_args()
+    if not args.command:
+        parser.error("name the command to record")
+    Inputs(args.command).check([Output(args.trace, Kind.TRACE, "the trace")])
     with tempfile.TemporaryDirectory() as directory, tempfile.TemporaryFile() as log:
         library = f"{directory}/record.so"
         subprocess.run([*shlex.split(args.cc), "-O2", "-shared", "-fpic", f"-DLOG={log.fileno()}",
@@ -39,7 +45,10 @@ def main() -> None:
         subprocess.run(args.command, env={**os.environ, "LD_PRELOAD": library},
                        pass_fds=[log.fileno()], check=True)
         log.seek(0)
-        args.trace.write_text(text_of(list(operations(log.read()))))
+        write_text(args.trace, text_of(list(operations(log.read()))))
 
 
-main()
+try:
+    main()
+except CutawayError as error:
+    sys.exit(f"cutaway: {error}")

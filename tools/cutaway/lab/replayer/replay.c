@@ -7,18 +7,16 @@
  * If the program ends without a verdict, the host reads replay_progress with GDB. Whatever the
  * allocator prints goes to standard error. */
 #include <fcntl.h>
-#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <sys/mman.h>
-#include <sys/time.h>
 #include <unistd.h>
 
 #include "replayer.h"
 
 /* The machine's clock counts an instruction as a nanosecond. One call that is still under way two
- * checks after it was first seen has taken 200 million. */
-#define MICROSECONDS_BETWEEN_CHECKS 100000
+ * checks after it was first seen has taken 200 million, or has slept for as long. */
+#define MICROSECONDS_BETWEEN_CHECKS 102000
 #define CHECKS_ALLOWED 2
 
 struct operation {
@@ -30,9 +28,12 @@ struct trace {
     struct operation operations[];
 };
 
-volatile unsigned replay_progress; /* the number of operations begun */
+/* In memory that is shared with the watcher. */
+volatile struct {
+    unsigned begun; /* the number of operations */
+    bool is_in_allocator;
+} * replay_progress;
 
-static volatile bool is_in_allocator;
 static int verdict_file;
 static uint64_t instructions;
 
@@ -40,36 +41,30 @@ void reject(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    dprintf(verdict_file, "invalid %u ", replay_progress);
+    dprintf(verdict_file, "invalid %u ", replay_progress->begun);
     vdprintf(verdict_file, format, arguments);
     _exit(0);
 }
 
-static void check_progress(int signal)
+/* A process of its own, since an allocator could block a signal, or be woken by one. */
+static _Noreturn void watch_for_loops(void)
 {
-    static unsigned seen, checks;
-    (void)signal;
-    checks = is_in_allocator && seen == replay_progress ? checks + 1 : 0;
-    seen = replay_progress;
-    if (checks == CHECKS_ALLOWED && write(verdict_file, "looping", 7) < 0)
-        _exit(1);
-}
-
-static void watch_for_loops(void)
-{
-    const struct timeval interval = {.tv_usec = MICROSECONDS_BETWEEN_CHECKS};
-    signal(SIGPROF, check_progress);
-    setitimer(ITIMER_PROF, &(struct itimerval){interval, interval}, NULL);
+    for (unsigned seen = 0, checks = 0; checks < CHECKS_ALLOWED; seen = replay_progress->begun) {
+        usleep(MICROSECONDS_BETWEEN_CHECKS);
+        bool is_stuck = replay_progress->is_in_allocator && seen == replay_progress->begun;
+        checks = is_stuck ? checks + 1 : 0;
+    }
+    _exit(write(verdict_file, "looping", 7) < 0);
 }
 
 /* Counts CALL's instructions, and the kernel's on its behalf. */
 #define COUNTED(call)                                 \
     do {                                              \
-        is_in_allocator = true;                       \
+        replay_progress->is_in_allocator = true;      \
         uint64_t before = instruction_count();        \
         call;                                         \
         instructions += instruction_count() - before; \
-        is_in_allocator = false;                      \
+        replay_progress->is_in_allocator = false;     \
     } while (0)
 
 static void perform(uint32_t kind, size_t id, size_t size)
@@ -90,6 +85,7 @@ static void perform(uint32_t kind, size_t id, size_t size)
 
 int main(int count, char **words)
 {
+    replay_progress->is_in_allocator = false;
     int file = count == 2 ? open(words[1], O_RDONLY) : -1;
     const struct trace *trace =
         __real_mmap(NULL, lseek(file, 0, SEEK_END), PROT_READ, MAP_PRIVATE, file, 0);
@@ -97,15 +93,12 @@ int main(int count, char **words)
         return 2;
     model_open(trace->ids);
 
-    /* Start at a tick of the clock, so that later ticks fall in the same places on every run. */
-    usleep(1);
-    watch_for_loops();
     ledger_instructions = 0;
-    while (replay_progress < trace->count) {
-        const struct operation *operation = &trace->operations[replay_progress++];
+    while (replay_progress->begun < trace->count) {
+        const struct operation *operation = &trace->operations[replay_progress->begun++];
         perform(operation->kind, operation->id, operation->size);
     }
-    replay_progress++;
+    replay_progress->begun++;
     model_close();
     dprintf(verdict_file, "valid %zu %zu %llu", model_peak, ledger_peak,
             instructions - ledger_instructions);
@@ -118,5 +111,13 @@ __attribute__((constructor(101))) static void prepare(void)
     verdict_file = dup(STDOUT_FILENO);
     dup2(STDERR_FILENO, STDOUT_FILENO);
     setvbuf(stdout, NULL, _IONBF, 0);
+    replay_progress = __real_mmap(NULL, sizeof *replay_progress, PROT_READ | PROT_WRITE,
+                                  MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    replay_progress->is_in_allocator = true; /* its constructors come next */
+
+    /* Start at a tick of the clock, so that later ticks fall in the same places on every run. */
+    usleep(1);
+    if (fork() == 0)
+        watch_for_loops();
     ledger_open();
 }

@@ -57,4 +57,4 @@ def block_at(snapshot: "Snapshot", address: int) -> Block | None:
 def all_heaps(snapshot: "Snapshot") -> list[Heap]:
     """Those that hold any memory; or the first, if none does yet."""
     heaps = [reader.heap() for reader in readers(snapshot)]
-    return [heap for heap in heaps if heap.pieces] or heaps[:1]
+    return [heap for heap in heaps if heap.pieces or heap.problem] or heaps[:1]

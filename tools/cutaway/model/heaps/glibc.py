@@ -6,82 +6,81 @@ A chunk is known to be free by a flag in the next chunk. Those that wait in the 
 fast bin keep the flag of a used chunk, and are found by following those lists.
 """
 
-import itertools
 from collections.abc import Iterator
 from functools import cached_property, partial
 
-from ..data import WORD
+from ..data import PAGE_SIZE, WORD
 from ..heap_data import Block, Chain, Piece, Reserved
-from .reader import ALIGNMENT, Damaged, Reader, bad_header
+from .glibc_records import Arena, Tcache, find_arena, find_tcache
+from .reader import ALIGNMENT, Damaged, Reader, Unreadable, bad_header
 
 PREVIOUS_IN_USE = 1
 CHUNK_HEADER = 2 * WORD
 FENCE = 8  # the size of the chunks that close a stretch when other code has moved the break
 
-# struct tcache_perthread_struct, which is the first chunk: 64 counts, then 64 lists.
-TCACHE_HEADER, TCACHE_LISTS, TCACHE_BINS = 0x191, 128, 64
-
-# Offsets in struct malloc_state.
-ARENA_FAST_BINS, ARENA_TOP, ARENA_NEXT = 12, 56, 1096
-
-# A static program's thread-local variables come before the first chunk.
-FIRST_CHUNK_WITHIN = 1 << 20
-
 LIMITS = ("glibc's chunks do not tell the size that was asked for, nor who asked. Blocks that it "
           "got by mmap (large ones, at first from 128 KB) are on no list, and are not drawn.")
-
-_arenas_found: set[int] = set()  # at earlier stops; each is checked again before it is believed
+NOT_RECOGNISED = ("The heap's layout is not recognised, so its blocks cannot be drawn. Cutaway "
+                  "reads the malloc of glibc 2.35 to 2.43; with --heap it brings its own.")
 
 
 class GlibcReader(Reader):
     name = "glibc"
 
     @cached_property
-    def arena(self) -> int | None:
-        """main_arena has no symbol in the shared library, but it points at itself."""
-        writable = [region for region in self.snapshot.map.regions if "w" in region.permissions]
-        regions = ([region for region in writable if "/libc.so" in region.name]
-                   or [region for region in writable if region.kind == "data"])
-        for region in regions:
-            candidates = range(region.start, region.end - ARENA_NEXT, WORD)
-            likely = [address for address in _arenas_found if address in candidates]
-            for address in itertools.chain(likely, candidates):
-                if self.memory.word(address + ARENA_NEXT) == address:
-                    _arenas_found.add(address)
-                    return address
-        return None
+    def arena(self) -> Arena | None:
+        return find_arena(self.snapshot)
+
+    @cached_property
+    def size(self) -> int:
+        """All that glibc has taken from the system for this heap."""
+        return self.memory.word(self.arena.system_mem_field) if self.arena else 0
 
     @cached_property
     def top(self) -> int | None:
-        """The address of the top chunk's bytes, once glibc has made a heap."""
-        top = self.memory.word(self.arena + ARENA_TOP) + CHUNK_HEADER if self.arena else 0
+        """The address of the top chunk's bytes, once glibc has made a heap below the break."""
+        top = self.memory.word(self.arena.top_field) + CHUNK_HEADER if self.arena else 0
         return top if self.snapshot.map.break_start < top <= self.snapshot.map.break_end else None
 
     @cached_property
     def first(self) -> int | None:
-        start = self.snapshot.map.break_start + CHUNK_HEADER
+        """Other code may have moved the break first, as a static program does for its thread-local
+        variables. So the start is counted back from the end, which the top chunk gives."""
+        if not self.top:
+            return None
+        end = self.top - CHUNK_HEADER + (self.memory.word(self.top - WORD) & ~7)
+        if end % PAGE_SIZE or end > self.snapshot.map.break_end:  # its size is overwritten
+            end = self.snapshot.map.break_end
+        start = end - self.size + CHUNK_HEADER
         start += -start % ALIGNMENT
-        candidates = range(start, min(self.top or 0, start + FIRST_CHUNK_WITHIN), ALIGNMENT)
-        return next((at for at in candidates if self.memory.word(at - WORD) == TCACHE_HEADER), None)
+        return start if self.snapshot.map.break_start < start <= self.top else None
+
+    @cached_property
+    def tcache(self) -> Tcache | None:
+        return find_tcache(self.snapshot, self.arena, self._is_chunk) if self.arena else None
 
     def block_at(self, address: int) -> Block | None:
         return super().block_at(address) if address < (self.top or 0) else None
 
     def walk(self) -> Iterator[Piece]:
+        if not self.arena or self.tcache and self.tcache.lists is None:
+            raise Unreadable(NOT_RECOGNISED)
         self.notes.append(LIMITS)
-        if not self.top:
+        if not self.size:
             return
+        if not self.top:
+            raise Unreadable("The heap does not end below the break, so its blocks cannot be "
+                             "found. glibc goes on with mmap when brk fails.")
         if not self.first:
-            raise Damaged("the first chunk, which holds the tcache, is not where it should be")
+            raise Damaged("the arena's count of its bytes does not fit the heap")
         waiting = {at: chain.name for chain in self._quick_lists for at in chain.addresses}
         address = self.first
         while address < self.top:
             header = self.memory.word(address - WORD)
             size = header & ~7
             if size == FENCE:
-                self.notes.insert(0, "Other code moved the break, and the chunks beyond its memory "
-                                     "cannot be found.")
-                return
+                raise Unreadable("Other code moved the break, and the chunks beyond its memory "
+                                 "cannot be found.")
             if size % ALIGNMENT or not 0 < size <= self.top - address:
                 raise bad_header(address - WORD, header)
             yield self._chunk(address, size, waiting.get(address))
@@ -94,7 +93,7 @@ class GlibcReader(Reader):
 
     def _chunk(self, address: int, size: int, waits_in: str | None) -> Piece:
         start, end = address - WORD, address - WORD + size
-        if address == self.first:
+        if self.tcache and address == self.tcache.address:
             return Reserved(start, end, "records")
         block = Block(address, size - WORD, False, start, end)
         if waits_in:
@@ -119,10 +118,8 @@ class GlibcReader(Reader):
 
         if not self.first or not self.arena:
             return []
-        heads = [("tcache", 0, self.first + TCACHE_LISTS + WORD * index)
-                 for index in range(TCACHE_BINS)]
-        heads += [("fast bin", CHUNK_HEADER, at)
-                  for at in range(self.arena + ARENA_FAST_BINS, self.arena + ARENA_TOP, WORD)]
+        heads = [("tcache", 0, at) for at in self.tcache and self.tcache.lists or []]
+        heads += [("fast bin", CHUNK_HEADER, at) for at in self.arena.fast_bins]
         chains = []
         for kind, skip, at in heads:
             if self._is_chunk(head := self.memory.word(at) + skip):
@@ -132,7 +129,7 @@ class GlibcReader(Reader):
         return chains
 
     def _is_chunk(self, address: int) -> bool:
-        return (self.first or 0) < address < (self.top or 0) and address % ALIGNMENT == 0
+        return (self.first or 0) <= address < (self.top or 0) and address % ALIGNMENT == 0
 
     def chains(self) -> list[Chain]:
         return self._quick_lists

@@ -21,6 +21,10 @@ class Damaged(Exception):
     """The heap's records make no sense from here on."""
 
 
+class Unreadable(Exception):
+    """The heap may be sound, but cannot be read from here on. The message says why."""
+
+
 def variable(name: str) -> gdb.Value | None:
     """A variable of lib/heap, and not one that the program happens to call the same."""
     symbols = [symbol for anchor in gdb.lookup_static_symbols("cutaway_heap")
@@ -49,6 +53,7 @@ class Reader:
         self.snapshot = snapshot
         self.memory = snapshot.memory
         self.notes: list[str] = []
+        self._problem = ""
         self._walked: list[Piece] = []
 
     def walk(self) -> Iterator[Piece]:
@@ -62,7 +67,7 @@ class Reader:
 
     def block_at(self, address: int) -> Block | None:
         while not self._walked or self._walked[-1].end <= address:
-            if not self._walk_on():
+            if not self.snapshot.may_search_heap() or not self._walk_on():
                 return None
         piece = self._walked[bisect.bisect_right(self._walked, address, key=lambda p: p.end)]
         return next((b for b in blocks_in(piece) if b.start <= address < b.end), None)
@@ -70,7 +75,8 @@ class Reader:
     def heap(self) -> Heap:
         while self._walk_on():
             pass
-        return Heap(self.name, self._walked, self.chains(), self.bitmap(), self.notes)
+        return Heap(self.name, self._walked, self.chains(), self.bitmap(), self.notes,
+                    self._problem)
 
     @cached_property
     def _walker(self) -> Iterator[Piece]:
@@ -81,8 +87,10 @@ class Reader:
             self._walked.append(next(self._walker))
             return True
         except (Damaged, gdb.MemoryError) as error:
-            self.notes.insert(0, f"The walk ends early: {error}. Either the program overwrote the "
-                                 "heap's records, or it is stopped in the middle of the allocator.")
+            self._problem = (f"The walk ends early: {error}. Either the program overwrote the "
+                             "heap's records, or it is stopped in the middle of the allocator.")
+        except Unreadable as error:
+            self._problem = str(error)
         except StopIteration:
             pass
         return False

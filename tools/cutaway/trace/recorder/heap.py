@@ -72,8 +72,7 @@ class Heap:
         self._name = ", ".join(heap.name for heap in found)
         view = HeapView(self._name, [piece for heap in found for piece in heap.pieces],
                         [chain for heap in found for chain in heap.chains])
-        view.note = next((note for heap in found for note in heap.notes
-                          if note.startswith("The walk ends early")), "")
+        view.note = next((heap.problem for heap in found if heap.problem), "")
         for piece in view.pieces:
             for block in blocks_in(piece):
                 entry = self.ledger.at(block.address)

@@ -57,8 +57,7 @@ def own_functions() -> dict[int, Line]:
 @symbols.per_program
 def callee_name(target: int) -> str | None:
     """As the linker knows it, whether the call is direct or through the PLT."""
-    with gdb.with_parameter("print demangle", False):
-        answer = output_of(f"info symbol {target}")
+    answer = output_of(f"with print demangle off -- info symbol {target}")
     match = re.match(r"(?:__libc_|c(?=free))?(\w+)(?:@plt)? in section", answer)
     return match[1] if match else None
 
