@@ -46,6 +46,7 @@ run: setup ## install what is missing, build, and boot into the lessons
 
 test: ## install what is missing, build, and run every test (TESTS=... picks some)
 	@tools/install-packages.sh run test
+	@$(BUILD_STEP) fetch-grub || echo "Going on without the CD image." >&2
 	@$(MAKE) -s -j$$(nproc) all
 	@$(add_pascal_if_possible)
 	$(PYTHON) -m pytest -n auto --maxprocesses 8 --dist loadfile $(TESTS)

@@ -29,12 +29,12 @@ def pytest_make_collect_report():
 
 @pytest.fixture(autouse=True)
 def optional_parts(request):
-    """A test with Pascal or iso in its name, or marked as booting a CD, needs their tools."""
+    """A test with Pascal or iso in its name needs their tools."""
     from support import need_grub, need_pascal
     words = re.findall("[a-z]+", request.node.name.lower())
     if "pascal" in words and "without" not in words:
         need_pascal()
-    if "iso" in words or request.node.get_closest_marker("cd"):
+    if "iso" in words:
         need_grub()
 
 

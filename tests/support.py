@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from cutaway import free_pascal, grub, i386_packages
+from cutaway.debugger.launch import gdb_name
 from cutaway.errors import CutawayError
 from cutaway.paths import ROOT
 
@@ -59,6 +60,18 @@ def need_grub():
     if problem := _problem_with(grub.modules):
         pytest.skip(str(problem))
     return grub.modules()
+
+
+@functools.cache
+def _gdb_configuration():
+    return subprocess.check_output([gdb_name(), "-batch", "-ex", "show configuration"], text=True)
+
+
+def skip_if_gdb_lacks_xml_for(*words):
+    """QEMU's registers and the names of system calls are described in XML."""
+    needs_xml = any(str(word).startswith(("--kernel", "catch syscall")) for word in words)
+    if needs_xml and "--without-expat" in _gdb_configuration():
+        pytest.skip("this GDB is built without XML support")
 
 
 def wait_until(condition):

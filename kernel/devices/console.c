@@ -113,7 +113,7 @@ static long console_ioctl(struct file *file, uint32_t request, vaddr_t argument)
     (void)file;
     if (request == FIONREAD)
         return put_user_word(argument, line_editor_readable());
-    if (request == TCSETSF || (request == TCFLSH && argument != TCOFLUSH))
+    if (request == TCSETSF || request == TCSETSF2 || (request == TCFLSH && argument != TCOFLUSH))
         line_editor_discard();
     long result = terminal_ioctl(request, argument);
     wake_all(&terminal); /* leaving line mode makes a half-typed line readable */

@@ -3,6 +3,7 @@
 #include "kernel/devices/vga.h"
 #include "kernel/process/process.h"
 #include "kernel/process/user.h"
+#include "lib/string.h"
 
 #define CONTROL(letter) ((letter) ^ 0x40)
 
@@ -43,6 +44,46 @@ static int set_foreground(vaddr_t argument)
     return 0;
 }
 
+/* The bits per second that CODE, a field of c_cflag, stands for. */
+static speed_t speed_of(unsigned code, speed_t other)
+{
+    static const speed_t low[] = {0,   50,   75,   110,  134,  150,  200,   300,
+                                  600, 1200, 1800, 2400, 4800, 9600, 19200, 38400};
+    static const speed_t high[] = {57600,   115200,  230400,  460800,  500000,
+                                   576000,  921600,  1000000, 1152000, 1500000,
+                                   2000000, 2500000, 3000000, 3500000, 4000000};
+    return code == BOTHER ? other : code < BOTHER ? low[code] : high[code - B57600];
+}
+
+/* glibc uses struct termios2 from 2.42 on. It is a struct termios, and then the two speeds. */
+static int get_with_speeds(vaddr_t argument)
+{
+    struct termios2 wide;
+    unsigned output = terminal.settings.c_cflag & CBAUD;
+    unsigned input = terminal.settings.c_cflag >> IBSHIFT & CBAUD;
+    memcpy(&wide, &terminal.settings, sizeof terminal.settings);
+    wide.c_ospeed = speed_of(output, terminal.output_speed);
+    wide.c_ispeed = input == B0 ? wide.c_ospeed : speed_of(input, terminal.input_speed);
+    return copy_to_user(argument, &wide, sizeof wide);
+}
+
+static int set_with_speeds(vaddr_t argument)
+{
+    struct termios2 wide;
+    if (copy_from_user(&wide, argument, sizeof wide))
+        return -EFAULT;
+    memcpy(&terminal.settings, &wide, sizeof terminal.settings);
+    terminal.input_speed = wide.c_ispeed;
+    terminal.output_speed = wide.c_ospeed;
+    return 0;
+}
+
+bool terminal_is_set_by(uint32_t request)
+{
+    return (request >= TCSETS && request <= TCSETSF) || request == TCSETS2 || request == TCSETSW2 ||
+           request == TCSETSF2;
+}
+
 long terminal_ioctl(uint32_t request, vaddr_t argument)
 {
     switch (request) {
@@ -52,6 +93,12 @@ long terminal_ioctl(uint32_t request, vaddr_t argument)
     case TCSETSW:
     case TCSETSF:
         return copy_from_user(&terminal.settings, argument, sizeof terminal.settings);
+    case TCGETS2:
+        return get_with_speeds(argument);
+    case TCSETS2:
+    case TCSETSW2:
+    case TCSETSF2:
+        return set_with_speeds(argument);
     case TIOCGWINSZ:
         return copy_to_user(argument, &terminal.size, sizeof terminal.size);
     case TIOCSWINSZ:

@@ -9,6 +9,7 @@
 
 struct terminal {
     struct termios settings;
+    speed_t input_speed, output_speed; /* if the settings have no code for them */
     struct winsize size;
     int session;    /* whose controlling terminal it is */
     int foreground; /* the process group that may read, and that Ctrl-C reaches */
@@ -23,6 +24,9 @@ static inline bool terminal_has(tcflag_t local_mode)
 
 /* Says whether the terminal belongs to the current process's session. */
 bool terminal_is_controlling(void);
+
+/* Says whether REQUEST is one that changes the settings. */
+bool terminal_is_set_by(uint32_t request);
 
 /* Handles the requests that all terminals share, or gives -ENOTTY. */
 long terminal_ioctl(uint32_t request, vaddr_t argument);

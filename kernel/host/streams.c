@@ -104,7 +104,7 @@ static long host_terminal_ioctl(struct file *file, uint32_t request, vaddr_t arg
 {
     (void)file;
     long result = terminal_ioctl(request, argument);
-    if (result == 0 && request >= TCSETS && request <= TCSETSF)
+    if (result == 0 && terminal_is_set_by(request))
         link_send(MESSAGE_SET_TERMIOS, &terminal.settings, sizeof terminal.settings);
     return result;
 }

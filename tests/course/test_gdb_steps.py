@@ -18,7 +18,7 @@ PROMISED = {
     "frames": [r"#3 .* main", r"ebp\+8 +bonus +5", r"0xbf\w+\s+0x0804", "returned is .* = 16"],
     "locals": [r"canary +0x", r"year +1843", r"= -\d+"],
     "activation-tree": [r"#0  merge \(low=0, high=1", r"#0  merge \(low=2, high=3"],
-    "conventions": [r"ret\n", r"ret +\$0xc", r"ecx +\w+ +301", r"edx +\w+ +302"],
+    "conventions": [r"ret *\n", r"ret +\$0xc", r"ecx +\w+ +301", r"edx +\w+ +302"],
     "returns": [r"ebp\+8 +return pointer +0xbf\w+ +show_big's", r":\s+0xbf"],
     "vla": [r"\$1 = .*0xbffffe00", r"\$2 = .*0xbffffdf0", "address of array"],
     "dangling": ["a dead frame", "Old value = 20", "New value = 99"],

@@ -7,7 +7,7 @@ import pytest
 from course.console import ROWS, Console
 from course.evidence import HEX, INITRD, figure, output, part, rows, symbols
 from linux import harness
-from support import cutaway
+from support import cutaway, need_grub
 
 from cutaway.course import catalog, menu
 from cutaway.paths import BUILD
@@ -19,6 +19,7 @@ PAUSES = [pause + " \033[0m" for pause in (MORE, PREDICT, ANSWER, BACK)]
 
 @pytest.fixture
 def console(tmp_path):
+    need_grub()
     with Console(BUILD / "cutaway.iso", tmp_path) as booted:
         booted.expect("Choice:")
         yield booted
@@ -105,6 +106,7 @@ def test_ctrl_c_stops_a_lesson_and_not_the_menu(console):
 
 
 def test_the_paging_lesson_agrees_with_physical_memory(tmp_path):
+    need_grub()
     """The program waits for a key, in place of forking, while QEMU reads the machine's RAM."""
     image, source = tmp_path / "paging.iso", catalog.find("paging").sources[0]
     assert cutaway("iso", "--cflags=-Dfork=getchar", "-o", image, source).returncode == 0

@@ -1,15 +1,18 @@
 """The same archive, booted on Linux, must print the same: every address, size and count."""
 
 import pytest
-from course.evidence import NAMES, output, serial_log, steady
+from course.evidence import NAMES, binary, output, serial_log, steady
 from linux import harness
 
 NEEDS_PAGEWALK = "/proc/self/pagewalk, which only Cutaway has: No such file or directory\n"
 
 
 def test_every_lesson_goes_as_intended():
-    ending = f"{len(NAMES)} of {len(NAMES)} went as intended.\ncutaway: exit 0\n"
-    assert serial_log().endswith(ending)
+    """Whether the Pascal lesson is on the image is left to its own tests."""
+    left_out = not binary("pascal").exists()
+    count, remark = len(NAMES) - left_out, "; 1 left out of this image" * left_out
+    assert serial_log().endswith(f"{count} of {count} went as intended{remark}.\n"
+                                 "cutaway: exit 0\n")
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 from course.console import Console
 from course.evidence import binary, output
-from support import cutaway
+from support import cutaway, need_grub
 
 BACK = "for the menu"
 PROGRAMS = {
@@ -45,6 +45,7 @@ PROGRAMS = {
 
 @pytest.fixture
 def here(tmp_path):
+    need_grub()
     for name, source in PROGRAMS.items():
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_bytes(source.encode())

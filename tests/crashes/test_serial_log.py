@@ -5,9 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from cutaway import grub
 from cutaway.archive import write_archive
-from cutaway.paths import BUILD, ROOT
-from support import PATIENCE, c_program
+from cutaway.paths import BUILD
+from support import PATIENCE, c_program, need_grub
 
 pytestmark = pytest.mark.usefixtures("in_own_directory")
 
@@ -41,7 +42,8 @@ def test_both_ways_of_booting(from_cd):
     pack('printf("%s %.1f", argv[1], sqrt(argc * 8)); return 7;', "-lm", "-ffast-math", "-O1")
     options = "quiet=unknown rdinit=/prog -- word"
     if from_cd:
-        subprocess.run([ROOT / "iso/make-iso.sh", "cd.iso", KERNEL, "initrd", options], check=True)
+        need_grub()
+        grub.make_image(Path("cd.iso"), KERNEL, Path("initrd"), options)
     lines = boot("-cdrom", "cd.iso") if from_cd else boot_program(options)
     assert lines[-2:] == ["word 4.0", "cutaway: exit 7"]
 

@@ -1,16 +1,18 @@
 """Ways to drive `cutaway debug`: as a script, as a person at a terminal, and as an IDE."""
 
+import fcntl
 import os
 import pty
 import re
 import select
+import struct
 import subprocess
 import termios
 import time
 from contextlib import contextmanager
 from pathlib import Path
 
-from support import CUTAWAY, PATIENCE
+from support import CUTAWAY, PATIENCE, skip_if_gdb_lacks_xml_for
 
 PROGRAMS = Path(__file__).parent / "programs"
 BEHAVIOURS = PROGRAMS / "behaviours.c"
@@ -21,6 +23,7 @@ MARK = "<<next command>>\n"
 
 def debug(source, *commands, options=(), arguments=(), **settings):
     """Runs COMMANDS in batch mode. Gives what was printed before the first, and then by each."""
+    skip_if_gdb_lacks_xml_for(*options, *commands)
     words = [word for each in commands for word in ("--ex", f"echo {MARK[:-1]}\\n", "--ex", each)]
     settings = settings if "stdin" in settings else {"input": "", **settings}
     result = subprocess.run(
@@ -65,6 +68,7 @@ class Dialogue:
 
 @contextmanager
 def running(command, **settings):
+    skip_if_gdb_lacks_xml_for(*command)
     with subprocess.Popen(list(map(str, command)), **settings) as process:
         try:
             yield process
@@ -83,7 +87,7 @@ def on_pipes(*command, **settings):
 def on_terminal(home, *command):
     """HOME also holds the temporary files."""
     ours, theirs = pty.openpty()
-    termios.tcsetwinsize(ours, (1000, 200))
+    fcntl.ioctl(ours, termios.TIOCSWINSZ, struct.pack("4H", 1000, 200, 0, 0))
     environment = {**os.environ, "TERM": "dumb", "HOME": str(home), "TMPDIR": str(home)}
     try:
         with running(["setsid", "--ctty", *command], stdin=theirs, stdout=theirs, stderr=theirs,

@@ -5,7 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from cutaway import grub
 from release.copies import assert_does_the_main_job, state_of, succeed, unpacked_source
+
+IMAGE = ["cutaway.iso"] if grub.is_ready() else []
 
 
 @pytest.fixture(scope="module")
@@ -46,13 +49,13 @@ def test_a_second_make_does_nothing(clone):
 def test_a_changed_header_rebuilds_what_uses_it_and_no_more(clone):
     (clone / "boot" / "multiboot.h").touch()
     rebuilt = rebuilt_by_make(clone)
-    assert {"kernel/boot/multiboot.c.o", "kernel.elf", "cutaway.iso"} <= rebuilt
+    assert {"kernel/boot/multiboot.c.o", "kernel.elf", *IMAGE} <= rebuilt
     assert not {"kernel/lib/string.c.o", "initrd.cpio"} & rebuilt
 
 
 @pytest.mark.parametrize("header, users", [
-    ("user/include/cutaway/links.h", {"root/home/access-links", "initrd.cpio", "cutaway.iso"}),
-    ("user/menu/menu.h", {"root/init", "initrd.cpio", "cutaway.iso"}),
+    ("user/include/cutaway/links.h", {"root/home/access-links", "initrd.cpio", *IMAGE}),
+    ("user/menu/menu.h", {"root/init", "initrd.cpio", *IMAGE}),
     ("lib/heap/pool.h", {"heap/pool.o", "heap/pool.so"}),
 ])
 def test_make_knows_the_headers_outside_the_kernel_too(clone, header, users):

@@ -12,7 +12,8 @@ import pytest
 
 from cutaway.paths import ROOT
 from release.copies import CRASH, succeed, write_command
-from support import CUTAWAY, PATIENCE, need_pascal, processes_in, wait_until
+from support import (CUTAWAY, PATIENCE, need_grub, need_pascal, processes_in,
+                     skip_if_gdb_lacks_xml_for, wait_until)
 
 SPIN = '#include <unistd.h>\nint main(void) { write(1, "on\\n", 3);\nfor (;;)\n; }\n'
 PROGRAMS = {  # the source, with N for the student's number; and the status
@@ -112,7 +113,8 @@ def start_in_a_workspace(room, before="", within="pass"):
 
 
 def test_a_kill_just_after_the_workspace_is_made_leaves_nothing(room):
-    sabotage = "make = os.mkdir; os.mkdir = lambda *what: (make(*what), os.kill(os.getpid(), 9))"
+    sabotage = ("from pathlib import Path; "
+                "Path.mkdir = lambda path, mode: (os.mkdir(path, mode), os.kill(os.getpid(), 9))")
     with start_in_a_workspace(room, before=sabotage) as run:
         assert run.wait(PATIENCE) == -signal.SIGKILL
     room.assert_nothing_is_left()
@@ -144,7 +146,10 @@ def test_a_doctor_killed_during_its_trial_run_leaves_nothing(room):
     (["iso", "-o", "spin.iso", "spin.c"], "grub-mkrescue"),
 ], ids=lambda value: "-".join(value[:2]) if isinstance(value, list) else "")
 def test_sigkill_of_any_command_ends_all_that_it_started(room, words, last_to_start):
-    room.wrap("grub-mkrescue", 'sleep 1; real "$@"')  # or it might be gone before it is seen
+    skip_if_gdb_lacks_xml_for(*words)
+    if "iso" in words:
+        need_grub()
+        room.wrap("grub-mkrescue", 'sleep 1; real "$@"')  # or it might be gone before it is seen
     with room.start(CUTAWAY, *words, files={"spin.c": SPIN}) as run:
         wait_until(lambda: room.has_running(last_to_start) or run.poll() is not None)
         run.kill()

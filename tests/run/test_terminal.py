@@ -86,3 +86,31 @@ def test_colour_obeys_no_color(no_color):
     terminal.await_text("Try:")
     assert ("\x1b[" in terminal.screen) == (not no_color)
     assert terminal.status() == 139
+
+
+TERMIOS2 = """\
+#include <asm/ioctls.h>
+#include <asm/termbits.h>
+#include <stdio.h>
+int ioctl(int, unsigned long, ...);
+int main(void) {
+    struct termios2 t;
+    if (ioctl(0, TCGETS2, &t)) return 1;
+    printf("[%d %d %x] ", t.c_ispeed, t.c_ospeed, t.c_lflag);
+    t.c_cflag = (t.c_cflag & ~CBAUD) | B230400;
+    t.c_lflag &= ~ICANON;
+    if (ioctl(0, TCSETSW2, &t) || ioctl(0, TCGETS2, &t)) return 2;
+    printf("[%d %d %x]\\n", t.c_ispeed, t.c_ospeed, t.c_lflag);
+    return getchar();
+}
+"""
+
+
+def test_the_requests_that_glibc_makes_from_2_42_on():
+    Path("wide.c").write_text(TERMIOS2)
+    terminal = Terminal("wide.c")
+    terminal.await_text("]\r\n")
+    modes = termios.tcgetattr(terminal.device)[3]
+    assert f"[38400 38400 {modes | termios.ICANON:x}] [230400 230400 {modes:x}]" in terminal.screen
+    terminal.type("*")  # with no Enter
+    assert terminal.status() == ord("*")

@@ -6,7 +6,8 @@ import signal
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-LONGEST_WAIT = 3600.0
+# A signal that comes just before a wait begins does not end it, and Python acts on it only after.
+LONGEST_WAIT = 1.0
 
 
 class EventLoop:

@@ -15,7 +15,6 @@ from .paths import BUILD, ROOT
 
 HOME = "/home"
 # LeakSanitizer needs a thread and ptrace. Without them it waits for ever as the program exits.
-LEAK_SANITIZER = re.compile(rb"\0(lib[al]san\.so[.\d]*|LSAN_OPTIONS)\0")
 WITHOUT_LEAK_SANITIZER = "detect_leaks=0"
 
 
@@ -36,6 +35,11 @@ class Program:
     def is_pascal(self) -> bool:
         return Language.PASCAL in map(language_of, self.sources)
 
+    @property
+    def has_leak_sanitizer(self) -> bool:
+        return (any("/libasan.so" in guest for guest in self.files)
+                or b"\0LSAN_OPTIONS\0" in self.executable.read_bytes())
+
     def kept_beside(self, core: Path) -> Path:
         """Where the executable for --core is: the user's own, or a copy beside the core."""
         return Path(f"{core}.{self.name}") if self.sources else self.executable
@@ -44,7 +48,7 @@ class Program:
 def environment(options: Options, programs: Sequence[Program] = ()) -> list[str]:
     """The same on every host, since its size decides the addresses on the stack."""
     variables = dict(each.split("=", 1) for each in ["PATH=/bin", f"HOME={HOME}", *options.env])
-    if any(LEAK_SANITIZER.search(each.executable.read_bytes()) for each in programs):
+    if any(each.has_leak_sanitizer for each in programs):
         if re.search("detect_leaks=(1|true|yes)", " ".join(options.env)):
             terminal.say("cutaway: LeakSanitizer needs threads, so it is switched off. "
                          "--heap page lists leaks, in a build without the sanitizer.")

@@ -24,7 +24,7 @@ from .link import MAX_PAYLOAD, Message, Wish, launch_file
 from .options import Options
 from .program import Program, environment
 from .streams import HostTerminal, SerialLog, Streams
-from .workspace import child_process, cpu_seconds
+from .workspace import child_process, cpu_seconds, ending_of
 
 FORWARDED_SIGNALS = (signal.SIGINT, signal.SIGQUIT, signal.SIGWINCH)
 SECONDS_BETWEEN_LOOKS = 0.25
@@ -121,7 +121,7 @@ class Session:
             def work() -> float:
                 return cpu_seconds(process.pid) + cpu_seconds(self._machine.pid)
 
-            ended, limit, next_look = os.pidfd_open(process.pid), work() + most_work, 0.0
+            ended, limit, next_look = ending_of(process.pid), work() + most_work, 0.0
             self.loop.watch(ended, lambda: None)
             try:
                 while process.poll() is None:

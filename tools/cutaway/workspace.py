@@ -12,6 +12,7 @@ from typing import Any
 from .errors import CutawayError, missing_tool
 
 PR_SET_PDEATHSIG = 1
+SYS_PIDFD_OPEN = 434  # on x86 and ARM alike
 # A killed compiler's own children may add files for a moment longer, which makes rm fail.
 REMOVE_AT_END_OF_INPUT = """read -r _; PATH=/bin:/usr/bin:$PATH
 for _ in 1 2 3 4 5; do rm -rf -- "$0" && break; sleep 1; done"""
@@ -59,3 +60,12 @@ def cpu_seconds(pid: int) -> float:
     """What a child that has not been waited for has used so far."""
     user, system = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()[11:13]
     return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+
+def ending_of(pid: int) -> int:
+    """A descriptor that becomes readable when a child ends. Some builds of Python lack
+    os.pidfd_open."""
+    descriptor: int = ctypes.CDLL(None, use_errno=True).syscall(SYS_PIDFD_OPEN, pid, 0)
+    if descriptor < 0:
+        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()), "pidfd_open")
+    return descriptor

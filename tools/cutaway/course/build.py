@@ -4,6 +4,7 @@
     image IMAGE KERNEL ARCHIVE
     optional-parts                         prints those that need no download: pascal, iso
     fetch-pascal
+    fetch-grub
 """
 
 import sys
@@ -30,6 +31,8 @@ def main(action: str, *arguments: str) -> None:
         grub.make_image(image, kernel, archive)
     elif action == "optional-parts":
         print("pascal" * bool(free_pascal.cached_compiler()), "iso" * grub.is_ready())
+    elif action == "fetch-grub":
+        grub.modules()
     else:
         free_pascal.pascal_compiler()
 

@@ -17,6 +17,7 @@ from ..link import MAX_PAYLOAD
 from ..report.outcome import Outcome, write_json
 from ..runner import finish
 from ..terminal import say
+from ..workspace import ending_of
 from .boot_files import BootFiles
 from .clients import Client
 from .debuggee import Debuggee, Start
@@ -53,7 +54,7 @@ class Server:
         self._boot_files = BootFiles(first.program.files)
         self._input_start = _position_of_input()
         process = self._client.process
-        self._process_ended = os.pidfd_open(process.pid) if process else None
+        self._process_ended = ending_of(process.pid) if process else None
         while not self._has_left:
             debuggee, self._next = self._next, None
             if not debuggee:

@@ -12,6 +12,9 @@ SETTINGS = [
     "set remotetimeout 60",
     "set host-charset UTF-8",  # in the C locale, GDB would refuse Python any other file name
     f"set directories {kernel.quoted(f'$cdir:{ROOT}:$cwd')}",  # for Cutaway's own sources
+    # The distribution's pretty-printers, for a GDB that was installed from elsewhere.
+    "add-auto-load-scripts-directory /usr/share/gdb/auto-load",
+    "add-auto-load-safe-path /usr/share/gdb/auto-load",
     # What the CPU's debug registers cannot watch, GDB then watches by stepping.
     "set remote hardware-watchpoint-limit 4",
     "set remote hardware-watchpoint-length-limit 16",

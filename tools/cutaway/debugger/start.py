@@ -44,6 +44,10 @@ def _run_without_main() -> None:
 
 def begin(socket: str, is_interactive: bool) -> None:
     faults.register()
+    if kernel.is_being_debugged() and "--without-expat" in output_of("show configuration"):
+        gdb.write("This GDB was built without XML support, so it cannot read QEMU's list of "
+                  "registers. To debug the kernel, use your distribution's GDB.\n", gdb.STDERR)
+        return
     try:
         connect(socket, "extended-remote")
         if is_interactive:
