@@ -79,5 +79,6 @@ $(BUILD)/initrd.cpio: $(ROOT_FILES)
 		cpio --create --quiet --format=newc --owner=0:0 --reproducible > ../initrd.cpio
 
 $(BUILD)/cutaway.iso: $(BUILD)/kernel.elf $(BUILD)/initrd.cpio iso/grub.cfg iso/make-iso.sh
-	$(BUILD_STEP) image $@ $(BUILD)/kernel.elf $(BUILD)/initrd.cpio \
+	@echo "make $@"
+	@$(BUILD_STEP) image $@ $(BUILD)/kernel.elf $(BUILD)/initrd.cpio \
 		$(if $(filter $@,$(MAKECMDGOALS)),,|| $(leave_out))

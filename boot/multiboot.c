@@ -51,7 +51,8 @@ static paddr_t read_memory_map(const struct multiboot_information *information,
         boot->ram_found += entry->length;
         if (entry->start >= DIRECT_MAP_SIZE || ram_count == COUNT_OF(ram))
             continue;
-        struct physical_range range = {entry->start, MIN(entry->start + entry->length, DIRECT_MAP_SIZE)};
+        struct physical_range range = {entry->start,
+                                       MIN(entry->start + entry->length, DIRECT_MAP_SIZE)};
         ram[ram_count++] = range;
         boot->ram_usable += range.end - range.start;
         highest = MAX(highest, range.end);

@@ -49,6 +49,7 @@ $(LESSON_HOME)/%: user/lessons/%.asm tools/cutaway/compiler.py
 	$(COMPILE_LESSON)
 
 $(LESSON_HOME)/%: user/lessons/%.pas tools/cutaway/compiler.py
-	$(COMPILE_LESSON) || $(leave_out)
+	@echo "compile $<"
+	@$(COMPILE_LESSON) || $(leave_out)
 
 -include $(wildcard $(BUILD)/user/*.d)

@@ -20,7 +20,7 @@ PROMISED = {
     "activation-tree": [r"#0  merge \(low=0, high=1", r"#0  merge \(low=2, high=3"],
     "conventions": [r"ret *\n", r"ret +\$0xc", r"ecx +\w+ +301", r"edx +\w+ +302"],
     "returns": [r"ebp\+8 +return pointer +0xbf\w+ +show_big's", r":\s+0xbf"],
-    "vla": [r"\$1 = .*0xbffffe00", r"\$2 = .*0xbffffdf0", "address of array"],
+    "vla": [r"\$1 = .*0xbffff\w+", r"\$2 = .*0xbffff\w+", "address of array"],
     "dangling": ["a dead frame", "Old value = 20", "New value = 99"],
     "overflow": [r"Old value = .*<main", "New value = .*0x41414141", r"memcpy\(name, input"],
     "access-links": [r"helper\(\)", r"access link.*outer", r"access link.*middle", r"\$1 = 2"],
@@ -46,3 +46,6 @@ def test_the_suggested_commands_do_what_they_say(name, tmp_path):
     run = debug(name, f"source {script}")
     assert run.returncode == 0, run.stdout + run.stderr
     assert re.search(r"(?s:.*?)".join(PROMISED[name]), run.stdout), run.stdout
+    if name == "vla":
+        before, after = re.findall(r"\$\d = .*(0x\w+)", run.stdout)
+        assert int(before, 16) - int(after, 16) == 16

@@ -49,7 +49,8 @@ def test_libraries_are_where_gdb_finds_them():
     assert [name for _, _, name in code] == ["ld-linux.so.2", "libc.so.6", "libm.so.6"]
     for start, end, name in code:
         low, high = figure(rf"{HEX} +{HEX} .*{name}", after)
-        assert start <= low < high <= end
+        # GDB gives the bounds of .text or, in newer versions, of the whole library.
+        assert start <= low < high <= end or low <= start < end <= high
     assert figure(rf"ld.so, at {HEX}", part("libraries", 1)) == 0x40000000
 
     translations = rows(rf"{HEX} -> frame {HEX}", part("libraries", 3))

@@ -188,7 +188,7 @@ def test_the_core_has_pages_that_the_process_never_touched():
 @pytest.mark.parametrize("flags", ["", "-pie"])
 def test_a_literal_does_not_take_in_the_constant_before_it(flags):
     source = c_program("spoil(city());", before="""
-        const char mark[2] = "@@";
+        const char mark[2] = {'@', '@'};
         char *city(void) { return "tomsk"; }
         void spoil(char *word) { word[2] = 'x'; }
         """)

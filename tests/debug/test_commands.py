@@ -2,11 +2,14 @@
 
 import os
 import re
+import shutil
 import subprocess
 
 import pytest
 
+from cutaway.paths import BUILD, ROOT
 from debug.driving import BEHAVIOURS, LIST, PROGRAMS, debug
+from support import CUTAWAY, skip_if_gdb_lacks_xml_for
 
 SLOT = re.compile(r"^  (0x\w{8})  (e[bs]p\S*) +(\S+(?: \S+)*)  +(.*)$", re.MULTILINE)
 
@@ -150,6 +153,19 @@ def test_any_file_name_will_do(tmp_path, name, options):
                                  options=options, errors="replace",
                                  env={**os.environ, "LC_ALL": "C"})
     assert "main's frame" in drawing and "  code  " in regions and "/home/" in regions
+
+
+@pytest.mark.parametrize("options", [[], ["--kernel"]], ids=["program", "kernel"])
+def test_so_will_any_name_of_the_checkout_and_of_tmpdir(tmp_path, options):
+    skip_if_gdb_lacks_xml_for(*options)
+    home = tmp_path / "курс"
+    shutil.copytree(ROOT / "tools", home / "tools")
+    shutil.copy(CUTAWAY, home)
+    (home / "build").symlink_to(BUILD)
+    result = subprocess.run([home / "cutaway", "debug", "--batch", *options, "--ex=break total",
+                             "--ex=continue", "--ex=frames 2", LIST], capture_output=True,
+                            env={**os.environ, "LC_ALL": "C", "TMPDIR": str(home)})
+    assert b"main's frame" in result.stdout, result.stderr
 
 
 def test_a_crash_in_hand_written_glibc_keeps_its_callers(tmp_path):

@@ -2,6 +2,7 @@
 
 import json
 import re
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -88,10 +89,17 @@ def names_by_function(steps):
     return names
 
 
+def gcc_copies_a_char():
+    """Older versions work on a copy of a char parameter, and newer ones on the caller's word."""
+    return "movb" in subprocess.run(["i686-linux-gnu-gcc", "-xc", "-S", "-o-", "-"], text=True,
+                                    input="int f(char c) { return c; }", capture_output=True).stdout
+
+
 EXPECTED_NAMES = {
     "c": {
         "plain": {"p1", "p2", "sum", "small", "i", "i (out of scope)", "padding", "saved ebp"},
-        "copied": {"p3", "p3 (as passed)", "p5", "p5 (as passed)", "p6", "temporary"},
+        "copied": {"p3", *["p3 (as passed)"] * gcc_copies_a_char(),
+                   "p5", "p5 (as passed)", "p6", "temporary"},
         "returned": {"return pointer", "p8", "made"},
         "variable_length": {"squares", "address of squares", "allocated at run time"},
         "middle": {"access link", "access link (copy)", "p11"},

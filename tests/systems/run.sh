@@ -17,13 +17,14 @@ packaging/make-archive.sh tried "$work"
 
 own_mirror() {
     # shellcheck disable=SC2016 # apt fills it in
-    apt-get indextargets --format '$(REPO_URI)' 'Origin: Debian' 'Label: Debian' | head -n 1
+    apt-get indextargets --no-release-info --format '$(REPO_URI)' 'Component: main' |
+        grep -m 1 '/debian/*$'
 }
 
 try_in_tree() {
-    mirror=${MIRROR:-$(own_mirror)}
+    mirror=${MIRROR:-$(own_mirror)} || true
     if [ -z "$mirror" ]; then
-        echo "This system has no Debian source. Run apt-get update, or set MIRROR." >&2
+        echo "This system has no Debian source. Set MIRROR to the address of one." >&2
         return 1
     fi
     apt-config dump Acquire::http Acquire::https Acquire::Check-Valid-Until >"$work/apt.conf"

@@ -1,6 +1,7 @@
 """Runs compilers, assemblers and linkers within limits. A source file can make any of them run
 for ever, or fill the memory or the disk."""
 
+import functools
 import os
 import re
 import resource
@@ -14,7 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from .errors import missing_tool
+from .errors import CutawayError, missing_tool
 from .event_loop import LONGEST_WAIT
 
 CROSS = "i686-linux-gnu-"
@@ -33,6 +34,16 @@ class ToolRun:
     passed_limit: Limit | None = None
 
 
+@functools.cache
+def gcc_version() -> int:
+    try:
+        return int(subprocess.check_output([CROSS + "gcc", "-dumpversion"]).partition(b".")[0])
+    except FileNotFoundError:
+        raise missing_tool(CROSS + "gcc") from None
+    except (subprocess.CalledProcessError, ValueError):
+        raise CutawayError(f"{CROSS}gcc does not say which version it is") from None
+
+
 @contextmanager
 def _process_group() -> Iterator[int]:
     """A group whose members are all killed when our end of a pipe closes, as it does even if we
@@ -48,7 +59,7 @@ class BuildTools:
     messages name files as they were typed, and keep their temporary files in DIRECTORY."""
 
     def __init__(self, seconds: float, directory: Path) -> None:
-        self._deadline = time.monotonic() + seconds
+        self._seconds_left = seconds
         # Messages are recognised by their English words.
         self.environment = {**os.environ, "LC_ALL": "C.UTF-8", "LANGUAGE": "C", "GCC_URLS": "no",
                             "TMPDIR": str(directory)}
@@ -73,11 +84,13 @@ class BuildTools:
     def _collect(self, descriptor: int) -> tuple[str, bool]:
         """What the tool prints, and whether it came to an end in time."""
         output, has_ended = b"", False
-        while not has_ended and (time_left := self._deadline - time.monotonic()) > 0:
-            if select.select([descriptor], [], [], min(time_left, LONGEST_WAIT))[0]:
+        deadline = time.monotonic() + self._seconds_left
+        while not has_ended and self._seconds_left > 0:
+            if select.select([descriptor], [], [], min(self._seconds_left, LONGEST_WAIT))[0]:
                 piece = os.read(descriptor, MOST_OUTPUT)
                 output += piece[:MOST_OUTPUT - len(output)]
                 has_ended = not piece
+            self._seconds_left = deadline - time.monotonic()
         ending = "\n[The rest of the messages are left out.]\n" * (len(output) == MOST_OUTPUT)
         return output.decode(errors="replace") + ending, has_ended
 

@@ -4,11 +4,10 @@ import codecs
 import os
 import re
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 
 from . import compile_errors, heaps, terminal
-from .build_tools import CROSS, BuildTools
+from .build_tools import CROSS, BuildTools, gcc_version
 from .errors import CompileError
 from .languages import ASSEMBLY, Language, encoding_problem, language_of
 from .options import Options
@@ -51,7 +50,8 @@ class Compiler:
         self._options = options
         self._directory = directory
         self._tools = BuildTools(options.compile_timeout, directory)
-        self._rules = directory / "rules.d"  # where each tool lists the files that it has read
+        # Each tool lists the files that it has read, as a rule for make.
+        self._rules, self._assemblers_rules = directory / "compiler.d", directory / "assembler.d"
         if " " not in str(self._rules):  # gcc would cut the name there
             self._tools.environment["DEPENDENCIES_OUTPUT"] = str(self._rules)
 
@@ -100,13 +100,9 @@ class Compiler:
     def _is_pie(self) -> bool:
         return bool({"-pie", "-static-pie"} & set(self._options.cflags))
 
-    @cached_property
-    def _gcc_version(self) -> int:
-        return int(re.split(r"\D", self._tools.run([CROSS + "gcc", "-dumpversion"]).output)[0] or 0)
-
     def _flags(self, language: Language) -> list[str]:
         flags = [*FLAGS, *WITHOUT_UBUNTUS_DEFAULTS,
-                 *(flag for flag, since in AS_IN_GCC_12[language] if self._gcc_version >= since),
+                 *(flag for flag, since in AS_IN_GCC_12[language] if gcc_version() >= since),
                  *(["-fpie"] if self._is_pie else ["-fno-pie", "-no-pie"]), "-pipe",
                  "-idirafter", str(ROOT / "user" / "include")]
         return flags + ["-fdiagnostics-color=always"] * terminal.wants_colour(2)
@@ -129,11 +125,12 @@ class Compiler:
         source = self._without_byte_order_mark(name, number)
         include = f"-I{os.path.dirname(name) or '.'}/"
         if language_of(name) == Language.NASM:
-            self._run(["nasm", "-f", "elf32", "-g", "-F", "dwarf", include, "-MD", str(self._rules),
-                       "-o", output, source], [name])
+            self._run(["nasm", "-f", "elf32", "-g", "-F", "dwarf", include,
+                       "-MD", str(self._assemblers_rules), "-o", output, source], [name])
         else:
             self._run([CROSS + "gcc", "-g", "-c", include, *self._flags_for_compiling,
-                       "-Xassembler", f"--MD={self._rules}", "-o", output, source], [name])
+                       "-Xassembler", f"--MD={self._assemblers_rules}", "-o", output, source],
+                      [name])
         if warning := compile_errors.warning_for_assembly(name):
             terminal.say(warning)
         return output
@@ -196,8 +193,8 @@ class Compiler:
                           for file, line, text, flag in WARNING.findall(output)]
 
     def _note_files_read(self) -> None:
-        if self._rules.exists():
-            words = WORD_OF_MAKE_RULE.findall(os.fsdecode(self._rules.read_bytes()))
+        for rules in filter(Path.exists, [self._rules, self._assemblers_rules]):
+            words = WORD_OF_MAKE_RULE.findall(os.fsdecode(rules.read_bytes()))
             self.files_read += [re.sub(r"\\([ #])|\$(\$)", r"\1\2", word) for word in words
                                 if not word.endswith(":")]
-            self._rules.unlink()
+            rules.unlink()

@@ -36,6 +36,7 @@ LISTS = {
 
 
 def roff(commands: list[Command]) -> Iterator[str]:
+    yield ".nr HY 0\n.ds AD l"  # how groff from 1.23 is told what .nh and .ad l tell the older
     yield f'.TH CUTAWAY 1 {date.today()} "Cutaway {VERSION}" "User Commands"\n.nh\n.ad l'
     yield ".SH NAME\ncutaway \\- run a program on a teaching kernel, and see how it uses memory"
     yield ".SH SYNOPSIS\n\\fBcutaway\\fR COMMAND [options] [PROGRAM...] [\\-\\- ARG...]"

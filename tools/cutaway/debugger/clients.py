@@ -46,8 +46,11 @@ def own_gdb(debuggee: Debuggee, commands: Sequence[str], batch: bool) -> Iterato
         if is_at_terminal:  # a GDB that is killed leaves it as its line editor wants it
             terminal = HostTerminal(Streams(stdin))
             stack.callback(terminal.apply, terminal.original_settings)
-        process = stack.enter_context(
-            child_process(command, stdin=stdin, start_new_session=not is_at_terminal))
+        environment = dict(os.environ)
+        if environment.get("LC_ALL") in ("C", "POSIX"):  # where GDB's Python opens only ASCII names
+            environment["LC_ALL"] = "C.UTF-8"
+        process = stack.enter_context(child_process(
+            command, stdin=stdin, env=environment, start_new_session=not is_at_terminal))
 
         def pass_on(number: int, _frame: object) -> None:
             if process.poll() is not None:

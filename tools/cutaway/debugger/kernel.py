@@ -14,13 +14,18 @@ ELF_TYPE_OFFSET, ET_DYN = 16, 3
 PIE_BASE = 0x00400000  # as in mm/layout.h
 
 
+def _as_bytes(path: str) -> bytes:
+    """GDB's commands take names in UTF-8, but in the C locale its Python may open only ASCII."""
+    return path.encode("utf-8", "surrogateescape")
+
+
 def quoted(path: str) -> str:
     return '"' + path.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
 def load_offset(file: str, start: int) -> int | None:
     """What to add to the addresses in FILE when it is mapped at START, if it is an ELF file."""
-    with open(file, "rb") as stream:
+    with open(_as_bytes(file), "rb") as stream:
         header = stream.read(ELF_TYPE_OFFSET + 1)
     if not header.startswith(b"\x7fELF"):
         return None
@@ -36,7 +41,7 @@ class ProgramSymbols:
 
     def add(self, path: str, start: int) -> None:
         file = self._root + path
-        offset = load_offset(file, start) if os.path.isfile(file) else None
+        offset = load_offset(file, start) if os.path.isfile(_as_bytes(file)) else None
         if offset is None or self._offsets.get(file) == offset:
             return
         # Programs share addresses, so the last one's symbols must go.
@@ -79,7 +84,8 @@ def _machine_files() -> tuple[str, str]:
     """Where the host has the machine's files, and which is the first program. `cutaway debug`
     answers this packet; a QEMU that was started by hand does not, and is taken to run the menu."""
     answer = gdb.selected_inferior().connection.send_packet("qCutawayProgram")
-    root, _, program = os.fsdecode(bytes.fromhex(answer.decode())).partition("\0")
+    names = bytes.fromhex(answer.decode()).decode("utf-8", "surrogateescape")
+    root, _, program = names.partition("\0")
     return root or str(BUILD / "root"), program or "/init"
 
 

@@ -1,5 +1,6 @@
 """Builds GDB's command line. This module runs outside GDB."""
 
+import os
 import platform
 import shutil
 from pathlib import Path
@@ -40,7 +41,8 @@ def gdb_command(executable: Path, socket: Path | None, sysroot: Path,
     # The user's PYTHONHOME and the like are meant for another Python than the one in GDB.
     command += ["-eiex", "set python ignore-environment on",
                 "-eiex", "set python dont-write-bytecode off"]
-    command += ["-iex", f"python import sys; sys.path.insert(0, {ascii(str(ROOT / 'tools'))})"]
+    tools = os.fsencode(ROOT / "tools")
+    command += ["-iex", f"python import os, sys; sys.path.insert(0, os.fsdecode({tools!r}))"]
     command += ["-iex", python_command("cutaway.debugger.setup", "configure", str(sysroot))]
     command += [f"--se={executable}"]
     if socket:

@@ -1,5 +1,6 @@
 """Prepares GDB for a program that runs on Cutaway."""
 
+import os
 import sys
 from contextlib import suppress
 
@@ -8,10 +9,11 @@ import gdb
 from ..paths import ROOT
 from . import commands, hand_written, kernel
 
+SOURCES = os.fsencode(ROOT).decode(errors="replace")  # GDB takes UTF-8, whatever the locale
 SETTINGS = [
     "set remotetimeout 60",
     "set host-charset UTF-8",  # in the C locale, GDB would refuse Python any other file name
-    f"set directories {kernel.quoted(f'$cdir:{ROOT}:$cwd')}",  # for Cutaway's own sources
+    f"set directories {kernel.quoted(f'$cdir:{SOURCES}:$cwd')}",  # for Cutaway's own sources
     # The distribution's pretty-printers, for a GDB that was installed from elsewhere.
     "add-auto-load-scripts-directory /usr/share/gdb/auto-load",
     "add-auto-load-safe-path /usr/share/gdb/auto-load",

@@ -40,6 +40,8 @@ class PageReader(Reader):
         if unguarded := int(self.state["unguarded"]):
             self.notes.append(f"Only {self.passed_limit:,} live blocks can be guarded. "
                               f"The composite heap holds {counted(unguarded, 'more block')}.")
+        if not self.count:
+            return  # newer GDBs refuse to read no bytes
         # In one request: there may be megabytes of them.
         records = gdb.selected_inferior().read_memory(self.records + self.record_size,
                                                       self.count * self.record_size).tobytes()
