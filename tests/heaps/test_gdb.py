@@ -97,3 +97,8 @@ def test_a_layout_that_is_not_known_is_not_drawn_as_empty(tmp_path, change):
     forget = f"python from cutaway.model.heaps import glibc_records as records; records.{change}"
     drawing = heap_of(tmp_path, "malloc(8); free(malloc(40));", forget)
     assert "layout is not recognised" in drawing and "in use" not in drawing
+
+
+def test_a_program_without_glibc_has_no_heap_to_doubt():
+    result = cutaway("debug", "--batch", "--ex=heap", "bare")
+    assert "No malloc of glibc's" in result.stdout and "not recognised" not in result.stdout

@@ -105,7 +105,7 @@ def _write_core(snapshot: Snapshot, request: Request) -> None:
     for region in snapshot.map.regions:
         segment = _segment(region, nonzero)
         # GDB has the code in the executable and the libraries.
-        if region.kind == "mapping" or not (region.name and "x" in region.permissions):
+        if region.kind == "mapping" or not (region.name and region.permissions == "r-x"):
             segments.append(segment)
     names, patches = _host_names(snapshot, request)
     segments.append(_Segment(KERNEL_BASE, len(names), 4))

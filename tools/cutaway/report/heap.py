@@ -1,6 +1,5 @@
 """The heap's part of the report: its account of a crash, and the leaks at exit."""
 
-import math
 import os
 from typing import Any
 
@@ -10,6 +9,8 @@ from ..session import Facts, Session
 from ..terminal import printable
 from .crash import Crash, Site
 from .inquiry import NoAnswer, ask_gdb
+
+LEAK_SECONDS = 15.0  # of CPU time; the most blocks that can be guarded take about two
 
 
 def refine_by_heap(crash: Crash, finding: Finding, sources: list[str]) -> None:
@@ -30,7 +31,7 @@ def refine_by_heap(crash: Crash, finding: Finding, sources: list[str]) -> None:
 def find_leaks(session: Session, facts: Facts) -> tuple[list[str], dict[str, Any]]:
     """What to say of the first process at its exit, and the fields for the JSON."""
     try:
-        check: LeakCheck = ask_gdb(session, facts, "cutaway.report.heap_at_exit", math.inf)
+        check: LeakCheck = ask_gdb(session, facts, "cutaway.report.heap_at_exit", LEAK_SECONDS)
     except NoAnswer as problem:
         return [f"cutaway: leaks were not looked for. {problem}"], {"leaks": None}
     leaks = [{"bytes": leak.bytes, "blocks": leak.blocks,

@@ -63,6 +63,10 @@ class GlibcReader(Reader):
         return super().block_at(address) if address < (self.top or 0) else None
 
     def walk(self) -> Iterator[Piece]:
+        if not self.arena and self.snapshot.map.break_end == self.snapshot.map.break_start:
+            self.notes.append("No malloc of glibc's was found here, and the break has not moved. "
+                              "Memory from mmap, such as Free Pascal's heap, is not drawn.")
+            return
         if not self.arena or self.tcache and self.tcache.lists is None:
             raise Unreadable(NOT_RECOGNISED)
         self.notes.append(LIMITS)
