@@ -28,6 +28,7 @@ from .workspace import child_process, cpu_seconds, ending_of
 
 FORWARDED_SIGNALS = (signal.SIGINT, signal.SIGQUIT, signal.SIGWINCH)
 SECONDS_BETWEEN_LOOKS = 0.25
+USUAL_START_SECONDS = 0.15  # of CPU time
 PATIENCE_AFTER_TIMEOUT = 20.0  # seconds; the kernel answers at once unless the host is overloaded
 
 Facts = dict[str, Any]  # kernel/explain/facts.c
@@ -53,6 +54,8 @@ class Session:
         self.directory = Path(tempfile.mkdtemp(prefix="machine-", dir=workspace))
         self.loop = EventLoop()
         self.terminal = HostTerminal(streams)
+        # How much slower than a usual PC the host is, judging by how long we took to start.
+        self.slowness = max(1.0, time.process_time() / USUAL_START_SECONDS)
         self.verdict: Verdict | None = None
         self.missing_calls: list[str] = []
         self.has_timed_out = self.was_interrupted = self.gdb_was_too_slow = False

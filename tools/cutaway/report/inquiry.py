@@ -60,7 +60,7 @@ def _write_core(session: Session, facts: Facts, core: Path) -> str | None:
 def ask_gdb(session: Session, facts: Facts, module: str, seconds: float = MOST_SECONDS,
             descriptor: int | None = None) -> Any:
     """Runs MODULE's main in a GDB that is attached to the kept process, and gives its answer.
-    The verdict waits for this, so GDB may work for SECONDS at most."""
+    The verdict waits for this, so GDB may work for SECONDS at most, on a usual PC."""
     program = session.program
     executable = program.files.get(facts["executable"])
     if not executable:
@@ -76,8 +76,9 @@ def ask_gdb(session: Session, facts: Facts, module: str, seconds: float = MOST_S
     command += ["-ex", launch.python_command(module, "main", str(question), str(answer))]
     with log.open("wb") as output:
         has_finished = session.run_tool(
-            command, seconds, stdout=output, stderr=subprocess.STDOUT, start_new_session=True,
-            pass_fds=[descriptor] if descriptor else [], env={**os.environ, "LC_ALL": "C.UTF-8"})
+            command, seconds * session.slowness, stdout=output, stderr=subprocess.STDOUT,
+            start_new_session=True, pass_fds=[descriptor] if descriptor else [],
+            env={**os.environ, "LC_ALL": "C.UTF-8"})
     session.gdb_was_too_slow |= not has_finished
     if not answer.exists() and not has_finished:
         raise NoAnswer("GDB took too long to examine the program, and was stopped.")
