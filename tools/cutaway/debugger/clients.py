@@ -1,5 +1,6 @@
 """The GDB that a debugging session serves: one that Cutaway starts, or the user's own."""
 
+import fcntl
 import os
 import re
 import shlex
@@ -40,7 +41,9 @@ def own_gdb(debuggee: Debuggee, commands: Sequence[str], batch: bool) -> Iterato
 
         stdin = subprocess.DEVNULL if batch else 0
         if not batch and not os.isatty(0) and os.isatty(1):  # cutaway debug x.c < input.txt
-            stdin = os.open(os.ttyname(1), os.O_RDWR | os.O_NOCTTY)
+            # After su, the terminal is another user's, and cannot be opened by its name.
+            is_readable = fcntl.fcntl(1, fcntl.F_GETFL) & os.O_ACCMODE == os.O_RDWR
+            stdin = os.dup(1) if is_readable else os.open(os.ttyname(1), os.O_RDWR | os.O_NOCTTY)
             stack.callback(os.close, stdin)
         is_at_terminal = os.isatty(stdin)
         if is_at_terminal:  # a GDB that is killed leaves it as its line editor wants it
