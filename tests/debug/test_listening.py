@@ -128,8 +128,8 @@ def test_an_ide_debugs_a_program(tmp_path):
 
 def test_an_ide_debugs_the_kernel(tmp_path):
     with vs_code(tmp_path, 1, LIST) as (ide, _):
-        ide.ask("-break-insert sys_getrandom")  # malloc's first call
-        assert 'func="sys_getrandom"' in ide.run("-exec-continue")
+        ide.ask("-break-insert -c requested sys_brk")  # malloc's first call to move the break
+        assert 'func="sys_brk"' in ide.run("-exec-continue")
         frames = re.findall(r'func="(\w+)"', ide.ask("-stack-list-frames"))
-        assert "trap" in frames and {"malloc", "push", "main"} <= set(frames)
+        assert "trap" in frames and {"sbrk", "push", "main"} <= set(frames)
         assert "/home/list" in ide.console("vmmap")

@@ -19,7 +19,9 @@ VARIES = re.compile(r"0x[0-9a-f]+|^#\d+|(?<=requested=)\d+|\d+ of \d+|[\d.]+ [KM
 
 def essence(text):
     """GDB gives a frame's address unless it is at the start of a line, which gcc decides."""
-    lines = re.sub(r"(?m)^(#\d+) +0x\w+ in", r"\1", text).splitlines()
+    text = re.sub(r"(?m)^(#\d+) +0x\w+ in", r"\1", text)
+    # main saves whatever glibc had in ebp.
+    lines = re.sub(r"(?m)(saved ebp) +(0|0x\w+(  (?!main's frame).*)?)$", r"\1", text).splitlines()
     return [" ".join(VARIES.sub("N", line).split()) for line in lines if line]
 
 

@@ -45,11 +45,12 @@ def test_a_crash_is_explained_and_parts_can_be_left_out(tmp_path):
 
 
 def test_the_manuals_picture_is_what_its_command_makes(tmp_path):
-    """Addresses and what was left on the stack aside, which depend on the version of glibc."""
+    """glibc's version decides the addresses, what was left on the stack, and where in the heap
+    its own records lie. Those aside."""
     manual = (ROOT / "docs" / "tracing.md").read_text()
     words = shlex.split(re.search(r"^ *cutaway (trace .*docs/list\.svg.*)$", manual, re.M)[1])
     cutaway(*[tmp_path / "list.svg" if word.endswith(".svg") else word for word in words], cwd=ROOT)
     kept, made = ([word for word in words_in(path) if re.match(r"[A-Za-z]{3}", word)
-                   and not re.search(r"\d|NULL", word)]
+                   and not re.search(r"\d|NULL|own records", word)]
                   for path in (ROOT / "docs" / "list.svg", tmp_path / "list.svg"))
     assert kept == made
