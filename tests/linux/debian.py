@@ -6,6 +6,8 @@ from linux import harness
 
 APPLETS = """awk cat cp dd diff expr find gunzip gzip head id ln ls md5sum mkdir mkfifo mv rm sed
 seq sh sleep sort stat stty tar timeout tr uniq wc xargs yes""".split()
+# Debian 13 renamed this package when time_t grew to 64 bits. apt takes a regular expression.
+READLINE = "libreadline8(t64)?$"
 UNUSED_PYTHON = ("lib2to3", "pydoc_data", "test", "unittest", "distutils", "asyncio", "email")
 
 
@@ -21,12 +23,12 @@ def busybox():
 
 
 def lua():
-    root = harness.packages("lua5.4", "libreadline8", "libtinfo6")
+    root = harness.packages("lua5.4", READLINE, "libtinfo6")
     return {"/bin/lua": root / "usr/bin/lua5.4", **shared_objects(root)}
 
 
 def sqlite():
-    root = harness.packages("sqlite3", "libsqlite3-0", "libreadline8", "libtinfo6", "zlib1g")
+    root = harness.packages("sqlite3", "libsqlite3-0", READLINE, "libtinfo6", "zlib1g")
     return {"/bin/sqlite3": root / "usr/bin/sqlite3", **shared_objects(root)}
 
 
