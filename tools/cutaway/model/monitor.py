@@ -16,10 +16,8 @@ class Source(Protocol):
 
 def ask(request: str) -> Any:
     """Asks the kernel's stub, through GDB's `monitor` command."""
-    answer = gdb.execute(f"monitor {request}", to_string=True)
-    if answer.startswith("@"):  # under an IDE, newer GDBs wrap it in their machine interface
-        answer = gdb.execute(f'interpreter-exec console "monitor {request}"', to_string=True)
-    return json.loads(answer)
+    # Through the console: under an IDE, newer GDBs wrap the answer in their machine interface.
+    return json.loads(gdb.execute(f'interpreter-exec console "monitor {request}"', to_string=True))
 
 
 class Stub:

@@ -1,13 +1,13 @@
 """The backtrace, inside GDB. GDB unwinds the innermost frames, glibc's among them; past those,
 the kernel follows the saved ebps, which it does a hundred times as fast."""
 
-import json
 import os
 import re
 from dataclasses import replace
 
 import gdb
 
+from ..model import monitor
 from ..model.data import Call
 from ..model.snapshot import Snapshot
 from ..model.source_names import file_of, path_of
@@ -80,8 +80,7 @@ class Backtracer:
     def _ask_kernel(self, call: Call) -> list[Site]:
         """The sites from CALL out to main, or none if the chain of ebps does not get there."""
         esp, ebp = (self._snapshot.register(name, call.level) for name in ("esp", "ebp"))
-        question = f"monitor backtrace {self.site_of(call).pc:x} {esp:x} {ebp:x}"
-        answer = json.loads(gdb.execute(question, to_string=True))
+        answer = monitor.ask(f"backtrace {self.site_of(call).pc:x} {esp:x} {ebp:x}")
         if not answer["complete"]:
             return []
         return [replace(self.site_at(each["pc"], each["function"]), repeats=each["count"],
