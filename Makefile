@@ -25,7 +25,7 @@ BUILD_STEP := PYTHONPATH=tools $(PYTHON) -m cutaway.course.build
 OPTIONAL_PARTS := $(shell $(BUILD_STEP) optional-parts 2>/dev/null)
 leave_out = { rm -f $@; echo "The build goes on without $@." >&2; }
 
-PRODUCTS := $(BUILD)/kernel.elf $(BUILD)/initrd.cpio \
+PRODUCTS := $(BUILD)/kernel.elf $(BUILD)/kernel-checked.elf $(BUILD)/initrd.cpio \
 	$(if $(filter iso,$(OPTIONAL_PARTS)),$(BUILD)/cutaway.iso)
 ROOT_FILES :=
 include kernel/kernel.mk lib/heap/heap.mk user/user.mk packaging/packaging.mk

@@ -16,10 +16,8 @@ KERNEL_PAGE     equ 0x83                ; present, writable, 4 MB; and no "user"
 CR0_PAGING      equ 1 << 31
 CR0_PROTECT     equ 1 << 16             ; read-only pages bind the kernel too
 CR4_LARGE_PAGES equ 1 << 4
-EFLAGS_ID       equ 1 << 21             ; can be changed only if there is a cpuid instruction
-NEEDED_FEATURES equ 1 << 0 | 1 << 3 | 1 << 4 | 1 << 15 | 1 << 24 ; x87, 4 MB, rdtsc, cmov, fxsave
 
-extern kernel_main
+extern check_cpu, kernel_main
 global start, kernel_directory
 
 section .multiboot align=4
@@ -29,9 +27,9 @@ section .text
 start:
     cld
     mov esp, PHYSICAL(boot_stack_top)
-    mov esi, eax
+    mov esi, eax                        ; keep the loader's two values for kernel_main
     mov edi, ebx
-    call check_cpu
+    call check_cpu                      ; returns only if this CPU can run the kernel
 
     ; Map RAM at KERNEL_BASE. Map the first 4 MB at 0 as well, since that is where we are running.
     mov ebx, PHYSICAL(kernel_directory)
@@ -45,6 +43,7 @@ start:
     cmp eax, DIRECT_MAP_SIZE
     jb .map_next
 
+    ; Turn paging on, and jump to the address that this code was linked for.
     mov cr3, ebx
     mov eax, CR4_LARGE_PAGES
     mov cr4, eax
@@ -63,56 +62,10 @@ start:
     push esi
     call kernel_main                    ; (magic, boot information); does not return
 
-; Returns only if this CPU can run the kernel's C code and glibc.
-check_cpu:
-    pushfd
-    mov ecx, [esp]
-    xor dword [esp], EFLAGS_ID
-    popfd
-    pushfd
-    pop eax
-    cmp eax, ecx
-    je .too_old
-    mov eax, 1
-    cpuid
-    not edx
-    test edx, NEEDED_FEATURES
-    jnz .too_old
-    ret
-
-.too_old:
-    mov esi, PHYSICAL(too_old_message)
-    mov edi, 0xB8000                    ; the VGA screen
-    mov ah, 0x07                        ; grey on black
-.next_character:
-    mov dx, 0x3F8 + 5                   ; COM1: wait until it can take a byte
-    in al, dx
-    test al, 0x20
-    jz .next_character
-    lodsb
-    mov dx, 0x3F8
-    out dx, al
-    cmp al, ' '
-    jb .unprintable
-    stosw
-.unprintable:
-    cmp byte [esi], 0
-    jne .next_character
-    mov dx, 0x604                       ; power off, as kernel/devices/power.c does
-    mov ax, 0x2000
-    out dx, ax
-.halt:
-    hlt
-    jmp .halt
-
-section .rodata
-too_old_message:
-    db 13, 10, "cutaway: this CPU is too old: a Pentium II or later is needed", 13, 10, 0
-
 section .bss align=4096
 kernel_directory:
     resd 1024
-    resb 32 << 10
+    resb 32 << 10                       ; the stack that kernel_main runs on
 boot_stack_top:
 
 section .note.GNU-stack noalloc noexec nowrite progbits

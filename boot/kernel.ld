@@ -15,6 +15,7 @@ SECTIONS
     .rodata : AT(ADDR(.rodata) - KERNEL_BASE) { *(.rodata .rodata.*) }
 
     . = ALIGN(4K);
+    kernel_data = .;
     .data : AT(ADDR(.data) - KERNEL_BASE) { *(.data .data.* .got .got.plt) }
     .bss : AT(ADDR(.bss) - KERNEL_BASE) { *(.bss .bss.* COMMON) }
     kernel_end = .;

@@ -36,9 +36,9 @@ struct __attribute__((packed)) multiboot_memory {
 static struct physical_range ram[32];
 static size_t ram_count;
 
-extern char kernel_end[];
+extern char kernel_end[]; /* kernel.ld puts this symbol after the kernel's last byte */
 
-/* Returns where usable RAM ends. */
+/* Copies the ranges of usable RAM out of the loader's map, and returns where the highest ends. */
 static paddr_t read_memory_map(const struct multiboot_information *information,
                                struct boot_information *boot)
 {
@@ -60,6 +60,7 @@ static paddr_t read_memory_map(const struct multiboot_information *information,
     return highest;
 }
 
+/* Says whether all from START to END is usable RAM. */
 static bool is_ram(paddr_t start, paddr_t end)
 {
     for (size_t i = 0; i < ram_count; i++)
@@ -68,6 +69,7 @@ static bool is_ram(paddr_t start, paddr_t end)
     return false;
 }
 
+/* Gives the frame allocator the usable RAM from START to END. */
 static void add_frames_between(paddr_t start, paddr_t end)
 {
     for (size_t i = ram_count; i--;)
@@ -84,7 +86,8 @@ static void add_frames_in_gap(const struct boot_information *boot, paddr_t start
     add_frames_between(start, end);
 }
 
-/* Low to high: free RAM, the kernel at 1 MB, the archives, the frame table, free RAM. */
+/* Starts the frame allocator, and returns NULL or what is wrong. From low addresses to high, RAM
+ * holds free frames, the kernel at 1 MB, the archives, the frame table, and more free frames. */
 static const char *start_frames(const struct boot_information *boot, paddr_t memory_end)
 {
     paddr_t lowest = UINT32_MAX, highest = 0;
@@ -92,11 +95,12 @@ static const char *start_frames(const struct boot_information *boot, paddr_t mem
         lowest = MIN(lowest, boot->archives[i].start);
         highest = MAX(highest, boot->archives[i].end);
     }
-    paddr_t table = page_round_up(highest), table_end = table + frame_table_size(memory_end);
+    paddr_t table = page_round_up(highest);
+    paddr_t table_end = table + memory_end / PAGE_SIZE * sizeof(struct frame);
     if (lowest < kernel_to_physical(kernel_end) || !is_ram(1 * MB, table_end))
         return "too little memory to hold the kernel and the archive";
 
-    frame_init(physical_to_kernel(table));
+    frame_init(physical_to_kernel(table), memory_end / PAGE_SIZE);
     add_frames_between(table_end, memory_end);
     for (size_t i = 0; i < boot->archive_count; i++)
         add_frames_in_gap(boot, boot->archives[i].end);

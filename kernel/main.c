@@ -1,58 +1,46 @@
 /* From boot/entry.asm to the first program. */
+#include "boot/boot_options.h"
 #include "boot/multiboot.h"
-#include "kernel/boot_options.h"
-#include "kernel/devices/console.h"
 #include "kernel/devices/interrupts.h"
+#include "kernel/devices/log.h"
 #include "kernel/files/root.h"
-#include "kernel/host/link.h"
-#include "kernel/log.h"
-#include "kernel/process/process.h"
+#include "kernel/lifecycle/lifecycle.h"
+#include "kernel/terminal/console.h"
+#include "lib/events.h"
 #include "mm/kheap.h"
 
+/* Runs 250 times a second, in the timer's interrupt. */
 static void on_tick(void)
 {
-    if (!link_is_up)
-        console_tick();
-    schedule_tick();
+    frontend->tick();
+    timers_tick();
+    time_slice_is_over = true;
 }
 
-static uint32_t megabytes(uint64_t bytes)
-{
-    return (bytes + MB / 2) / MB;
-}
-
-static void report_memory(const struct boot_information *boot)
-{
-    if (boot->ram_found > boot->ram_usable)
-        log_line("using %u MB of %u MB of RAM: the rest does not fit in the kernel's 1 GB",
-                 megabytes(boot->ram_usable), megabytes(boot->ram_found));
-    else
-        log_line("using %u MB of RAM", megabytes(boot->ram_usable));
-}
-
+/* Starts each part of the kernel after the parts that it needs. entry.asm passes on the two values
+ * that the boot loader gave it. */
 void kernel_main(uint32_t magic, paddr_t information)
 {
     static struct boot_information boot;
 
     segments_init();
-    trap_init();
+    idt_init();
     irq_init();
     fpu_init();
-    console_init();
+    console_init(); /* from here on, the kernel can print */
 
     const char *problem = multiboot_read(magic, information, &boot);
     if (problem)
         give_up("%s", problem);
     boot_options_parse(boot.command_line);
-    if (boot_options.hosted)
-        link_open();
-    if (!kheap_init() || !fault_init())
+    event_boot_options_read();
+
+    if (!kheap_init() || (zero_frame = frame_alloc_zeroed()) == NO_FRAME)
         give_up("too little memory to start the kernel");
-    report_memory(&boot);
+    log_memory(boot.ram_usable, boot.ram_found);
+    event_memory_ready();
 
     clock_init(on_tick);
-    root_init(boot.archives, boot.archive_count);
-    if (!link_is_up)
-        console_start_input();
-    first_process_start();
+    root_init(boot.archives, boot.archive_count); /* the archives become the file system */
+    schedule_start(first_process_create()->thread);
 }

@@ -1,6 +1,6 @@
-/* The kernel's heap, wholesale: runs of whole pages. Any frames will do, since they are mapped
- * side by side at KHEAP_START and up. An unmapped page on each side of a run marks its ends, and
- * stops an overflowing kernel stack. */
+/* The kernel's heap of whole pages. Any frames will do for a run of pages, because they are mapped
+ * side by side above KHEAP_START. An unmapped guard page on each side of a run marks its ends, and
+ * stops a kernel stack that overflows. */
 #pragma once
 
 #include "lib/base.h"
@@ -8,6 +8,8 @@
 /* Makes the heap's page tables, for every later address space to share. False if RAM is short. */
 bool kheap_init(void);
 
-/* COUNT pages with stale contents, or NULL. */
+/* A run of COUNT pages that are not cleared, or NULL. */
 void *kheap_alloc_pages(size_t count);
+
+/* Frees a whole RUN that kheap_alloc_pages gave. */
 void kheap_free_pages(void *run);

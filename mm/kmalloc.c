@@ -6,83 +6,71 @@
 #include "mm/kheap.h"
 #include "mm/mmu.h"
 
-#define GRAIN 16u
-#define LARGEST_CARVED 1008u /* four fit in a page beside its header */
+#define GRAIN 16u           /* sizes are rounded up to a multiple of this */
+#define LARGEST_SMALL 1008u /* four of these fit in a slab beside its header */
 
-/* Starts each carved page. So a small object is never page-aligned, and a large one always is. */
-struct carved_page {
-    _Alignas(GRAIN) struct list link; /* among the pages of its size that have room */
-    void **freed;                     /* freed objects, each pointing to the next */
-    uint16_t object_size, used, never_used_offset;
+/* The header at the start of a slab. So a small object is never page-aligned, and a large one
+ * always is. */
+struct slab {
+    _Alignas(GRAIN) struct list link; /* among the slabs of its size that have room */
+    void **free_list;                 /* each free object holds a pointer to the next */
+    uint16_t object_size, used;
 };
 
-static struct list *pages_with_room(size_t object_size)
+/* The list of the slabs that have a free object of OBJECT_SIZE. */
+static struct list *slabs_with_room(size_t object_size)
 {
-    static struct list lists[LARGEST_CARVED / GRAIN];
+    static struct list lists[LARGEST_SMALL / GRAIN];
     struct list *list = &lists[object_size / GRAIN - 1];
     if (!list->next)
         list_init(list);
     return list;
 }
 
-static bool is_full(const struct carved_page *page)
+/* Puts OBJECT on the free list of its SLAB. */
+static void slab_put(struct slab *slab, void **object)
 {
-    return !page->freed && page->never_used_offset + page->object_size > (int)PAGE_SIZE;
+    if (!slab->free_list)
+        list_append(slabs_with_room(slab->object_size), &slab->link);
+    *object = slab->free_list;
+    slab->free_list = object;
 }
 
-static struct carved_page *page_with_room(size_t object_size)
+/* Divides a new frame into free objects of OBJECT_SIZE. False if there is no frame. */
+static bool slab_create(size_t object_size)
 {
-    struct list *list = pages_with_room(object_size);
-    if (!list_is_empty(list))
-        return CONTAINER_OF(list->next, struct carved_page, link);
-
     paddr_t frame = frame_alloc();
     if (frame == NO_FRAME)
-        return NULL;
-    struct carved_page *page = physical_to_kernel(frame);
-    *page = (struct carved_page){.object_size = object_size, .never_used_offset = sizeof *page};
-    list_append(list, &page->link);
-    return page;
-}
-
-static void *carve(struct carved_page *page)
-{
-    void *object = page->freed;
-    if (object) {
-        page->freed = *page->freed;
-    } else {
-        object = (char *)page + page->never_used_offset;
-        page->never_used_offset += page->object_size;
-    }
-    page->used++;
-    if (is_full(page))
-        list_remove(&page->link);
-    return object;
+        return false;
+    struct slab *slab = physical_to_kernel(frame);
+    *slab = (struct slab){.object_size = object_size};
+    for (size_t offset = sizeof *slab; offset + object_size <= PAGE_SIZE; offset += object_size)
+        slab_put(slab, physical_to_kernel(frame + offset));
+    return true;
 }
 
 void *kmalloc(size_t size)
 {
-    if (size > KHEAP_SIZE || allocation_should_fail())
+    if (size > LARGEST_SMALL)
+        return size > KHEAP_SIZE ? NULL : kheap_alloc_pages(page_round_up(size) / PAGE_SIZE);
+
+    size = (MAX(size, 1) + GRAIN - 1) / GRAIN * GRAIN;
+    struct list *slabs = slabs_with_room(size);
+    if (list_is_empty(slabs) && !slab_create(size))
         return NULL;
-    if (size > LARGEST_CARVED)
-        return kheap_alloc_pages(page_round_up(size) / PAGE_SIZE);
-    struct carved_page *page = page_with_room((MAX(size, 1) + GRAIN - 1) / GRAIN * GRAIN);
-    return page ? carve(page) : NULL;
+    struct slab *slab = CONTAINER_OF(slabs->next, struct slab, link);
+    void **object = slab->free_list;
+    slab->free_list = *object;
+    slab->used++;
+    if (!slab->free_list)
+        list_remove(&slab->link);
+    return object;
 }
 
 void *kmalloc_zeroed(size_t size)
 {
     void *object = kmalloc(size);
     return object ? memset(object, 0, size) : NULL;
-}
-
-char *kmalloc_text(const char *text, size_t length)
-{
-    char *copy = kmalloc(length + 1);
-    if (!copy)
-        return NULL;
-    copy[length] = '\0';
-    return memcpy(copy, text, length);
 }
 
 void kfree(void *object)
@@ -93,13 +81,13 @@ void kfree(void *object)
             kheap_free_pages(object);
         return;
     }
-    struct carved_page *page = (struct carved_page *)((char *)object - offset);
-    if (is_full(page))
-        list_append(pages_with_room(page->object_size), &page->link);
-    *(void **)object = page->freed;
-    page->freed = object;
-    if (--page->used == 0) {
-        list_remove(&page->link);
-        frame_release(kernel_to_physical(page));
+    struct slab *slab = (struct slab *)((char *)object - offset);
+    ASSERT(slab->used > 0 && object != slab->free_list); /* or it is being freed twice */
+    if (CHECKED)
+        memset(object, JUNK, slab->object_size);
+    slab_put(slab, object);
+    if (--slab->used == 0) {
+        list_remove(&slab->link);
+        frame_release(kernel_to_physical(slab));
     }
 }

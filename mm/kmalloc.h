@@ -1,15 +1,14 @@
-/* The kernel's heap, retail: small objects carved from pages. A page holds objects of one size,
- * and is given back when the last of them is freed. Large objects get whole pages. */
+/* malloc for the kernel. It allocates whole pages and divides them into small objects. Such a page
+ * is a slab: its objects all have one size. A large object gets its own run of pages (kheap.h). */
 #pragma once
 
 #include "lib/base.h"
 
-/* SIZE bytes with stale contents, aligned to 16, or NULL. */
+/* SIZE bytes that are not cleared, aligned to 16, or NULL. */
 void *kmalloc(size_t size);
-void *kmalloc_zeroed(size_t size);
 
-/* A zero-terminated copy of LENGTH bytes of TEXT, or NULL. */
-char *kmalloc_text(const char *text, size_t length);
+/* The same, but the bytes are zeros. */
+void *kmalloc_zeroed(size_t size);
 
 /* Frees OBJECT, which may be NULL. */
 void kfree(void *object);

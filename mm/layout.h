@@ -48,19 +48,21 @@ struct physical_range {
 #define KERNEL_BASE 0xC0000000u
 #define DIRECT_MAP_SIZE (896 * MB)
 #define KHEAP_START (KERNEL_BASE + DIRECT_MAP_SIZE)
-#define KHEAP_SIZE (64 * MB)
+#define KHEAP_SIZE (96 * MB)
 
+/* How far ADDRESS is from the start of its page. */
 static inline uint32_t page_offset(uint32_t address)
 {
     return address % PAGE_SIZE;
 }
 
+/* The start of the page that holds ADDRESS. */
 static inline uint32_t page_round_down(uint32_t address)
 {
     return address - page_offset(address);
 }
 
-/* Wraps to 0 for an address within the last page of the 4 GB. */
+/* The first page boundary at or above ADDRESS. It wraps to 0 in the last page of the 4 GB. */
 static inline uint32_t page_round_up(uint32_t address)
 {
     return page_round_down(address + PAGE_SIZE - 1);

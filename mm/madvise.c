@@ -1,5 +1,7 @@
 /* madvise, msync and mincore: advice and questions about pages that are already mapped. */
-#include "mm/mapping.h"
+#include "mm/adjusting.h"
+#include "mm/peek.h"
+#include "mm/region_edit.h"
 
 static bool advice_is_known(int advice)
 {
@@ -21,9 +23,9 @@ static int populate(struct address_space *space, const struct region *part, enum
 
 static int punch_hole(const struct region *part)
 {
-    if (!part->backing || part->flags & REGION_LOCKED)
+    if (!part->backing || part->policy & POLICY_LOCKED)
         return -EINVAL;
-    if (!(part->flags & REGION_SHARED) || part->flags & REGION_NEVER_WRITE)
+    if (!(part->flags & REGION_SHARED) || part->policy & POLICY_NEVER_WRITE)
         return -EACCES;
     part->backing->operations->drop_pages(part->backing, part->first_index,
                                           region_index(part, part->end));
@@ -32,14 +34,14 @@ static int punch_hole(const struct region *part)
 
 static int take_advice(struct address_space *space, struct region *part, int advice)
 {
-    bool locked = part->flags & REGION_LOCKED;
+    bool locked = part->policy & POLICY_LOCKED;
 
     switch (advice) {
     case MADV_DONTNEED:
     case MADV_DONTNEED_LOCKED:
         if (locked && advice == MADV_DONTNEED)
             return -EINVAL;
-        space_release_pages(space, part->start, part->end);
+        page_unmap_range(space, part->start, part->end);
         return 0;
     case MADV_REMOVE:
         return punch_hole(part);
@@ -53,16 +55,16 @@ static int take_advice(struct address_space *space, struct region *part, int adv
     case MADV_POPULATE_WRITE:
         return populate(space, part, ACCESS_WRITE);
     case MADV_DONTFORK:
-        part->flags |= REGION_DONT_FORK;
+        part->policy |= POLICY_DONT_FORK;
         return 0;
     case MADV_DOFORK:
-        part->flags &= ~REGION_DONT_FORK;
+        part->policy &= ~POLICY_DONT_FORK;
         return 0;
     case MADV_WIPEONFORK:
-        part->flags |= REGION_WIPE_ON_FORK;
+        part->policy |= POLICY_WIPE_ON_FORK;
         return part->backing ? -EINVAL : 0;
     case MADV_KEEPONFORK:
-        part->flags &= ~REGION_WIPE_ON_FORK;
+        part->policy &= ~POLICY_WIPE_ON_FORK;
         return 0;
     default: /* the rest tune reading ahead, huge pages and core dumps */
         return 0;
@@ -102,7 +104,7 @@ int memory_sync(struct address_space *space, vaddr_t start, uint32_t length, int
     /* A shared mapping uses the file's own frames, so there is nothing to write back. */
     for (const struct region *region = region_from(space, start); region && region->start < end;
          region = region_next(region))
-        if (flags & MS_INVALIDATE && region->flags & REGION_LOCKED)
+        if (flags & MS_INVALIDATE && region->policy & POLICY_LOCKED)
             return -EBUSY;
     return range_is_mapped(space, start, end) ? 0 : -ENOMEM;
 }
@@ -112,6 +114,6 @@ int memory_in_core(struct address_space *space, vaddr_t page)
     const struct region *region = region_containing(space, page);
     if (!region)
         return -ENOMEM;
-    return page_walk(space->directory, page).table_entry ||
+    return pte_state(page_lookup(space, page)) != PAGE_UNTOUCHED ||
            region_backing_frame(region, page) != NO_FRAME;
 }

@@ -1,10 +1,11 @@
 /* mlock and its kin. Nothing is ever swapped out, so locking a page means supplying it now. */
-#include "mm/mapping.h"
+#include "mm/adjusting.h"
+#include "mm/region_edit.h"
 
 static int set_locked(struct address_space *space, struct region *part, int locked)
 {
     (void)space;
-    part->flags = (part->flags & ~REGION_LOCKED) | (locked ? REGION_LOCKED : 0);
+    part->policy = (part->policy & ~POLICY_LOCKED) | (locked ? POLICY_LOCKED : 0);
     return 0;
 }
 
@@ -13,17 +14,29 @@ static uint32_t bytes_locked(const struct address_space *space, vaddr_t start, v
     uint32_t bytes = 0;
     for (const struct region *region = region_from(space, start); region && region->start < end;
          region = region_next(region))
-        if (region->flags & REGION_LOCKED)
+        if (region->policy & POLICY_LOCKED)
             bytes += MIN(end, region->end) - MAX(start, region->start);
     return bytes;
 }
 
+enum fault_outcome memory_populate(struct address_space *space, vaddr_t start, vaddr_t end)
+{
+    enum fault_outcome outcome = FAULT_RESOLVED;
+    for (vaddr_t page = start; page < end && outcome == FAULT_RESOLVED; page += PAGE_SIZE) {
+        const struct region *region = region_containing(space, page);
+        bool needs_copy =
+            region && region->protection & PROT_WRITE && !(region->flags & REGION_SHARED);
+        outcome = fault_resolve(space, page, needs_copy ? ACCESS_WRITE : ACCESS_READ);
+    }
+    return outcome;
+}
+
 void memory_supply_locked(struct address_space *space, vaddr_t start, vaddr_t end)
 {
-    for (const struct region *region = space->used.locked ? region_from(space, start) : NULL;
+    for (const struct region *region = space->policy.used.locked ? region_from(space, start) : NULL;
          region && region->start < end; region = region_next(region))
-        if (region->flags & REGION_LOCKED)
-            fault_populate(space, MAX(start, region->start), MIN(end, region->end));
+        if (region->policy & POLICY_LOCKED)
+            memory_populate(space, MAX(start, region->start), MIN(end, region->end));
 }
 
 int memory_lock(struct address_space *space, vaddr_t start, uint32_t length, int flags)
@@ -34,16 +47,16 @@ int memory_lock(struct address_space *space, vaddr_t start, uint32_t length, int
 
     if (flags & ~MLOCK_ONFAULT)
         return -EINVAL;
-    if (space->limit.locked == 0)
+    if (space->policy.limit.locked == 0)
         return -EPERM;
-    if (!space_may_lock(space, size - (end > start ? bytes_locked(space, start, end) : 0)))
+    if (!policy_allows_lock(space, size - (end > start ? bytes_locked(space, start, end) : 0)))
         return -ENOMEM;
     if (end < start)
         return -EINVAL;
     int error = region_edit_range(space, start, end, set_locked, true);
     if (error || flags & MLOCK_ONFAULT)
         return error;
-    enum fault_outcome outcome = fault_populate(space, start, end);
+    enum fault_outcome outcome = memory_populate(space, start, end);
     return outcome == FAULT_RESOLVED ? 0 : outcome == FAULT_NO_MEMORY ? -EAGAIN : -ENOMEM;
 }
 
@@ -62,7 +75,7 @@ static void set_all_locked(struct address_space *space, bool locked, bool popula
         end = region->end;
         region_edit_range(space, start, end, set_locked, locked);
         if (populate)
-            fault_populate(space, start, end);
+            memory_populate(space, start, end);
     }
 }
 
@@ -70,11 +83,11 @@ int memory_lock_all(struct address_space *space, int flags)
 {
     if (!(flags & (MCL_CURRENT | MCL_FUTURE)) || flags & ~(MCL_CURRENT | MCL_FUTURE | MCL_ONFAULT))
         return -EINVAL;
-    if (space->limit.locked == 0)
+    if (space->policy.limit.locked == 0)
         return -EPERM;
-    if (flags & MCL_CURRENT && space->used.total > space->limit.locked)
+    if (flags & MCL_CURRENT && space->policy.used.total > space->policy.limit.locked)
         return -ENOMEM;
-    space->lock_future = flags & MCL_FUTURE ? flags : 0;
+    space->policy.lock_future = flags & MCL_FUTURE ? flags : 0;
     if (flags & MCL_CURRENT)
         set_all_locked(space, true, !(flags & MCL_ONFAULT));
     return 0;
@@ -82,7 +95,7 @@ int memory_lock_all(struct address_space *space, int flags)
 
 int memory_unlock_all(struct address_space *space)
 {
-    space->lock_future = 0;
+    space->policy.lock_future = 0;
     set_all_locked(space, false, false);
     return 0;
 }

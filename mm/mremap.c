@@ -1,6 +1,7 @@
 /* mremap resizes or moves a mapping by moving its table entries. No byte is copied, which is why
  * realloc of a large block is cheap. */
-#include "mm/mapping.h"
+#include "mm/adjusting.h"
+#include "mm/region_edit.h"
 
 /* Sets *MODEL to the region that the remapped part would be if it stayed where it is. */
 static int check_source(struct address_space *space, const struct remap_request *request,
@@ -21,29 +22,33 @@ static int check_source(struct address_space *space, const struct remap_request 
     model->first_index = region_index(region, request->address);
     if (region->backing && region_index(model, model->end) < model->first_index)
         return -EINVAL;
-    if (growth && region->flags & REGION_LOCKED && !space_may_lock(space, growth))
+    if (growth && region->policy & POLICY_LOCKED && !policy_allows_lock(space, growth))
         return -EAGAIN;
     if (request->flags & MREMAP_DONTUNMAP)
         growth = request->old_length;
-    return !growth || space_may_grow(space, region, growth) ? 0 : -ENOMEM;
+    return !growth || policy_allows_growth(space, region, growth) ? 0 : -ENOMEM;
 }
 
 /* Makes the tables that moving SIZE bytes of pages FROM one place TO another will need. */
-static bool prepare_tables(pte_t *directory, vaddr_t from, vaddr_t to, uint32_t size)
+static bool prepare_tables(struct address_space *space, vaddr_t from, vaddr_t to, uint32_t size)
 {
-    for (vaddr_t page = from; page_find_resident(directory, &page, from + size); page += PAGE_SIZE)
-        if (!page_entry_create(directory, to + (page - from)))
+    for_each_touched_page (page, space, from, from + size)
+        if (!page_entry_create(space->directory, to + (page - from)))
             return false;
     return true;
 }
 
-static void move_entries(pte_t *directory, vaddr_t from, vaddr_t to, uint32_t size)
+/* Moves SIZE bytes of pages FROM their place to the start of TARGET, whose tables are ready. */
+static void move_pages(struct address_space *space, vaddr_t from, const struct region *target,
+                       uint32_t size)
 {
-    pte_t *entry;
-    for (vaddr_t page = from; (entry = page_find_resident(directory, &page, from + size));
-         page += PAGE_SIZE) {
-        *page_entry(directory, to + (page - from)) = *entry;
-        page_set(entry, page, 0);
+    for_each_touched_page (page, space, from, from + size) {
+        pte_t entry = page_lookup(space, page);
+        paddr_t frame = frame_hold(pte_frame(entry));
+        bool is_read_only = pte_state(entry) == PAGE_RESIDENT && !(entry & PTE_WRITABLE);
+        page_unmap_range(space, page, page + PAGE_SIZE);
+        page_map(space, target->start + (page - from), frame,
+                 is_read_only ? PROT_READ : target->protection);
     }
 }
 
@@ -64,11 +69,11 @@ static int move(struct address_space *space, struct remap_request *request, stru
         model->kind = KIND_MAPPING;
     if ((error = region_add(space, model)))
         return error;
-    if (!prepare_tables(space->directory, request->address, model->start, request->old_length)) {
+    if (!prepare_tables(space, request->address, model->start, request->old_length)) {
         region_remove_range(space, model->start, model->end);
         return -ENOMEM;
     }
-    move_entries(space->directory, request->address, model->start, request->old_length);
+    move_pages(space, request->address, model, request->old_length);
     if (request->flags & MREMAP_DONTUNMAP)
         memory_unlock(space, request->address, request->old_length);
     else if (request->old_length)

@@ -1,15 +1,16 @@
-/* Two-level page tables (Intel SDM 3A, 4.3). An address is cut in three:
+/* Two-level page tables (Intel SDM 3A, 4.3). The CPU cuts an address in three:
  *
  *    31            22 21            12 11             0
  *   | directory index |  table index   | offset in page |
  *
- * A directory and a table are each one frame of 1,024 entries: a frame's address, with flags in
- * its low bits. A table entry is 0 exactly when its page has no frame. */
+ * A directory and a table are each one frame of 1,024 entries. An entry is a frame's address, with
+ * flags in its low bits. A directory entry leads to a table, and a table entry to a page's frame.
+ */
 #pragma once
 
 #include "mm/mmu.h"
 
-typedef uint32_t pte_t;
+typedef uint32_t pte_t; /* a page table entry */
 
 #define PTE_PRESENT 0x001u
 #define PTE_WRITABLE 0x002u
@@ -17,80 +18,55 @@ typedef uint32_t pte_t;
 #define PTE_LARGE 0x080u /* a directory entry that maps 4 MB itself, with no table */
 
 #define TABLE_ENTRIES 1024u
-#define TABLE_SPAN (TABLE_ENTRIES * PAGE_SIZE)
+#define TABLE_SPAN (TABLE_ENTRIES * PAGE_SIZE) /* the 4 MB of addresses that one table covers */
+
+enum page_state {
+    PAGE_UNTOUCHED,    /* it has no frame, so the first access faults */
+    PAGE_RESIDENT,     /* it has a frame, and the CPU can reach it */
+    PAGE_INACCESSIBLE, /* it keeps its frame, but PROT_NONE hides that from the CPU */
+};
 
 /* Maps the kernel's gigabyte alone. boot/entry.asm fills it in. */
 extern pte_t kernel_directory[TABLE_ENTRIES];
 
-static inline unsigned directory_index(vaddr_t address)
-{
-    return address / TABLE_SPAN;
-}
-
-static inline unsigned table_index(vaddr_t address)
-{
-    return address / PAGE_SIZE % TABLE_ENTRIES;
-}
-
+/* The frame that ENTRY names. */
 static inline paddr_t pte_frame(pte_t entry)
 {
     return page_round_down(entry);
 }
 
-/* A directory with the kernel's gigabyte and nothing below it, or NULL. */
+/* The state of the page that has this table ENTRY. */
+static inline enum page_state pte_state(pte_t entry)
+{
+    if (entry == 0)
+        return PAGE_UNTOUCHED;
+    return entry & PTE_PRESENT ? PAGE_RESIDENT : PAGE_INACCESSIBLE;
+}
+
+/* A directory with the kernel's gigabyte and nothing below it, or NULL. It is one frame. */
 pte_t *page_directory_create(void);
 
-/* Frees a directory whose user tables are gone. */
-void page_directory_destroy(pte_t *directory);
-
-/* The table entry for ADDRESS, or NULL if there is no table for it. */
+/* Finds the table entry for ADDRESS as the CPU would. NULL if there is no table for it. */
 static inline pte_t *page_entry(pte_t *directory, vaddr_t address)
 {
-    pte_t directory_entry = directory[directory_index(address)];
-    if ((directory_entry & (PTE_PRESENT | PTE_LARGE)) != PTE_PRESENT)
+    pte_t directory_entry = directory[address / TABLE_SPAN];
+    if (!(directory_entry & PTE_PRESENT) || directory_entry & PTE_LARGE)
         return NULL;
     pte_t *table = physical_to_kernel(pte_frame(directory_entry));
-    return &table[table_index(address)];
+    return &table[address / PAGE_SIZE % TABLE_ENTRIES];
 }
 
-/* Makes the missing table for ADDRESS, and returns its entry. NULL means that memory ran out. */
-pte_t *page_table_create(pte_t *directory, vaddr_t address);
+/* The same, but it makes the table if that is missing. NULL means that memory ran out. */
+pte_t *page_entry_create(pte_t *directory, vaddr_t address);
 
-static inline pte_t *page_entry_create(pte_t *directory, vaddr_t address)
+/* Sets the ENTRY for ADDRESS to VALUE, and makes the CPU notice. */
+static inline void page_entry_set(pte_t *entry, vaddr_t address, pte_t value)
 {
-    return page_entry(directory, address) ?: page_table_create(directory, address);
-}
-
-/* Moves *PAGE up to the first page before END that has a frame, and returns its entry, or NULL. */
-static inline pte_t *page_find_resident(pte_t *directory, vaddr_t *page, vaddr_t end)
-{
-    while (*page < end) {
-        vaddr_t table_end = MIN(end, (directory_index(*page) + 1) * TABLE_SPAN);
-        pte_t *entry = page_entry(directory, *page);
-        for (; entry && *page < table_end; entry++, *page += PAGE_SIZE)
-            if (*entry)
-                return entry;
-        *page = table_end;
-    }
-    return NULL;
-}
-
-/* Sets the ENTRY of PAGE, so that the CPU notices. */
-static inline void page_set(pte_t *entry, vaddr_t page, pte_t value)
-{
-    bool may_be_cached = *entry & PTE_PRESENT;
+    bool may_be_in_tlb = *entry & PTE_PRESENT;
     *entry = value;
-    if (may_be_cached)
-        mmu_forget_page(page);
+    if (may_be_in_tlb)
+        mmu_forget_page(address);
 }
 
-/* Frees the table that covers ADDRESS, if there is one. Its pages have no frames. */
+/* Frees the table that covers ADDRESS, all of whose pages are untouched. */
 void page_table_free(pte_t *directory, vaddr_t address);
-
-struct page_walk {
-    paddr_t directory;
-    pte_t directory_entry, table_entry;
-};
-
-/* What the CPU would read on its way to translate ADDRESS. */
-struct page_walk page_walk(pte_t *directory, vaddr_t address);

@@ -1,111 +1,56 @@
 #include "mm/user_copy.h"
 
+#include "lib/events.h"
 #include "lib/string.h"
-#include "mm/address_space.h"
-#include "mm/mmu.h"
+#include "mm/page.h"
 
-/* Sets *FRAME to the frame behind ADDRESS, by one of the rules below. */
-typedef enum fault_outcome frame_finder(struct address_space *space, vaddr_t address,
-                                        enum access access, paddr_t *frame);
-
-static inline enum fault_outcome as_program(struct address_space *space, vaddr_t address,
-                                            enum access access, paddr_t *frame)
+/* Does what the CPU and a page fault would do for one ACCESS to ADDRESS. On success, *BYTE is the
+ * kernel's own pointer to that byte. */
+static enum fault_outcome translate(struct address_space *space, vaddr_t address,
+                                    enum access access, char **byte)
 {
-    pte_t needed = PTE_PRESENT | PTE_USER | (access == ACCESS_WRITE ? PTE_WRITABLE : 0);
-    pte_t *entry = page_entry(space->directory, address);
-    if (!entry || (*entry & needed) != needed) {
+    pte_t entry = page_lookup(space, address);
+    if (pte_state(entry) != PAGE_RESIDENT || (access == ACCESS_WRITE && !(entry & PTE_WRITABLE))) {
+        event_copy_faults(space, address, access == ACCESS_WRITE);
         enum fault_outcome outcome = fault_resolve(space, address, access);
+        event_fault_ends(outcome);
         if (outcome != FAULT_RESOLVED)
             return outcome;
-        entry = page_entry(space->directory, address);
+        entry = page_lookup(space, address);
+        ASSERT(pte_state(entry) == PAGE_RESIDENT);
     }
-    *frame = pte_frame(*entry);
+    *byte = physical_to_kernel(pte_frame(entry) + page_offset(address));
     return FAULT_RESOLVED;
 }
 
-static enum fault_outcome as_onlooker(struct address_space *space, vaddr_t address,
-                                      enum access access, paddr_t *frame)
+/* Copies SIZE bytes between USER and KERNEL. It goes a page at a time, because pages that are
+ * neighbours may have frames that are far apart. */
+static enum fault_outcome copy(struct address_space *space, vaddr_t user, char *kernel, size_t size,
+                               enum access access)
 {
-    (void)access;
-    const pte_t *entry = page_entry(space->directory, address);
-    if (entry && *entry) {
-        *frame = pte_frame(*entry);
-        return FAULT_RESOLVED;
-    }
-    const struct region *region = region_containing(space, address);
-    *frame = zero_frame;
-    if (!region)
-        return stack_able_to_reach(space, address) ? FAULT_RESOLVED : FAULT_UNMAPPED;
-    struct backing *backing = region->backing;
-    if (backing && !backing->operations->has_page(backing, region_index(region, address)))
-        return FAULT_PAST_END;
-    /* Not get_page, which would give a frame to a page that was never written. */
-    *frame = region_backing_frame(region, address) ?: zero_frame;
-    return FAULT_RESOLVED;
-}
-
-static enum fault_outcome by_force(struct address_space *space, vaddr_t address, enum access access,
-                                   paddr_t *frame)
-{
-    struct region *region = region_containing(space, address);
-    if (!region && !(region = stack_grow_to(space, address)))
+    if (size > 0 && !is_user_range(user, size))
         return FAULT_UNMAPPED;
-    if (region->flags & REGION_SHARED && !(region->protection & PROT_WRITE))
-        return FAULT_FORBIDDEN;
-    if (region->backing && !(region->flags & REGION_SHARED))
-        region->flags |= REGION_CHARGED; /* it now has a page of its own, which fork must pass on */
-    enum fault_outcome outcome = fault_supply_page(space, region, page_round_down(address), access);
-    return outcome == FAULT_RESOLVED ? as_onlooker(space, address, access, frame) : outcome;
-}
-
-/* One direction and one rule; each caller passes constants, so the compiler specialises it. */
-struct transfer {
-    enum access access;
-    frame_finder *find_frame;
-};
-
-static inline enum fault_outcome copy(struct address_space *space, vaddr_t user, char *kernel,
-                                      size_t size, struct transfer transfer)
-{
-    if (size && !is_user_range(user, size))
-        return FAULT_UNMAPPED;
-    while (size) {
-        paddr_t frame;
-        enum fault_outcome outcome = transfer.find_frame(space, user, transfer.access, &frame);
+    for (size_t count; size > 0; user += count, kernel += count, size -= count) {
+        char *bytes;
+        enum fault_outcome outcome = translate(space, user, access, &bytes);
         if (outcome != FAULT_RESOLVED)
             return outcome;
-        char *bytes = physical_to_kernel(frame + page_offset(user));
-        size_t count = MIN(size, PAGE_SIZE - page_offset(user));
-        if (transfer.access == ACCESS_WRITE)
+        count = MIN(size, PAGE_SIZE - page_offset(user));
+        if (access == ACCESS_WRITE)
             memcpy(bytes, kernel, count);
         else
             memcpy(kernel, bytes, count);
-        user += count;
-        kernel += count;
-        size -= count;
     }
     return FAULT_RESOLVED;
 }
 
 enum fault_outcome space_read(struct address_space *space, void *to, vaddr_t from, size_t size)
 {
-    return copy(space, from, to, size, (struct transfer){ACCESS_READ, as_program});
+    return copy(space, from, to, size, ACCESS_READ);
 }
 
 enum fault_outcome space_write(struct address_space *space, vaddr_t to, const void *from,
                                size_t size)
 {
-    return copy(space, to, (char *)from, size, (struct transfer){ACCESS_WRITE, as_program});
-}
-
-bool space_peek(struct address_space *space, void *to, vaddr_t from, size_t size)
-{
-    return copy(space, from, to, size, (struct transfer){ACCESS_READ, as_onlooker}) ==
-           FAULT_RESOLVED;
-}
-
-enum fault_outcome space_poke(struct address_space *space, vaddr_t to, const void *from,
-                              size_t size)
-{
-    return copy(space, to, (char *)from, size, (struct transfer){ACCESS_WRITE, by_force});
+    return copy(space, to, (char *)from, size, ACCESS_WRITE);
 }

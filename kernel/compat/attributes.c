@@ -1,4 +1,5 @@
 /* A file's size, permissions and times. */
+#include "kernel/files/descriptors.h"
 #include "kernel/files/path.h"
 #include "kernel/process/process.h"
 #include "kernel/process/user.h"
@@ -184,8 +185,8 @@ long sys_utimensat_time64(int start, vaddr_t path, vaddr_t pair, int flags)
 
 long sys_umask(uint32_t mask)
 {
-    uint32_t previous = current->umask;
-    current->umask = mask & 0777;
+    uint32_t previous = current_process->umask;
+    current_process->umask = mask & 0777;
     return previous;
 }
 

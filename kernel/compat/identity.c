@@ -4,30 +4,31 @@
 
 #include "kernel/process/process.h"
 #include "kernel/process/user.h"
+#include "lib/format.h"
 
 static struct process *own_or_other(int pid)
 {
-    return pid ? process_find(pid) : current;
+    return pid ? process_find(pid) : current_process;
 }
 
 long sys_getpid(void)
 {
-    return current->pid;
+    return current_process->pid;
 }
 
 long sys_gettid(void)
 {
-    return current->pid;
+    return current_process->pid;
 }
 
 long sys_getppid(void)
 {
-    return process_parent_pid(current);
+    return process_parent_pid(current_process);
 }
 
 long sys_getpgrp(void)
 {
-    return current->group;
+    return current_process->group;
 }
 
 long sys_getpgid(int pid)
@@ -41,13 +42,13 @@ long sys_setpgid(int pid, int group)
     struct process *process = own_or_other(pid);
     if (group < 0)
         return -EINVAL;
-    if (!process || (process != current && process->parent != current))
+    if (!process || (process != current_process && process->parent != current_process))
         return -ESRCH;
     group = group ?: process->pid;
     if (group == process->group)
         return 0;
     const struct process *member = group == process->pid ? process : process_in_group(group);
-    if (process->session == process->pid || !member || member->session != current->session)
+    if (process->session == process->pid || !member || member->session != current_process->session)
         return -EPERM;
     process->group = group;
     return 0;
@@ -61,9 +62,9 @@ long sys_getsid(int pid)
 
 long sys_setsid(void)
 {
-    if (process_in_group(current->pid))
+    if (process_in_group(current_process->pid))
         return -EPERM;
-    return current->session = current->group = current->pid;
+    return current_process->session = current_process->group = current_process->pid;
 }
 
 /* There is one user and one group, so these calls cannot differ. */
@@ -119,14 +120,15 @@ long sys_getgroups32(int capacity)
 
 long sys_prctl(int option, vaddr_t argument)
 {
-    char name[sizeof current->name];
+    char name[sizeof current_process->name];
     if (option == PR_GET_NAME)
-        return copy_to_user(argument, current->name, sizeof current->name);
+        return copy_to_user(argument, current_process->name, sizeof current_process->name);
     if (option != PR_SET_NAME)
         return -EINVAL;
     if (copy_text_from_user(name, argument, sizeof name) == -EFAULT)
         return -EFAULT;
-    format_text(current->name, sizeof current->name, "%.*s", (int)sizeof name - 1, name);
+    format_text(current_process->name, sizeof current_process->name, "%.*s", (int)sizeof name - 1,
+                name);
     return 0;
 }
 

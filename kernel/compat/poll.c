@@ -1,4 +1,5 @@
 /* poll and select: waiting for any of several files. */
+#include "kernel/files/descriptors.h"
 #include "kernel/process/process.h"
 #include "kernel/process/user.h"
 #include "kernel/syscall/time.h"
@@ -62,11 +63,11 @@ static int scan_array(void *argument)
 
 long sys_poll(vaddr_t array, unsigned count, int milliseconds)
 {
-    nanoseconds_t deadline = current->interrupted_deadline
+    nanoseconds_t deadline = current_thread->interrupted_deadline
                                  ?: milliseconds < 0 ? NEVER
                                                      : clock_now() + milliseconds * MILLISECOND;
     int result = wait_until_ready(scan_array, &(struct poll_request){array, count}, deadline);
-    current->interrupted_deadline = result == -ERESTARTNOHAND ? deadline : 0;
+    current_thread->interrupted_deadline = result == -ERESTARTNOHAND ? deadline : 0;
     return result;
 }
 

@@ -10,7 +10,7 @@
 long sys_set_thread_area(vaddr_t address)
 {
     struct user_desc request;
-    uint64_t *descriptors = current->tls.descriptors;
+    uint64_t *descriptors = current_thread->tls.descriptors;
     if (copy_from_user(&request, address, sizeof request))
         return -EFAULT;
 
@@ -26,15 +26,16 @@ long sys_set_thread_area(vaddr_t address)
     if (slot >= TLS_ENTRIES || request.contents > MODIFY_LDT_CONTENTS_STACK)
         return -EINVAL;
     descriptors[slot] = segment_for_tls(&request);
-    segments_set_tls(&current->tls);
-    trap_frame_sanitise(current->frame); /* a register may name the segment that has just gone */
+    segments_set_tls(&current_thread->tls);
+    trap_frame_sanitise(
+        current_thread->frame); /* a register may name the segment that has just gone */
     return 0;
 }
 
 /* Both ask for something to be done when a thread ends, which only another thread would notice. */
 long sys_set_tid_address(void)
 {
-    return current->pid;
+    return current_process->pid;
 }
 
 long sys_set_robust_list(void)
@@ -100,7 +101,7 @@ long sys_getrandom(vaddr_t buffer, size_t size, unsigned flags)
     size_t done = 0;
     if (flags & ~(GRND_NONBLOCK | GRND_RANDOM | GRND_INSECURE))
         return -EINVAL;
-    while (done < size && !(done && take_a_break())) {
+    while (done < size && !(done && preemption_point())) {
         size_t count = MIN(size - done, sizeof bytes);
         random_fill(bytes, count);
         if (copy_to_user(buffer + done, bytes, count))

@@ -3,6 +3,7 @@
 #include <asm/statfs.h>
 #include <linux/magic.h>
 
+#include "kernel/files/descriptors.h"
 #include "kernel/files/path.h"
 #include "kernel/files/root.h"
 #include "kernel/process/process.h"

@@ -1,5 +1,4 @@
-#include "kernel/compat/usage.h"
-
+/* Resources: how much a process may use, and has used. */
 #include <linux/sysinfo.h>
 #include <linux/times.h>
 
@@ -16,14 +15,14 @@ static int set_limit(struct process *process, unsigned resource, struct rlimit64
     if (limit.rlim_max > process->limits[resource].rlim_max)
         return -EPERM;
     process->limits[resource] = limit;
-    if (process == current) /* another's apply when it next runs */
-        process_apply_limits(process, process->space);
+    if (process == current_process) /* another's apply when it next runs */
+        limits_apply(process, process->space);
     return 0;
 }
 
 long sys_prlimit64(int pid, unsigned resource, vaddr_t new, vaddr_t old)
 {
-    struct process *process = pid ? process_find(pid) : current;
+    struct process *process = pid ? process_find(pid) : current_process;
     struct rlimit64 limit;
     if (new &&copy_from_user(&limit, new, sizeof limit))
         return -EFAULT;
@@ -40,7 +39,7 @@ long sys_ugetrlimit(unsigned resource, vaddr_t result)
 {
     if (resource >= RLIM_NLIMITS)
         return -EINVAL;
-    const struct rlimit64 *wide = &current->limits[resource];
+    const struct rlimit64 *wide = &current_process->limits[resource];
     struct rlimit limit = {MIN(wide->rlim_cur, RLIM_INFINITY), MIN(wide->rlim_max, RLIM_INFINITY)};
     return copy_to_user(result, &limit, sizeof limit);
 }
@@ -55,34 +54,24 @@ long sys_setrlimit(unsigned resource, vaddr_t new)
     struct rlimit limit;
     if (copy_from_user(&limit, new, sizeof limit))
         return -EFAULT;
-    return set_limit(current, resource,
+    return set_limit(current_process, resource,
                      (struct rlimit64){widen(limit.rlim_cur), widen(limit.rlim_max)});
-}
-
-int usage_to_user(vaddr_t result, struct usage usage)
-{
-    struct rusage facts = {
-        .ru_utime = {usage.cpu_time / SECOND, usage.cpu_time % SECOND / MICROSECOND},
-        .ru_maxrss = usage.most_resident * (PAGE_SIZE / KB),
-        .ru_minflt = usage.page_faults,
-    };
-    return copy_to_user(result, &facts, sizeof facts);
 }
 
 long sys_getrusage(int who, vaddr_t result)
 {
     if (who == RUSAGE_CHILDREN)
-        return usage_to_user(result, current->children_usage);
+        return usage_to_user(result, current_process->children_usage);
     if (who != RUSAGE_SELF && who != RUSAGE_THREAD)
         return -EINVAL;
-    return usage_to_user(result, process_usage(current));
+    return usage_to_user(result, process_usage(current_process));
 }
 
 long sys_times(vaddr_t result)
 {
     struct tms times = {
-        .tms_utime = process_cpu_time(current) / CLOCK_TICK,
-        .tms_cutime = current->children_usage.cpu_time / CLOCK_TICK,
+        .tms_utime = process_cpu_time(current_process) / CLOCK_TICK,
+        .tms_cutime = current_process->children_usage.cpu_time / CLOCK_TICK,
     };
     if (result && copy_to_user(result, &times, sizeof times))
         return -EFAULT;
@@ -93,8 +82,8 @@ long sys_sysinfo(vaddr_t result)
 {
     struct sysinfo facts = {
         .uptime = clock_now() / SECOND,
-        .totalram = frame_total_count() * PAGE_SIZE,
-        .freeram = frame_free_count() * PAGE_SIZE,
+        .totalram = frames_total * PAGE_SIZE,
+        .freeram = frames_free * PAGE_SIZE,
         .procs = process_count(),
         .mem_unit = 1,
     };

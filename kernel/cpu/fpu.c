@@ -1,5 +1,6 @@
 #include "kernel/cpu/fpu.h"
 
+#include "kernel/cpu/features.h"
 #include "kernel/cpu/x86.h"
 
 #define CR0_MONITOR_FPU (1 << 1)

@@ -1,8 +1,9 @@
-/* Traps: exceptions, interrupts and system calls. */
+/* A trap is any way into the kernel: an exception, an interrupt or a system call. */
 #pragma once
 
 #include "lib/base.h"
 
+/* The number by which the CPU tells traps apart (Intel SDM 3A, table 6-1). */
 enum vector {
     VECTOR_DIVIDE = 0,
     VECTOR_DEBUG = 1,
@@ -10,6 +11,7 @@ enum vector {
     VECTOR_BREAKPOINT = 3,
     VECTOR_OVERFLOW = 4,
     VECTOR_INVALID_OPCODE = 6,
+    VECTOR_DOUBLE_FAULT = 8,
     VECTOR_SEGMENT_ABSENT = 11,
     VECTOR_STACK_SEGMENT = 12,
     VECTOR_PROTECTION = 13,
@@ -18,14 +20,14 @@ enum vector {
     VECTOR_SSE = 19,
     VECTOR_FIRST_IRQ = 32,
     VECTOR_SYSCALL = 0x80,
-    VECTOR_NONE = 0x100, /* a system call that must not be restarted any more */
+    VECTOR_NONE = 0x100, /* not the CPU's: marks a system call that must not be restarted */
 };
 
 /* In a page fault's error code. */
 #define PAGE_FAULT_WAS_PRESENT 1
 #define PAGE_FAULT_WAS_WRITE 2
 
-/* The interrupted code's registers, lowest address first. */
+/* The registers of the code that trapped, as they lie on the kernel stack, lowest address first. */
 struct trap_frame {
     /* Pushed by trap_entry.asm. */
     uint32_t edi, esi, ebp, unused_esp, ebx, edx, ecx, eax;
@@ -39,22 +41,13 @@ struct trap_frame {
     uint32_t eip, cs, eflags, esp, ss;
 };
 
-static inline bool trap_is_from_user(const struct trap_frame *frame)
-{
-    return (frame->cs & 3) == 3;
-}
+/* Tells the CPU where each trap enters the kernel (idt.c). */
+void idt_init(void);
 
-void trap_init(void);
-
-/* The last step of every trap from a program: lets others run, and delivers signals. */
-void trap_prepare_return(struct trap_frame *frame);
-
-/* Pops the trap frame at esp, and so enters the program. */
+/* Pops the trap frame at esp, and so enters the program (trap_entry.asm). */
 void trap_return(void);
 
-/* Repairs a frame that a program or debugger has had a say in, so that returning to it can
- * neither fault in the kernel nor gain privilege. */
-void trap_frame_sanitise(struct trap_frame *frame);
-
-/* Resolves an exception in a program, or sends it Linux's signal for it. */
-void exception_handle(struct trap_frame *frame);
+/* kernel/trap/trap.c defines these two. The first handles every trap. The second is its last step
+ * before a program runs: it lets other threads have their turn, and delivers signals. */
+void trap(struct trap_frame *frame);
+void trap_finish(struct trap_frame *frame);

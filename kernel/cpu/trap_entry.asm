@@ -4,10 +4,11 @@
 KERNEL_DATA equ 0x68                    ; as in segments.h
 
 extern trap
-global trap_stubs, trap_syscall, trap_return
+global trap_stubs, trap_syscall, trap_call, trap_return
 
 section .text
 
+; %rep repeats these lines for each vector, so each has a stub that pushes its own number.
 ; The CPU pushes an error code for some exceptions (Intel SDM 3A, table 6-1); the rest get a 0.
 %assign vector 0
 %rep 48
@@ -34,7 +35,8 @@ trap_common:
     mov ds, eax
     mov es, eax
     cld                                 ; C assumes it, and the program may have said std
-    push esp
+trap_call:
+    push esp                            ; the address of the frame, which is now complete
     call trap
     add esp, 4
 

@@ -1,7 +1,8 @@
 #include "kernel/devices/clock.h"
 
-#include "kernel/cpu/x86.h"
+#include "kernel/cpu/features.h"
 #include "kernel/devices/interrupts.h"
+#include "kernel/devices/ports.h"
 
 #define TIMER_COUNTER 0x40
 #define TIMER_COMMAND 0x43

@@ -1,7 +1,7 @@
 #include "kernel/devices/interrupts.h"
 
 #include "kernel/cpu/trap.h"
-#include "kernel/cpu/x86.h"
+#include "kernel/devices/ports.h"
 
 #define PRIMARY 0x20
 #define SECONDARY 0xA0

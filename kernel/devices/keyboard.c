@@ -1,6 +1,6 @@
 #include "kernel/devices/keyboard.h"
 
-#include "kernel/cpu/x86.h"
+#include "kernel/devices/ports.h"
 
 #define DATA 0x60
 #define STATUS 0x64

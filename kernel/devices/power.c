@@ -1,6 +1,6 @@
 #include "kernel/devices/power.h"
 
-#include "kernel/cpu/x86.h"
+#include "kernel/devices/ports.h"
 #include "kernel/devices/vga.h"
 
 void power_off(void)
@@ -10,6 +10,11 @@ void power_off(void)
     port_write16(0x604, 0x2000);
     port_write16(0xB004, 0x2000);
     port_write16(0x4004, 0x3400);
+    halt();
+}
+
+void halt(void)
+{
     for (;;)
         __asm__ volatile("cli; hlt");
 }

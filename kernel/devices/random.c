@@ -1,6 +1,6 @@
 #include "kernel/devices/random.h"
 
-#include "kernel/cpu/x86.h"
+#include "kernel/cpu/features.h"
 #include "kernel/devices/clock.h"
 
 void random_fill(void *buffer, size_t size)

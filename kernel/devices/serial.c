@@ -1,6 +1,6 @@
 #include "kernel/devices/serial.h"
 
-#include "kernel/cpu/x86.h"
+#include "kernel/devices/ports.h"
 
 enum {
     DATA = 0x3F8,

@@ -1,6 +1,6 @@
 #include "kernel/devices/vga.h"
 
-#include "kernel/cpu/x86.h"
+#include "kernel/devices/ports.h"
 #include "lib/string.h"
 #include "mm/mmu.h"
 

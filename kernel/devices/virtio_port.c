@@ -9,7 +9,8 @@
 
 #include "kernel/cpu/x86.h"
 #include "kernel/devices/interrupts.h"
-#include "kernel/log.h"
+#include "kernel/devices/log.h"
+#include "kernel/devices/ports.h"
 #include "lib/string.h"
 #include "mm/frame.h"
 #include "mm/mmu.h"
@@ -53,13 +54,23 @@ static bool connect_device(void)
     return false;
 }
 
+/* The device needs COUNT frames in a row. So soon after boot, the free list is still in order. */
+static paddr_t alloc_adjacent_frames(unsigned count)
+{
+    paddr_t first = frame_alloc();
+    for (unsigned i = 1; i < count; i++)
+        if (frame_alloc() != first + i * PAGE_SIZE)
+            return NO_FRAME;
+    return first;
+}
+
 static void queue_init(struct queue *queue, uint16_t number)
 {
     queue->number = number;
     port_write16(REGISTERS + VIRTIO_PCI_QUEUE_SEL, number);
     unsigned length = port_read16(REGISTERS + VIRTIO_PCI_QUEUE_NUM); /* the device chooses it */
     size_t size = page_round_up(vring_size(length, PAGE_SIZE));
-    paddr_t memory = frame_alloc_run(size / PAGE_SIZE);
+    paddr_t memory = alloc_adjacent_frames(size / PAGE_SIZE);
     if (memory == NO_FRAME)
         give_up("too little memory for the link to the host");
     memset(physical_to_kernel(memory), 0, size);

@@ -3,7 +3,7 @@
 #include "kernel/explain/code.h"
 #include "kernel/process/process.h"
 #include "lib/string.h"
-#include "mm/user_copy.h"
+#include "mm/peek.h"
 
 struct frame_record { /* what ebp points at */
     vaddr_t saved_ebp, return_address;
@@ -37,7 +37,7 @@ static vaddr_t add_site(struct backtrace *backtrace, vaddr_t pc)
 static vaddr_t unfinished_return_slot(vaddr_t pc, vaddr_t prologue, vaddr_t esp)
 {
     if (code_copies_return_address(pc))
-        return current->frame->ecx - 4;
+        return current_thread->frame->ecx - 4;
     return pc <= prologue || code_is_return(pc) ? esp : pc == prologue + 1 ? esp + 4 : 0;
 }
 
@@ -64,7 +64,8 @@ void backtrace_walk(struct backtrace *backtrace, vaddr_t pc, vaddr_t esp, vaddr_
 
         has_left_main = site->is_main;
         struct frame_record record = {ebp, slot ? peek_word(slot) : 0};
-        if (!slot && (ebp < esp || !space_peek(current->space, &record, ebp, sizeof record)))
+        if (!slot &&
+            (ebp < esp || !space_peek(current_process->space, &record, ebp, sizeof record)))
             break;
         vaddr_t callers_esp = slot ? slot + 4 : ebp + sizeof record;
         site->frame_size = MAX(site->frame_size, callers_esp - esp);

@@ -1,9 +1,9 @@
 /* Says what is wrong with an address. The most specific cause with evidence wins. */
 #include "kernel/explain/code.h"
 #include "kernel/explain/diagnosis.h"
+#include "kernel/explain/names.h"
 #include "kernel/files/inode.h"
 #include "kernel/process/process.h"
-#include "kernel/syscall/syscall.h"
 
 #define MAP_FAILED UINT32_MAX
 #define NEARBY (64 * KB)
@@ -29,7 +29,7 @@ static const char *distance(uint32_t bytes)
 
 static bool has_at_hand(uint32_t value)
 {
-    const struct trap_frame *frame = current->frame;
+    const struct trap_frame *frame = current_thread->frame;
     if (frame->eax == value || frame->ebx == value || frame->ecx == value || frame->edx == value ||
         frame->esi == value || frame->edi == value)
         return true;
@@ -49,7 +49,7 @@ static bool malloc_was_refused(const struct history *history)
 
 static bool is_failed_mmap(struct diagnosis *diagnosis)
 {
-    const struct history *history = &current->history;
+    const struct history *history = history_current();
     const struct memory_event *event =
         history->refused_map.call ? &history->refused_map : &history->refused_brk;
     uint32_t offset = diagnosis->address - MAP_FAILED; /* the sum has wrapped around */
@@ -80,8 +80,8 @@ static void null_pointer(struct diagnosis *diagnosis)
         add_evidence(diagnosis, "Address 0x00000000 is NULL.");
     add_evidence(diagnosis,
                  "The lowest 64 KB are never mapped, so that this mistake stops the program.");
-    if (malloc_was_refused(&current->history)) {
-        diagnosis->event = &current->history.refused_map;
+    if (malloc_was_refused(history_current())) {
+        diagnosis->event = &history_current()->refused_map;
         add_evidence(diagnosis,
                      "A guess: malloc returned that NULL, since an earlier request for "
                      "%s was refused.",
@@ -147,7 +147,7 @@ static void use_after_unmap(struct diagnosis *diagnosis)
 
 static void past_break(struct diagnosis *diagnosis)
 {
-    const struct address_space *space = current->space;
+    const struct address_space *space = current_process->space;
     conclude(diagnosis, "past-break", "%s memory past the end of the heap", verb(diagnosis));
     add_evidence(diagnosis, "The break is at 0x%08x, and address 0x%08x is %s past the heap.",
                  space->program_break, diagnosis->address,
@@ -161,7 +161,7 @@ static void past_break(struct diagnosis *diagnosis)
 static void wild_pointer(struct diagnosis *diagnosis)
 {
     vaddr_t address = diagnosis->address;
-    const struct region *above = region_from(current->space, address);
+    const struct region *above = region_from(current_process->space, address);
     const struct region *below = above ? region_previous(above) : NULL;
     conclude(diagnosis, "wild-pointer", "%s an address where nothing is mapped", verb(diagnosis));
     add_evidence(diagnosis, "Address 0x%08x is in none of the program's regions.", address);
@@ -181,7 +181,7 @@ static void wild_pointer(struct diagnosis *diagnosis)
 void diagnose_access(struct diagnosis *diagnosis, int signal)
 {
     vaddr_t address = diagnosis->address;
-    const struct region *region = region_containing(current->space, address);
+    const struct region *region = region_containing(current_process->space, address);
 
     if (region && region->backing && signal == SIGBUS)
         past_end_of_file(diagnosis, region);
@@ -195,7 +195,7 @@ void diagnose_access(struct diagnosis *diagnosis, int signal)
         null_pointer(diagnosis);
     else if (address >= KERNEL_BASE)
         kernel_address(diagnosis);
-    else if (address - current->space->program_break < NEARBY)
+    else if (address - current_process->space->program_break < NEARBY)
         past_break(diagnosis);
     else
         wild_pointer(diagnosis);

@@ -25,7 +25,7 @@ static void conclude_smashed(struct diagnosis *diagnosis, const char *deed)
 
 bool diagnose_jump(struct diagnosis *diagnosis)
 {
-    const struct trap_frame *frame = current->frame;
+    const struct trap_frame *frame = current_thread->frame;
     if (diagnosis->address != frame->eip || diagnosis->access[0] == 'w')
         return false;
     diagnosis->access = "execute";
@@ -55,7 +55,7 @@ bool diagnose_jump(struct diagnosis *diagnosis)
 
 bool diagnose_lost_frame(struct diagnosis *diagnosis)
 {
-    const struct trap_frame *frame = current->frame;
+    const struct trap_frame *frame = current_thread->frame;
     if (diagnosis->pc != frame->eip)
         return false;
     if (code_is_return(frame->eip) && diagnosis->address - frame->esp < 4) {
@@ -66,8 +66,9 @@ bool diagnose_lost_frame(struct diagnosis *diagnosis)
         conclude_smashed(diagnosis, "could not return, because its frame had been overwritten");
         return true;
     }
-    bool ebp_is_lost = frame->ebp < frame->esp || !region_containing(current->space, frame->ebp);
-    if (ebp_is_lost && region_containing(current->space, frame->esp) &&
+    bool ebp_is_lost =
+        frame->ebp < frame->esp || !region_containing(current_process->space, frame->ebp);
+    if (ebp_is_lost && region_containing(current_process->space, frame->esp) &&
         diagnosis->address - frame->ebp + NEAR_EBP < 2 * NEAR_EBP &&
         code_keeps_frame_pointer(frame->eip)) {
         add_value_as_evidence(diagnosis, "Its ebp, which a function that it called had saved,",
@@ -82,7 +83,8 @@ static void describe_overflow(struct diagnosis *diagnosis, uint32_t frame_size)
 {
     const struct backtrace *backtrace = &diagnosis->backtrace;
     const struct call_site *busiest = backtrace_busiest(backtrace);
-    uint32_t limit = current->space->stack_limit, used = STACK_TOP - current->frame->esp;
+    uint32_t limit = current_process->space->stack_limit,
+             used = STACK_TOP - current_thread->frame->esp;
 
     if (frame_size >= limit || (frame_size >= LARGE_FRAME && busiest->count == 1)) {
         conclude(diagnosis, "stack-overflow", "has a frame too large for the stack");
@@ -107,8 +109,8 @@ static void describe_overflow(struct diagnosis *diagnosis, uint32_t frame_size)
 
 bool diagnose_stack_overflow(struct diagnosis *diagnosis)
 {
-    const struct trap_frame *frame = current->frame;
-    const struct region *stack = region_containing(current->space, STACK_TOP - 1);
+    const struct trap_frame *frame = current_thread->frame;
+    const struct region *stack = region_containing(current_process->space, STACK_TOP - 1);
     for (const struct region *below; stack && (below = region_previous(stack)); stack = below)
         if (below->kind != KIND_STACK)
             break;
@@ -117,7 +119,7 @@ bool diagnose_stack_overflow(struct diagnosis *diagnosis)
         return false;
 
     /* esp has left the stack: just now, or by the size of a frame whose top is still on it. */
-    uint32_t reach = MIN(current->space->stack_limit, STACK_TOP);
+    uint32_t reach = MIN(current_process->space->stack_limit, STACK_TOP);
     bool has_frame = frame->ebp < STACK_TOP && frame->ebp >= frame->esp &&
                      STACK_TOP - frame->ebp <= reach && code_keeps_frame_pointer(frame->eip);
     if (!has_frame && frame->esp + STACK_GUARD_GAP < MIN(stack->start, STACK_TOP - reach))

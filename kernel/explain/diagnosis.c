@@ -4,9 +4,10 @@
 #include <asm/unistd.h>
 
 #include "kernel/explain/code.h"
+#include "kernel/explain/names.h"
+#include "kernel/files/descriptors.h"
 #include "kernel/host/streams.h"
 #include "kernel/process/process.h"
-#include "kernel/syscall/syscall.h"
 #include "lib/string.h"
 #include "mm/frame.h"
 
@@ -59,7 +60,7 @@ const char *size_in_words(uint32_t bytes)
 static const char *activity(void)
 {
     static char text[64];
-    const struct trap_frame *frame = current->frame;
+    const struct trap_frame *frame = current_thread->frame;
     uint32_t call = frame->syscall_number;
     int error = -frame->eax;
     if (frame->vector != VECTOR_SYSCALL || (error != ERESTARTSYS && error != ERESTARTNOHAND))
@@ -81,12 +82,12 @@ static void diagnose_out_of_memory(struct diagnosis *diagnosis)
     add_evidence(diagnosis,
                  "All %s of page frames were in use, and this process held the most. malloc and "
                  "mmap only promise memory: a frame is needed when a page is first touched.",
-                 size_in_words(frame_total_count() * PAGE_SIZE));
+                 size_in_words(frames_total * PAGE_SIZE));
 }
 
 static bool is_from_itself(const struct signal_info *info)
 {
-    return info->code <= 0 && info->sender == current->pid;
+    return info->code <= 0 && info->sender == current_process->pid;
 }
 
 static void diagnose_sent_signal(struct diagnosis *diagnosis, const struct signal_info *info)
@@ -109,7 +110,7 @@ static void diagnose_sent_signal(struct diagnosis *diagnosis, const struct signa
 static void diagnose_division(struct diagnosis *diagnosis)
 {
     /* The same trap means a quotient that does not fit, which needs a very large dividend. */
-    const struct trap_frame *frame = current->frame;
+    const struct trap_frame *frame = current_thread->frame;
     bool is_small = frame->edx == 0 || (frame->edx == UINT32_MAX && frame->eax > 0x80000000);
     conclude(diagnosis, "divide-error",
              is_small ? "divided by zero" : "made an impossible division");
@@ -146,7 +147,7 @@ static void diagnose_instruction(struct diagnosis *diagnosis, int signal)
 
 static void diagnose_exception(struct diagnosis *diagnosis, const struct signal_info *info)
 {
-    const struct trap_record *trap = &current->signals.last_trap;
+    const struct trap_record *trap = &current_thread->signals.last_trap;
     if (trap->vector == VECTOR_PAGE_FAULT) {
         diagnosis->address = trap->address;
         diagnosis->access = trap->error_code & PAGE_FAULT_WAS_WRITE ? "write" : "read";
@@ -162,7 +163,7 @@ static void diagnose_exception(struct diagnosis *diagnosis, const struct signal_
     } else {
         diagnose_instruction(diagnosis, info->number);
     }
-    const struct region *region = region_containing(current->space, diagnosis->pc);
+    const struct region *region = region_containing(current_process->space, diagnosis->pc);
     if (region && !(region->protection & PROT_EXEC))
         add_evidence(diagnosis, "The CPU was running data as if it were code: an earlier call or "
                                 "return went astray.");
@@ -173,14 +174,14 @@ static void diagnose_exception(struct diagnosis *diagnosis, const struct signal_
 
 void diagnose(struct diagnosis *diagnosis, const struct signal_info *info)
 {
-    const struct trap_frame *frame = current->frame;
-    const struct trap_record *trap = &current->signals.last_trap;
+    const struct trap_frame *frame = current_thread->frame;
+    const struct trap_record *trap = &current_thread->signals.last_trap;
     *diagnosis = (struct diagnosis){.pc = frame->eip};
     backtrace_walk(&diagnosis->backtrace, frame->eip, frame->esp, frame->ebp);
 
-    if (current->doom == DOOM_OUT_OF_MEMORY) {
+    if (current_process->kill_reason == KILL_FOR_MEMORY) {
         diagnose_out_of_memory(diagnosis);
-    } else if (current->doom == DOOM_TIMEOUT) {
+    } else if (current_process->kill_reason == KILL_FOR_TIMEOUT) {
         conclude(diagnosis, "timeout", "was %s when time ran out", activity());
     } else if ((info->code > 0 || is_from_itself(info)) && info->number == trap->signal &&
                frame->eip == trap->eip) {

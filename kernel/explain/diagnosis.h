@@ -40,4 +40,3 @@ bool diagnose_stack_overflow(struct diagnosis *diagnosis);
 
 /* report.c: for people, as the kernel's own lines. */
 void report_print(const struct diagnosis *diagnosis, int signal);
-const char *region_kind_name(int kind);

@@ -1,11 +1,10 @@
 #include "kernel/explain/explain.h"
 
-#include "kernel/devices/pager.h"
+#include "kernel/devices/log.h"
 #include "kernel/explain/facts.h"
-#include "kernel/gdb/gdb.h"
 #include "kernel/host/launch.h"
 #include "kernel/host/link.h"
-#include "kernel/process/process.h"
+#include "kernel/terminal/pager.h"
 #include "lib/string.h"
 
 #define USUAL_REPORT_ROWS 23
@@ -22,30 +21,36 @@ static void end_facts(struct sink *sink)
     link_end();
 }
 
-void explain_death(const struct signal_info *info)
+bool explain_death(const struct signal_info *info)
 {
     struct diagnosis diagnosis;
     diagnose(&diagnosis, info);
-    if (current != first_process && !is_a_crash(&diagnosis))
-        return;
+    if (current_process != first_process && !is_a_crash(&diagnosis))
+        return false;
     pager_make_room(USUAL_REPORT_ROWS);
     report_print(&diagnosis, info->number);
     if (!link_is_up)
-        return;
+        return false;
     struct sink *sink = link_begin(MESSAGE_ENDING);
     facts_print_crash(sink, &diagnosis, info->number);
     end_facts(sink);
-    if (launch.wishes & EXAMINE_CRASHES)
-        gdb_examine(info->number);
+    return launch.wishes & EXAMINE_CRASHES;
 }
 
-void explain_exit(void)
+bool explain_exit(void)
 {
-    if (!link_is_up || current != first_process)
-        return;
+    if (!link_is_up || current_process != first_process)
+        return false;
     struct sink *sink = link_begin(MESSAGE_ENDING);
     facts_print_exit(sink, launch.wishes & MAP_AT_EXIT);
     end_facts(sink);
-    if (launch.wishes & EXAMINE_EXIT)
-        gdb_examine(SIGTRAP);
+    return launch.wishes & EXAMINE_EXIT;
+}
+
+struct sink *trace_line_begin(void)
+{
+    struct sink *line = log_begin(LINE_TRACE);
+    if (current_process != first_process)
+        print(line, "[pid %d] ", current_process->pid);
+    return line;
 }

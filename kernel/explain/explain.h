@@ -1,10 +1,26 @@
-/* Explaining watches the core from outside: these two calls are its only ways in. */
+/* What explain/ does when the core announces an event. kernel/onlookers.c calls these. */
 #pragma once
 
-#include "kernel/process/signal.h"
+#include "kernel/process/process.h"
 
-/* Says why the signal in INFO is about to end the current process, if that is worth saying. */
-void explain_death(const struct signal_info *info);
+/* Says why the signal in INFO is about to end the current process, if that is worth saying. True if
+ * the host wants to examine the process. */
+bool explain_death(const struct signal_info *info);
 
-/* Tells the host what the first process looks like as it exits. */
-void explain_exit(void);
+/* Tells the host what the first process looks like as it exits. The result means the same. */
+bool explain_exit(void);
+
+/* missing_calls.c */
+void missing_calls_note(const struct trap_frame *frame);
+void missing_calls_report(void);
+
+/* syscall_log.c: a line for each system call of the current thread. */
+void syscall_log_begin(const struct trap_frame *frame);
+void syscall_log_end(const struct trap_frame *frame);
+
+/* fault_log.c: a line for each page fault of the current process. */
+void fault_log_begin(vaddr_t address, bool is_write, bool is_by_kernel);
+void fault_log_end(enum fault_outcome outcome);
+
+/* Starts a line of either log with the pid, unless it is about the first process. */
+struct sink *trace_line_begin(void);

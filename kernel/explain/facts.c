@@ -1,9 +1,10 @@
 #include "kernel/explain/facts.h"
 
 #include "kernel/explain/code.h"
+#include "kernel/explain/names.h"
 #include "kernel/files/path.h"
 #include "kernel/process/process.h"
-#include "kernel/syscall/syscall.h"
+#include "mm/peek.h"
 
 struct string_sink {
     struct sink sink, *destination;
@@ -47,7 +48,7 @@ static void print_region(struct sink *sink, const struct region *region)
           region->start, region->end,
           region->backing ? (uint64_t)region->first_index * PAGE_SIZE : 0,
           truth(region->flags & REGION_SHARED),
-          space_resident_pages(current->space, region->start, region->end));
+          space_count_resident(current_process->space, region->start, region->end));
     print_text(sink, "permissions", protection_letters(region->protection));
     print_text(sink, "kind", region_kind_name(region->kind));
     print_path(sink, "name", region->backing ? inode_of(region->backing) : NULL);
@@ -56,11 +57,11 @@ static void print_region(struct sink *sink, const struct region *region)
 
 void facts_print_memory(struct sink *sink)
 {
-    const struct address_space *space = current->space;
+    const struct address_space *space = current_process->space;
     print(sink, "{\"pid\":%d,\"break_start\":%u,\"break\":%u,\"stack_start\":%u,\"stack_limit\":%u",
-          current->pid, space->break_start, space->program_break, current->start.stack_pointer,
-          space->stack_limit);
-    print(sink, ",\"thread_pointer\":%u,\"regions\":[", segment_tls_base(&current->tls));
+          current_process->pid, space->break_start, space->program_break,
+          current_process->start.stack_pointer, space->stack_limit);
+    print(sink, ",\"thread_pointer\":%u,\"regions\":[", segment_tls_base(&current_thread->tls));
     for_each_region (region, space) {
         print_region(sink, region);
         print(sink, region_next(region) ? "," : "");
@@ -72,15 +73,16 @@ void facts_print_memory(struct sink *sink)
  * program has not touched, but that have a frame in their region's backing. */
 static void print_runs(struct sink *sink, bool with_backed)
 {
-    const struct address_space *space = current->space;
+    const struct address_space *space = current_process->space;
     vaddr_t run_end = 0;
     print(sink, "[");
     for_each_region (region, space) {
         bool asks_backing = with_backed && region->backing;
         for (vaddr_t page = region->start; page < region->end; page += PAGE_SIZE) {
-            if (!asks_backing && !page_find_resident(space->directory, &page, region->end))
+            if (!asks_backing &&
+                (page = page_next_touched(space, page, region->end)) == region->end)
                 break;
-            if (!space_resident_pages(space, page, page + PAGE_SIZE) &&
+            if (!space_count_resident(space, page, page + PAGE_SIZE) &&
                 !(asks_backing && region_backing_frame(region, page) != NO_FRAME))
                 continue;
             if (!run_end)
@@ -107,7 +109,7 @@ void facts_print_nonzero(struct sink *sink)
 
 void facts_print_page_walk(struct sink *sink, vaddr_t address)
 {
-    struct page_walk walk = page_walk(current->space->directory, address);
+    struct page_walk walk = page_walk(current_process->space, address);
     print(sink, "{\"address\":%u,\"directory\":%u,\"directory_entry\":%u,\"table_entry\":%u}",
           address, walk.directory, walk.directory_entry, walk.table_entry);
 }
@@ -141,8 +143,9 @@ static void print_event(struct sink *sink, const struct memory_event *event)
 
 static void print_identity(struct sink *sink)
 {
-    print(sink, "{\"pid\":%d,\"is_first\":%s", current->pid, truth(current == first_process));
-    print_path(sink, "executable", current->executable);
+    print(sink, "{\"pid\":%d,\"is_first\":%s", current_process->pid,
+          truth(current_process == first_process));
+    print_path(sink, "executable", current_process->executable);
 }
 
 void facts_print_crash(struct sink *sink, const struct diagnosis *diagnosis, int signal)
@@ -165,7 +168,7 @@ void facts_print_crash(struct sink *sink, const struct diagnosis *diagnosis, int
 
 void facts_print_exit(struct sink *sink, bool with_memory)
 {
-    const struct trap_record *trap = &current->signals.last_trap;
+    const struct trap_record *trap = &current_thread->signals.last_trap;
     print_identity(sink);
     if (trap->signal)
         print(sink, ",\"handled_fault\":{\"signal\":%d,\"pc\":%u,\"address\":%u}", trap->signal,

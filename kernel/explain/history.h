@@ -1,8 +1,8 @@
-/* The little that a process remembers so that a later fault can be explained: what it has given
- * back, what it has been refused, and who asked. */
+/* The little that is remembered of each process, so that a later fault can be explained: what it
+ * has given back, what it has been refused, and who asked. */
 #pragma once
 
-#include "mm/layout.h"
+#include "kernel/process/process.h"
 
 #define REMEMBERED_UNMAPS 32
 #define REMEMBERED_STACK 384 /* enough for GDB to unwind from inside free() to its caller */
@@ -23,13 +23,16 @@ struct history {
     struct memory_event unmaps[REMEMBERED_UNMAPS];
 };
 
-void history_clear(struct history *history);
-void history_copy(struct history *to, const struct history *from);
+/* Starts the history of a new PROCESS, as a copy of its parent's. If memory is short it gets none,
+ * and a report on it has less to say. */
+void history_create(const struct process *process);
 
 /* The rest is about the current process. */
+const struct history *history_current(void);
+void history_clear(void);
+void history_destroy(void);
 void history_note_unmap(const char *call, vaddr_t start, vaddr_t end);
-void history_note_refused_map(const char *call, uint32_t size, int error);
-void history_note_refused_brk(uint32_t growth);
+void history_note_refusal(const char *call, uint32_t size, int error);
 
 /* The latest remembered unmap that covered ADDRESS, or NULL. */
 const struct memory_event *history_find_unmap(vaddr_t address);

@@ -1,18 +1,18 @@
 /* Recognises the few instructions that an explanation depends on (Intel SDM 2, appendix A). */
 #include "kernel/explain/code.h"
 #include "kernel/process/process.h"
-#include "mm/user_copy.h"
+#include "mm/peek.h"
 
 uint32_t peek_word(vaddr_t address)
 {
     uint32_t word;
-    return space_peek(current->space, &word, address, sizeof word) ? word : 0;
+    return space_peek(current_process->space, &word, address, sizeof word) ? word : 0;
 }
 
 uint8_t peek_byte(vaddr_t address)
 {
     uint8_t byte;
-    return space_peek(current->space, &byte, address, sizeof byte) ? byte : 0;
+    return space_peek(current_process->space, &byte, address, sizeof byte) ? byte : 0;
 }
 
 /* Moves *ADDRESS past BYTES if they are what lies there. */
@@ -48,7 +48,7 @@ bool code_copies_return_address(vaddr_t address)
 
 bool code_is_executable(vaddr_t address)
 {
-    const struct region *region = region_containing(current->space, address);
+    const struct region *region = region_containing(current_process->space, address);
     return region && region->protection & PROT_EXEC;
 }
 

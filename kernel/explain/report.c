@@ -1,20 +1,16 @@
 /* The kernel's own crash report, short enough for the VGA screen. */
+#include "kernel/devices/log.h"
 #include "kernel/explain/code.h"
 #include "kernel/explain/diagnosis.h"
-#include "kernel/log.h"
+#include "kernel/explain/names.h"
+#include "kernel/files/inode.h"
 #include "kernel/process/process.h"
 #include "lib/string.h"
+#include "mm/peek.h"
 
 #define LINE_WIDTH 70 /* with "cutaway: " before it, within 80 columns */
 #define SHOWN_SITES 8
 #define SHOWN_MAPPINGS 6
-
-const char *region_kind_name(int kind)
-{
-    static const char *const names[] = {"code", "rodata",  "data",    "bss",
-                                        "heap", "library", "mapping", "stack"};
-    return names[kind];
-}
 
 static void log_paragraph(const char *text)
 {
@@ -29,10 +25,10 @@ static void log_paragraph(const char *text)
 
 static void print_headline(const struct diagnosis *diagnosis, int signal)
 {
-    log_line("%s in %s, process %d: %s", signal_name(signal), current->name, current->pid,
-             diagnosis->cause);
-    struct sink *line = log_begin();
-    if (current->frame->vector == VECTOR_SYSCALL)
+    log_line("%s in %s, process %d: %s", signal_name(signal), current_process->name,
+             current_process->pid, diagnosis->cause);
+    struct sink *line = log_begin(LINE_NOTICE);
+    if (current_thread->frame->vector == VECTOR_SYSCALL)
         print(line, "the program"); /* not the nameless piece of glibc that makes the call */
     else if (diagnosis->pc)
         code_print_name(line, diagnosis->pc);
@@ -47,10 +43,10 @@ static void print_backtrace(const struct backtrace *backtrace)
 {
     for (unsigned i = 0; i < MIN(backtrace->site_count, SHOWN_SITES); i++) {
         const struct call_site *site = &backtrace->sites[i];
-        struct sink *line = log_begin();
+        struct sink *line = log_begin(LINE_NOTICE);
         print(line, i ? "  called from " : "  in ");
         code_print_name(line, site->pc);
-        print(line, " at 0x%08x", site->pc + (site->pc != current->frame->eip));
+        print(line, " at 0x%08x", site->pc + (site->pc != current_thread->frame->eip));
         if (site->count > 1)
             print(line, " (%u frames)", site->count);
         log_end();
@@ -96,7 +92,7 @@ static void print_map(const struct diagnosis *diagnosis)
 
     log_line("  c0000000-ffffffff     kernel%s",
              diagnosis->access && !to_mark ? "  <-- the address" : "");
-    for (const struct region *top = region_last(current->space), *bottom; top;
+    for (const struct region *top = region_last(current_process->space), *bottom; top;
          top = region_previous(bottom)) {
         if (to_mark && address >= top->end) {
             log_line("  %08x              nothing  <-- the address", address);

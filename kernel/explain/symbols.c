@@ -1,7 +1,7 @@
 /* Finds function names in the ELF file behind a region. */
 #include "kernel/explain/code.h"
 #include "kernel/files/path.h"
-#include "kernel/process/exec.h"
+#include "kernel/lifecycle/elf_file.h"
 #include "kernel/process/process.h"
 
 #define MOST_SYMBOLS 100000 /* a damaged file may claim billions */
@@ -28,7 +28,7 @@ static bool find_table(struct inode *file, const Elf32_Ehdr *header, Elf32_Shdr 
 /* The ELF file that is mapped at ADDRESS, with its HEADER; or NULL. */
 static struct inode *file_at(vaddr_t address, Elf32_Ehdr *header)
 {
-    const struct region *region = region_containing(current->space, address);
+    const struct region *region = region_containing(current_process->space, address);
     struct inode *file = region && region->backing ? inode_of(region->backing) : NULL;
     return file && elf_read_header(file, header) ? file : NULL;
 }
@@ -36,7 +36,7 @@ static struct inode *file_at(vaddr_t address, Elf32_Ehdr *header)
 /* The address that FILE itself gives to the byte that is mapped at ADDRESS, or 0. */
 static vaddr_t linked_address(struct inode *file, const Elf32_Ehdr *header, vaddr_t address)
 {
-    const struct region *region = region_containing(current->space, address);
+    const struct region *region = region_containing(current_process->space, address);
     uint32_t offset = region_index(region, address) * PAGE_SIZE + page_offset(address);
     Elf32_Phdr segment;
     for (unsigned index = 0; elf_read_segment(file, header, index, &segment); index++)
@@ -81,7 +81,7 @@ bool code_find_function(vaddr_t address, struct function *function)
 void code_print_name(struct sink *sink, vaddr_t address)
 {
     struct function function;
-    const struct region *region = region_containing(current->space, address);
+    const struct region *region = region_containing(current_process->space, address);
     const struct entry *name = region && region->backing ? inode_of(region->backing)->entry : NULL;
     if (code_find_function(address, &function))
         print(sink, "%s", function.name);

@@ -4,6 +4,7 @@
 #include "kernel/process/process.h"
 #include "kernel/process/user.h"
 #include "lib/string.h"
+#include "mm/adjusting.h"
 #include "mm/frame.h"
 #include "mm/kmalloc.h"
 #include "mm/mmu.h"
@@ -103,7 +104,7 @@ static void drop_span(struct inode *inode, struct backing_span span)
     if (inode->users > 0 && span.first < (inode->size + PAGE_SIZE - 1) / PAGE_SIZE)
         for_each_process (process)
             if (process->space)
-                space_forget_span(process->space, &span);
+                memory_forget_span(process->space, &span);
 
     for (struct file_page *page; (page = page_from(inode, span.first)) && page->index < span.end;) {
         tree_remove(&inode->pages, &page->node);
@@ -201,7 +202,7 @@ static long regular_write(struct file *file, struct transfer *transfer)
         return error;
 
     /* A write that reaches the limit stops short; only the next one earns the signal. */
-    uint64_t room = current->limits[RLIMIT_FSIZE].rlim_cur - transfer->position;
+    uint64_t room = current_process->limits[RLIMIT_FSIZE].rlim_cur - transfer->position;
     transfer->size = MIN(transfer->size, room);
     size_t count = transfer_chunk(transfer, PAGE_SIZE - page_offset(transfer->position));
     inode_mark_modified(file->inode);

@@ -1,8 +1,8 @@
 /* Unpacks a "newc" cpio archive, the format of Linux's initramfs. Each member is a header of
  * hexadecimal fields, a name and the contents, with the last two padded to multiples of 4. */
+#include "kernel/devices/log.h"
 #include "kernel/files/path.h"
 #include "kernel/files/root.h"
-#include "kernel/log.h"
 #include "lib/string.h"
 #include "mm/frame.h"
 #include "mm/mmu.h"

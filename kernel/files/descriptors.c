@@ -1,15 +1,16 @@
 #include "kernel/files/descriptors.h"
 
 #include "kernel/process/process.h"
+#include "mm/kmalloc.h"
 
 struct file *descriptor_file(int number)
 {
-    return descriptors_find(&current->descriptors, number);
+    return descriptors_find(current_process->descriptors, number);
 }
 
 unsigned descriptor_limit(void)
 {
-    return MIN(DESCRIPTOR_LIMIT, current->limits[RLIMIT_NOFILE].rlim_cur);
+    return MIN(DESCRIPTOR_LIMIT, current_process->limits[RLIMIT_NOFILE].rlim_cur);
 }
 
 int descriptor_first_free(unsigned lowest)
@@ -21,7 +22,7 @@ int descriptor_first_free(unsigned lowest)
 
 int descriptor_install(struct file *file, unsigned lowest, bool close_on_exec)
 {
-    struct descriptor_table *table = &current->descriptors;
+    struct descriptor_table *table = current_process->descriptors;
     int number = descriptor_first_free(lowest);
     if (number < 0) {
         file_release(file);
@@ -45,24 +46,30 @@ int descriptor_close(int number)
 {
     if (!descriptor_file(number))
         return -EBADF;
-    close_slot(&current->descriptors, number);
+    close_slot(current_process->descriptors, number);
     return 0;
 }
 
-void descriptors_copy(struct descriptor_table *to, const struct descriptor_table *from)
+struct descriptor_table *descriptors_create(const struct descriptor_table *model)
 {
-    to->count = from->count;
-    for (unsigned number = 0; number < from->count; number++) {
-        to->close_on_exec[number] = from->close_on_exec[number];
-        if ((to->files[number] = from->files[number]))
-            to->files[number]->users++;
+    struct descriptor_table *table = kmalloc(sizeof *table);
+    if (!table)
+        return NULL;
+    table->count = model ? model->count : 0;
+    for (unsigned number = 0; number < table->count; number++) {
+        table->close_on_exec[number] = model->close_on_exec[number];
+        if ((table->files[number] = model->files[number]))
+            table->files[number]->users++;
     }
+    return table;
 }
 
-void descriptors_close_all(struct descriptor_table *table)
+void descriptors_destroy(struct descriptor_table **table)
 {
-    for (unsigned number = 0; number < table->count; number++)
-        close_slot(table, number);
+    for (unsigned number = 0; *table && number < (*table)->count; number++)
+        close_slot(*table, number);
+    kfree(*table);
+    *table = NULL;
 }
 
 void descriptors_close_for_exec(struct descriptor_table *table)

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "kernel/files/file.h"
-
-#define DESCRIPTOR_LIMIT 1024
+#include "kernel/process/resources.h"
 
 struct descriptor_table {
     unsigned count; /* slots from here on hold nothing, and may be uninitialised */
@@ -11,10 +10,10 @@ struct descriptor_table {
     bool close_on_exec[DESCRIPTOR_LIMIT];
 };
 
-/* The file behind NUMBER, or NULL. */
+/* The file behind NUMBER, or NULL. A process that has ended has no TABLE. */
 static inline struct file *descriptors_find(const struct descriptor_table *table, unsigned number)
 {
-    return number < table->count ? table->files[number] : NULL;
+    return table && number < table->count ? table->files[number] : NULL;
 }
 
 /* Those named descriptor_ act on the current process. */
@@ -32,6 +31,9 @@ int descriptor_install(struct file *file, unsigned lowest, bool close_on_exec);
 unsigned descriptor_limit(void);
 int descriptor_close(int number);
 
-void descriptors_copy(struct descriptor_table *to, const struct descriptor_table *from);
-void descriptors_close_all(struct descriptor_table *table);
+/* A table with the same open files as MODEL, or an empty one if that is NULL; or NULL. */
+struct descriptor_table *descriptors_create(const struct descriptor_table *model);
+
+/* Closes every descriptor of *TABLE, if there is one, and sets that to NULL. */
+void descriptors_destroy(struct descriptor_table **table);
 void descriptors_close_for_exec(struct descriptor_table *table);

@@ -1,12 +1,10 @@
 /* The files of /dev. */
-#include "kernel/devices/console.h"
+#include "kernel/devices/frontend.h"
 #include "kernel/devices/random.h"
 #include "kernel/files/proc.h"
 #include "kernel/files/root.h"
-#include "kernel/host/link.h"
-#include "kernel/host/streams.h"
 #include "kernel/process/user.h"
-#include "mm/mmu.h"
+#include "mm/page.h"
 
 struct inode *console_inode;
 
@@ -57,15 +55,13 @@ void dev_init(struct inode *directory)
         .read = read_zeros, .write = write_away, .is_seekable = true};
     static const struct file_operations random = {
         .read = read_random, .write = write_away, .is_seekable = true};
-    const struct file_operations *tty =
-        link_is_up ? &host_terminal_operations : &console_operations;
 
     add_device(directory, "null", DEVICE(1, 3), &null);
     add_device(directory, "zero", DEVICE_ZERO, &zero);
     add_device(directory, "random", DEVICE(1, 8), &random);
     add_device(directory, "urandom", DEVICE(1, 9), &random);
-    add_device(directory, "tty", DEVICE_TTY, tty);
-    console_inode = add_device(directory, "console", DEVICE_CONSOLE, tty);
+    add_device(directory, "tty", DEVICE_TTY, frontend->terminal);
+    console_inode = add_device(directory, "console", DEVICE_CONSOLE, frontend->terminal);
     root_make(directory, "fd", S_IFLNK | 0777)->leads_to = proc_own_descriptors;
     root_make(directory, "shm", S_IFDIR | S_ISVTX | 0777);
     for (unsigned number = 0; number < COUNT_OF(streams); number++) {

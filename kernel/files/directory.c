@@ -72,7 +72,7 @@ static void remember_path(struct inode *inode)
     static char buffer[PATH_MAX];
     const char *path = inode->users > inode->links ? inode_path(inode, buffer) : NULL;
     kfree(inode->former_path);
-    inode->former_path = path ? kmalloc_text(path, strlen(path)) : NULL;
+    inode->former_path = path ? text_duplicate(path, strlen(path)) : NULL;
     inode->entry = NULL;
 }
 

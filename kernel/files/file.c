@@ -43,8 +43,8 @@ void file_release(struct file *file)
 /* As on Linux, only SIGKILL cuts short the reading or writing of a regular file. */
 static bool should_give_way(const struct file *file)
 {
-    return take_a_break() &&
-           (!S_ISREG(file->inode->mode) || current->signals.pending & SIGNAL_BIT(SIGKILL));
+    return preemption_point() &&
+           (!S_ISREG(file->inode->mode) || current_process->signals.pending & SIGNAL_BIT(SIGKILL));
 }
 
 static long repeat(long (*move)(struct file *, struct transfer *), struct file *file,
@@ -101,9 +101,9 @@ int file_wait(const struct file *file, const void *channel, nanoseconds_t deadli
 
 int file_check_size(uint64_t size)
 {
-    if (size <= current->limits[RLIMIT_FSIZE].rlim_cur)
+    if (size <= current_process->limits[RLIMIT_FSIZE].rlim_cur)
         return size <= LARGEST_FILE ? 0 : -EFBIG;
-    signal_send(current, signal_from_current(SIGXFSZ, SI_USER));
+    signal_send(current_process, signal_from_current(SIGXFSZ, SI_USER));
     return -EFBIG;
 }
 

@@ -4,8 +4,8 @@
 #include <linux/fcntl.h>
 #include <linux/poll.h>
 
-#include "kernel/buffer.h"
 #include "kernel/files/inode.h"
+#include "mm/buffer.h"
 
 struct file {
     struct inode *inode;

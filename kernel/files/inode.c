@@ -67,7 +67,7 @@ void inode_mark_modified(struct inode *inode)
 
 void storage_set_limit(void)
 {
-    storage_limit = storage_used + frame_free_count() / 2 * PAGE_SIZE;
+    storage_limit = storage_used + frames_free / 2 * PAGE_SIZE;
 }
 
 bool storage_has_room(uint64_t bytes)

@@ -7,7 +7,8 @@
 #include <linux/stat.h>
 
 #include "kernel/devices/clock.h"
-#include "mm/region.h"
+#include "lib/tree.h"
+#include "mm/backing.h"
 
 #define DEVICE(major, minor) ((major) << 8 | (minor))
 #define DEVICE_TTY DEVICE(5, 0)

@@ -1,5 +1,6 @@
 #include "kernel/files/path.h"
 
+#include "kernel/files/descriptors.h"
 #include "kernel/files/proc.h"
 #include "kernel/files/root.h"
 #include "kernel/process/process.h"
@@ -103,7 +104,7 @@ int place_check_slash(const struct place *place)
 static struct inode *inode_behind(int descriptor)
 {
     const struct file *file = descriptor_file(descriptor);
-    return descriptor == AT_FDCWD ? current->working_directory : file ? file->inode : NULL;
+    return descriptor == AT_FDCWD ? current_process->working_directory : file ? file->inode : NULL;
 }
 
 int path_walk_user(int start, vaddr_t user_path, enum final_link final, struct place *place)
@@ -134,7 +135,7 @@ int path_find_user(int start, vaddr_t path, int flags, struct inode **found)
 int path_find_executable(const char *path, struct inode **found)
 {
     struct place place;
-    int error = path_walk(current->working_directory, path, FOLLOW_LINK, &place);
+    int error = path_walk(current_process->working_directory, path, FOLLOW_LINK, &place);
     if (error)
         return error;
     if (!(*found = place.inode))

@@ -108,7 +108,7 @@ static int give(struct pipe *pipe, vaddr_t from, size_t count)
 {
     paddr_t *frame = frame_at(pipe, pipe->given);
     if (*frame == NO_FRAME) {
-        if (frames_in_pipes >= frame_total_count() / 4 || (*frame = frame_alloc()) == NO_FRAME)
+        if (frames_in_pipes >= frames_total / 4 || (*frame = frame_alloc()) == NO_FRAME)
             return -ENOMEM;
         frames_in_pipes++;
     }
@@ -127,7 +127,7 @@ static long pipe_write(struct file *file, struct transfer *transfer)
         if ((error = file_wait(file, pipe, NEVER)))
             return error;
     if (!pipe->readers) {
-        signal_send(current, signal_from_current(SIGPIPE, SI_USER));
+        signal_send(current_process, signal_from_current(SIGPIPE, SI_USER));
         return -EPIPE;
     }
     size_t done = 0, wanted = MIN(transfer->size, room(pipe));

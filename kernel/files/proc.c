@@ -1,9 +1,11 @@
 #include "kernel/files/proc.h"
 
-#include "kernel/boot_options.h"
+#include "kernel/files/descriptors.h"
 #include "kernel/files/root.h"
 #include "kernel/process/process.h"
 #include "lib/string.h"
+
+const struct proc_file *proc_extra_file;
 
 static struct inode *proc_root;
 
@@ -39,8 +41,6 @@ static void fill_in(struct inode *inode, const struct proc_file *file)
 static bool add_file(struct process *process, const struct proc_file *file)
 {
     struct inode *inode;
-    if (strcmp(file->name, "fail-nth") == 0 && !boot_options.failalloc)
-        return true;
     if (directory_make(process->proc_directory, file->name, file->mode, &inode) != 0)
         return false;
     fill_in(inode, file);
@@ -59,6 +59,8 @@ static struct inode *directory_for(struct process *process)
                 directory_add(proc_root, name, process->proc_directory) == 0;
     for (const struct proc_file *file = proc_files; made && file->name; file++)
         made = add_file(process, file);
+    if (made && proc_extra_file)
+        made = add_file(process, proc_extra_file);
     if (!made)
         proc_forget(process);
     return process->proc_directory;
@@ -66,9 +68,8 @@ static struct inode *directory_for(struct process *process)
 
 struct inode *proc_descriptor_target(struct inode *link)
 {
-    const struct process *process = link->pid ? process_find(link->pid) : current;
-    const struct file *file =
-        process ? descriptors_find(&process->descriptors, link->stream) : NULL;
+    const struct process *process = link->pid ? process_find(link->pid) : current_process;
+    const struct file *file = process ? descriptors_find(process->descriptors, link->stream) : NULL;
     return file ? file->inode : NULL;
 }
 
@@ -79,7 +80,7 @@ static void update_descriptor(struct inode *directory, const struct process *pro
     char name[12];
     struct inode *link;
     format_text(name, sizeof name, "%u", number);
-    if (!descriptors_find(&process->descriptors, number)) {
+    if (!descriptors_find(process->descriptors, number)) {
         directory_remove(directory, name);
     } else if (!directory_find(directory, name) &&
                directory_make(directory, name, S_IFLNK | 0700, &link) == 0) {
@@ -94,10 +95,12 @@ static void update_descriptors(struct inode *directory, const char *name)
     const struct process *process = process_find(directory->pid);
     if (!process || !directory->links)
         return;
-    if (name)
+    if (!process->descriptors)
+        make_empty(directory);
+    else if (name)
         update_descriptor(directory, process, parse_number(&name, 10));
     else
-        for (unsigned number = process->descriptors.count; number--;)
+        for (unsigned number = process->descriptors->count; number--;)
             update_descriptor(directory, process, number);
 }
 
@@ -116,7 +119,7 @@ void proc_prepare(struct inode *directory, const char *name)
 static struct inode *own_directory(struct inode *link)
 {
     (void)link;
-    return directory_for(current);
+    return directory_for(current_process);
 }
 
 struct inode *proc_own_descriptors(struct inode *link)

@@ -29,3 +29,6 @@ struct proc_file {
 
 /* Those of /proc/PID, and of /proc itself. Each list ends with a null name. */
 extern const struct proc_file proc_files[], proc_machine_files[];
+
+/* If not NULL, one more file for each /proc/PID. */
+extern const struct proc_file *proc_extra_file;

@@ -3,15 +3,15 @@
 #include "kernel/files/proc.h"
 #include "kernel/process/process.h"
 #include "kernel/process/user.h"
-#include "lib/string.h"
 #include "mm/frame.h"
-#include "mm/user_copy.h"
+#include "mm/peek.h"
+#include "mm/region_edit.h"
 
 #define MAPS_NAME_COLUMN 49
 
 static struct process *subject_of(const struct inode *inode)
 {
-    struct process *process = inode->pid ? process_find(inode->pid) : current;
+    struct process *process = inode->pid ? process_find(inode->pid) : current_process;
     return process && process->space ? process : NULL;
 }
 
@@ -68,18 +68,19 @@ static struct sizes measure(const struct address_space *space)
 {
     struct sizes sizes = {0};
     for_each_region (region, space) {
-        uint32_t resident = space_resident_pages(space, region->start, region->end);
+        uint32_t resident = space_count_resident(space, region->start, region->end);
         sizes.resident += resident;
         sizes.resident_in_files += region->backing ? resident : 0;
-        sizes.code += region->kind == KIND_CODE ? region_size(region) / PAGE_SIZE : 0;
-        sizes.stack += region->flags & REGION_GROWS_DOWN ? region_size(region) / PAGE_SIZE : 0;
+        sizes.code += region->kind == KIND_CODE ? (region->end - region->start) / PAGE_SIZE : 0;
+        sizes.stack +=
+            region->flags & REGION_GROWS_DOWN ? (region->end - region->start) / PAGE_SIZE : 0;
     }
     return sizes;
 }
 
 static void describe_statm(struct buffer *text, const struct process *process)
 {
-    const struct memory_totals *used = &process->space->used;
+    const struct memory_totals *used = &process->space->policy.used;
     struct sizes sizes = measure(process->space);
     print(&text->sink, "%u %u %u %u 0 %u 0\n", used->total / PAGE_SIZE, sizes.resident,
           sizes.resident_in_files, sizes.code, used->data / PAGE_SIZE + sizes.stack);
@@ -89,10 +90,10 @@ static void describe_status(struct buffer *text, const struct process *process)
 {
     static const char *const states[] = {
         [RUNNABLE] = "R (running)", [SLEEPING] = "S (sleeping)", [STOPPED] = "T (stopped)"};
-    const struct memory_totals *used = &process->space->used;
+    const struct memory_totals *used = &process->space->policy.used;
     struct sizes sizes = measure(process->space);
     print(&text->sink, "Name:\t%s\nState:\t%s\nPid:\t%d\nPPid:\t%d\n", process->name,
-          states[process->state], process->pid, process_parent_pid(process));
+          states[process->thread->state], process->pid, process_parent_pid(process));
     print(&text->sink, "Uid:\t%d\t%d\t%d\t%d\n", USER_ID, USER_ID, USER_ID, USER_ID);
     print(&text->sink, "VmSize:\t%8u kB\nVmLck:\t%8u kB\nVmRSS:\t%8u kB\n", used->total / KB,
           used->locked / KB, sizes.resident * (PAGE_SIZE / KB));
@@ -121,9 +122,9 @@ static void describe_environ(struct buffer *text, const struct process *process)
 static void describe_meminfo(struct buffer *text, const struct process *process)
 {
     (void)process;
-    uint32_t free = frame_free_count() * (PAGE_SIZE / KB);
+    uint32_t free = frames_free * (PAGE_SIZE / KB);
     print(&text->sink, "MemTotal:       %8u kB\nMemFree:        %8u kB\nMemAvailable:   %8u kB\n",
-          frame_total_count() * (PAGE_SIZE / KB), free, free);
+          frames_total * (PAGE_SIZE / KB), free, free);
 }
 
 static long text_read(struct file *file, struct transfer *transfer)
@@ -151,30 +152,8 @@ static long pagewalk_read(struct file *file, struct transfer *transfer)
         return 0;
     if (transfer->size != sizeof(struct page_walk))
         return -EINVAL;
-    struct page_walk walk = page_walk(process->space->directory, transfer->position);
+    struct page_walk walk = page_walk(process->space, transfer->position);
     return copy_to_user(transfer->buffer, &walk, sizeof walk) ?: (long)sizeof walk;
-}
-
-static long countdown_read(struct file *file, struct transfer *transfer)
-{
-    (void)file;
-    char text[16]; /* on the stack, since an allocation would itself count */
-    format_text(text, sizeof text, "%u\n", allocation_countdown);
-    size_t count = transfer->position ? 0 : MIN(transfer->size, strlen(text));
-    return copy_to_user(transfer->buffer, text, count) ?: (long)count;
-}
-
-static long countdown_write(struct file *file, struct transfer *transfer)
-{
-    (void)file;
-    char text[16] = {0};
-    const char *digits = text;
-    if (transfer->size >= sizeof text)
-        return -EINVAL;
-    if (copy_from_user(text, transfer->buffer, transfer->size))
-        return -EFAULT;
-    allocation_countdown = parse_number(&digits, 10);
-    return transfer->size;
 }
 
 static struct inode *executable_of(struct inode *link)
@@ -191,8 +170,6 @@ static struct inode *working_directory_of(struct inode *link)
 
 static const struct file_operations text = {.read = text_read, .is_seekable = true};
 static const struct file_operations pagewalk = {.read = pagewalk_read, .is_seekable = true};
-static const struct file_operations countdown = {
-    .read = countdown_read, .write = countdown_write, .is_seekable = true};
 
 const struct proc_file proc_files[] = {
     {"maps", S_IFREG | 0444, &text, describe_maps, NULL},
@@ -201,7 +178,6 @@ const struct proc_file proc_files[] = {
     {"cmdline", S_IFREG | 0444, &text, describe_cmdline, NULL},
     {"environ", S_IFREG | 0444, &text, describe_environ, NULL},
     {"pagewalk", S_IFREG | 0444, &pagewalk, NULL, NULL},
-    {"fail-nth", S_IFREG | 0666, &countdown, NULL, NULL},
     {"fd", S_IFDIR | 0555, NULL, NULL, NULL},
     {"exe", S_IFLNK | 0777, NULL, NULL, executable_of},
     {"cwd", S_IFLNK | 0777, NULL, NULL, working_directory_of},

@@ -1,7 +1,7 @@
 #include "kernel/files/root.h"
 
+#include "kernel/devices/log.h"
 #include "kernel/files/proc.h"
-#include "kernel/log.h"
 
 struct inode *root_directory;
 

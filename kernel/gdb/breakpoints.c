@@ -3,7 +3,7 @@
 #include "kernel/gdb/stub.h"
 #include "kernel/process/process.h"
 #include "lib/string.h"
-#include "mm/user_copy.h"
+#include "mm/peek.h"
 
 #define BREAKPOINT_LIMIT 2048
 #define DEBUG_REGISTERS 4
@@ -28,7 +28,7 @@ static struct watch {
 static struct breakpoint *find(vaddr_t address)
 {
     for (unsigned i = 0; i < breakpoint_count; i++)
-        if (breakpoints[i].pid == current->pid && breakpoints[i].address == address)
+        if (breakpoints[i].pid == current_process->pid && breakpoints[i].address == address)
             return &breakpoints[i];
     return NULL;
 }
@@ -45,30 +45,31 @@ bool breakpoint_set(vaddr_t address, bool wanted)
         *existing = breakpoints[--breakpoint_count];
     if (existing || !wanted)
         return true;
-    if (breakpoint_count == BREAKPOINT_LIMIT || !region_containing(current->space, address))
+    if (breakpoint_count == BREAKPOINT_LIMIT || !region_containing(current_process->space, address))
         return false;
-    breakpoints[breakpoint_count++] = (struct breakpoint){.pid = current->pid, .address = address};
+    breakpoints[breakpoint_count++] =
+        (struct breakpoint){.pid = current_process->pid, .address = address};
     return true;
 }
 
 void breakpoints_plant(void)
 {
     for (struct breakpoint *point = breakpoints; point < breakpoints + breakpoint_count; point++)
-        if (point->pid == current->pid && !point->is_planted &&
-            space_peek(current->space, &point->covered, point->address, 1))
+        if (point->pid == current_process->pid && !point->is_planted &&
+            space_peek(current_process->space, &point->covered, point->address, 1))
             point->is_planted =
-                space_poke(current->space, point->address, &INT3, 1) == FAULT_RESOLVED;
+                space_poke(current_process->space, point->address, &INT3, 1) == FAULT_RESOLVED;
 }
 
 void breakpoints_lift(void)
 {
     for (struct breakpoint *point = breakpoints; point < breakpoints + breakpoint_count; point++) {
-        if (point->pid != current->pid)
+        if (point->pid != current_process->pid)
             continue;
         uint8_t byte; /* the program may have replaced the code since */
-        if (point->is_planted && space_peek(current->space, &byte, point->address, 1) &&
+        if (point->is_planted && space_peek(current_process->space, &byte, point->address, 1) &&
             byte == INT3)
-            space_poke(current->space, point->address, &point->covered, 1);
+            space_poke(current_process->space, point->address, &point->covered, 1);
         point->is_planted = false;
     }
 }
@@ -93,7 +94,8 @@ bool watchpoint_set(vaddr_t address, uint32_t size, bool on_read_too, bool wante
     for (uint32_t length; size; address += length, size -= length) {
         for (length = 4; length > size || address % length;)
             length /= 2;
-        struct watch piece = {current->pid, address, (length - 1) << 2 | (on_read_too ? 3 : 1)};
+        struct watch piece = {current_process->pid, address,
+                              (length - 1) << 2 | (on_read_too ? 3 : 1)};
         if (!replace_watch(changed, wanted ? none : piece, wanted ? piece : none))
             return false;
     }
@@ -105,7 +107,7 @@ void watchpoints_enable(void)
 {
     uint32_t control = 0;
     for (unsigned i = 0; i < DEBUG_REGISTERS; i++)
-        if (watches[i].pid == current->pid)
+        if (watches[i].pid == current_process->pid)
             control |= 1 << 2 * i | watches[i].control << (16 + 4 * i);
     if (!control && !(READ_REGISTER(dr7) & 0xFF))
         return;
@@ -130,10 +132,10 @@ vaddr_t watchpoint_take_hit(void)
 void breakpoints_forget_all(void)
 {
     for (unsigned i = breakpoint_count; i-- > 0;)
-        if (breakpoints[i].pid == current->pid)
+        if (breakpoints[i].pid == current_process->pid)
             breakpoints[i] = breakpoints[--breakpoint_count];
     for (unsigned i = 0; i < DEBUG_REGISTERS; i++)
-        if (watches[i].pid == current->pid)
+        if (watches[i].pid == current_process->pid)
             watches[i] = (struct watch){0};
     watchpoints_enable();
 }

@@ -20,7 +20,8 @@ static void open_file(const char *text)
     path[take_bytes(&text, path, sizeof path - 1)] = '\0';
     while (number < OPEN_LIMIT && open_files[number])
         number++;
-    if (path_walk(current->working_directory, path, FOLLOW_LINK, &place) != 0 || !place.inode) {
+    if (path_walk(current_process->working_directory, path, FOLLOW_LINK, &place) != 0 ||
+        !place.inode) {
         reply("F-1,%x", ENOENT);
     } else if (number == OPEN_LIMIT) {
         reply("F-1,%x", EMFILE);
@@ -33,8 +34,8 @@ static void open_file(const char *text)
 static size_t read_proc_file(const struct inode *inode, size_t offset, char *bytes, size_t size)
 {
     struct buffer text = buffer_empty();
-    if (inode->pid == current->pid && inode->proc_file->describe)
-        inode->proc_file->describe(&text, current);
+    if (inode->pid == current_process->pid && inode->proc_file->describe)
+        inode->proc_file->describe(&text, current_process);
     size = offset < text.size ? MIN(size, text.size - offset) : 0;
     memcpy(bytes, text.bytes + offset, size);
     buffer_clear(&text);

@@ -1,8 +1,9 @@
 /* A stub for GDB's remote protocol that debugs processes, as gdbserver does. While the debugged
- * process is stopped, no other runs. The rest of the kernel calls these hooks. */
+ * process is stopped, no other runs. kernel/onlookers.c calls these functions. */
 #pragma once
 
 #include "kernel/cpu/trap.h"
+#include "kernel/host/link.h"
 
 struct process;
 struct signal_info;
@@ -15,8 +16,8 @@ void gdb_attach(void);
 /* Returns once no process is being debugged. */
 void gdb_wait_for_detach(void);
 
-/* Bytes from GDB, in an interrupt. */
-void gdb_receive(const char *bytes, size_t size);
+/* Bytes from GDB, or the end of an examination. */
+link_handler gdb_receive;
 
 /* True if the debugged process's trap is GDB's to handle: a breakpoint, a watchpoint, a step, or
  * a system call that it wants to see first. */
@@ -30,10 +31,8 @@ void gdb_intercept_signal(struct signal_info *info);
 void gdb_report_exit(int status);
 
 void gdb_before_fork(void);
-void gdb_report_fork(struct process *child);
-void gdb_after_fork(void);
+void gdb_after_fork(struct process *child);
 void gdb_after_exec(void);
 
-/* Lets GDB look at the current process, which is ending, until gdb_end_examination. */
+/* Lets GDB look at the current process, which is ending, until the host has seen enough. */
 void gdb_examine(int signal);
-void gdb_end_examination(void);

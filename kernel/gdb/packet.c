@@ -37,8 +37,10 @@ static void receive(char byte)
     }
 }
 
-void gdb_receive(const char *bytes, size_t size)
+void gdb_receive(enum message_type type, const char *bytes, size_t size)
 {
+    if (type == MESSAGE_EXAMINED)
+        end_examination();
     while (size--)
         receive(*bytes++);
 }

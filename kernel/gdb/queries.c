@@ -5,6 +5,8 @@
 #include "kernel/gdb/stub.h"
 #include "kernel/process/process.h"
 #include "lib/string.h"
+#include "mm/buffer.h"
+#include "mm/peek.h"
 
 #define OUTPUT_PER_PACKET 2000
 #define SIGINFO_SIZE 128
@@ -70,7 +72,7 @@ static void run_monitor_command(const char *text)
 
 static void append_auxiliary_vector(struct buffer *object)
 {
-    vaddr_t at = current->start.auxiliary_vector;
+    vaddr_t at = current_process->start.auxiliary_vector;
     for (int i = 0; i < MOST_AUXILIARY_PAIRS; i++, at += 8) {
         uint32_t pair[] = {peek_word(at), peek_word(at + 4)};
         buffer_append(object, pair, sizeof pair);
@@ -98,7 +100,7 @@ static void transfer_object(const char *text)
     else if (after_prefix(text, "siginfo:"))
         append_signal_info(&object);
     else if (after_prefix(text, "exec-file:"))
-        path_print(&object.sink, current->executable);
+        path_print(&object.sink, current_process->executable);
     else
         print(&object.sink, "<target><architecture>i386</architecture>"
                             "<osabi>GNU/Linux</osabi></target>");
@@ -125,9 +127,9 @@ static void list_features(void)
 static void list_threads(void)
 {
     struct sink *sink = reply_begin();
-    print(sink, "mp%x.%x", current->pid, current->pid);
+    print(sink, "mp%x.%x", current_process->pid, current_process->pid);
     for_each_process (process)
-        if (current->debugged && process->debugged && process != current)
+        if (is_debugged(current_process) && is_debugged(process) && process != current_process)
             print(sink, ",p%x.%x", process->pid, process->pid);
     reply_end();
 }
@@ -143,7 +145,7 @@ bool answer_query(const char *packet)
     } else if (strcmp(packet, "vCont?") == 0) {
         reply("vCont;c;C;s;S;r");
     } else if (strcmp(packet, "qC") == 0) {
-        reply("QCp%x.%x", current->pid, current->pid);
+        reply("QCp%x.%x", current_process->pid, current_process->pid);
     } else if (strcmp(packet, "qfThreadInfo") == 0) {
         list_threads();
     } else if (strcmp(packet, "qsThreadInfo") == 0) {

@@ -23,7 +23,7 @@ int resume(const char *action)
 
 void gdb_step_is_done(void)
 {
-    if (step.is_wanted)
+    if (is_debugged(current_process) && step.is_wanted)
         stop_for(NO_REASON, 0);
 }
 
@@ -39,6 +39,8 @@ static bool claims_debug_exception(const struct trap_frame *frame)
 
 bool gdb_claims_trap(struct trap_frame *frame)
 {
+    if (!is_debugged(current_process))
+        return false;
     if (frame->vector == VECTOR_BREAKPOINT && breakpoint_is_at(frame->eip - 1)) {
         frame->eip--;
         stop_for(AT_BREAKPOINT, 0);
@@ -51,7 +53,7 @@ bool gdb_claims_trap(struct trap_frame *frame)
 
 void gdb_after_trap(struct trap_frame *frame)
 {
-    if (current != debuggee)
+    if (current_process != debuggee)
         return;
     call_report_return();
     if (!step.has_begun)
@@ -65,8 +67,9 @@ void gdb_after_trap(struct trap_frame *frame)
 
 void gdb_before_return(struct trap_frame *frame)
 {
+    wait_for_hand_over();
     watchpoints_enable();
-    if (current == debuggee && step.is_wanted) {
+    if (current_process == debuggee && step.is_wanted) {
         frame->eflags |= EFLAGS_TRAP;
         step.has_begun = true;
     }
@@ -76,27 +79,22 @@ void gdb_before_return(struct trap_frame *frame)
 void gdb_before_fork(void)
 {
     breakpoints_lift();
-    if (current == debuggee && step.has_begun)
-        current->frame->eflags &= ~EFLAGS_TRAP;
+    if (current_process == debuggee && step.has_begun)
+        current_thread->frame->eflags &= ~EFLAGS_TRAP;
 }
 
-/* Both stop, and GDB detaches from the one that it does not follow. */
-void gdb_report_fork(struct process *child)
+void gdb_after_fork(struct process *child)
 {
-    if (current != debuggee)
-        return;
-    attach(child);
-    stop_for(AFTER_FORK, child->pid);
-}
-
-void gdb_after_fork(void)
-{
+    if (child && current_process == debuggee) { /* both stop, and GDB detaches from one of them */
+        attach(child);
+        stop_for(AFTER_FORK, child->pid);
+    }
     breakpoints_plant();
 }
 
 void gdb_after_exec(void)
 {
-    if (current != debuggee)
+    if (current_process != debuggee)
         return;
     breakpoints_forget_all();
     stop_for(AFTER_EXEC, 0);

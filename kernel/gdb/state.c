@@ -2,7 +2,7 @@
 #include "kernel/gdb/stub.h"
 #include "kernel/process/process.h"
 #include "lib/string.h"
-#include "mm/user_copy.h"
+#include "mm/peek.h"
 
 #define NOT_IN_A_CALL UINT32_MAX
 
@@ -26,7 +26,7 @@ static struct x87_state x87;
 
 static void read_registers(void)
 {
-    const struct trap_frame *frame = current->frame;
+    const struct trap_frame *frame = current_thread->frame;
     fpu_export(&fpu, &x87);
     fpu_import(&fpu, &x87);
 #define GET(name) .name = frame->name
@@ -48,7 +48,7 @@ static void read_registers(void)
 
 static bool write_registers(const char *text)
 {
-    struct trap_frame *frame = current->frame;
+    struct trap_frame *frame = current_thread->frame;
     struct registers registers;
     if (take_bytes(&text, &registers, sizeof registers) != sizeof registers)
         return false;
@@ -72,9 +72,9 @@ static bool write_registers(const char *text)
 /* A page with no access and no frame, such as a guard page. Linux would make up zeros for it. */
 static bool is_empty_guard(vaddr_t address)
 {
-    const struct region *region = region_containing(current->space, address);
+    const struct region *region = region_containing(current_process->space, address);
     return region && !region->protection &&
-           !pte_frame(page_walk(current->space->directory, address).table_entry);
+           pte_state(page_lookup(current_process->space, address)) == PAGE_UNTOUCHED;
 }
 
 static void read_memory(const char *text)
@@ -86,7 +86,7 @@ static void read_memory(const char *text)
     for (size_t count; done < MIN(size, PACKET_SIZE / 2); done += count) {
         count = MIN(size - done, sizeof piece - (address + done) % sizeof piece);
         if (is_empty_guard(address + done) ||
-            !space_peek(current->space, piece, address + done, count))
+            !space_peek(current_process->space, piece, address + done, count))
             break;
         print_hex(sink, piece, count);
     }
@@ -100,7 +100,7 @@ static bool write_memory(const char *text)
     char piece[256];
     take_number(&text);
     for (size_t count; (count = take_bytes(&text, piece, sizeof piece)); address += count)
-        if (space_poke(current->space, address, piece, count) != FAULT_RESOLVED)
+        if (space_poke(current_process->space, address, piece, count) != FAULT_RESOLVED)
             return false;
     return true;
 }

@@ -1,5 +1,5 @@
 /* A stopped process talks to GDB itself. A stop is a signal that GDB sees first; one that the stub
- * makes up, for a breakpoint or a step, waits in process->debugger_stop. */
+ * makes up, for a breakpoint or a step, waits in the process's record here. */
 #include "kernel/cpu/x86.h"
 #include "kernel/files/path.h"
 #include "kernel/gdb/gdb.h"
@@ -16,21 +16,31 @@ static bool examination_is_over;
 static enum stop_reason stop_reason;
 static uint32_t stop_detail;
 
+static bool is_handing_over;
+
+static struct {
+    bool is_debugged;
+    uint8_t stop;         /* a signal to show GDB, which the program never sees; or 0 */
+} records[PROCESS_LIMIT]; /* by slot */
+
+bool is_debugged(const struct process *process)
+{
+    return records[process->slot].is_debugged;
+}
+
 static void send_stop(struct process *process, int signal)
 {
-    process->debugger_stop = signal;
-    process->signals.need_attention = true;
-    if (process->state == SLEEPING || process->state == STOPPED)
-        process->state = RUNNABLE;
+    records[process->slot].stop = signal;
+    thread_interrupt(process->thread);
 }
 
 void stop_for(enum stop_reason reason, uint32_t detail)
 {
-    if (current->debugger_stop == SIGTRAP)
+    if (records[current_process->slot].stop == SIGTRAP)
         return; /* the first reason stands; a Ctrl-C is displaced, but still owed */
     stop_reason = reason;
     stop_detail = detail;
-    send_stop(current, SIGTRAP);
+    send_stop(current_process, SIGTRAP);
 }
 
 /* A Ctrl-C that crosses a stop on the wire takes effect at the next resumption. Were it dropped,
@@ -40,28 +50,31 @@ static bool interrupt_is_owed;
 void interrupt_debuggee(void)
 {
     interrupt_is_owed = debuggee != NULL;
-    if (debuggee && gdb_awaits_stop && !debuggee->debugger_stop)
+    if (debuggee && gdb_awaits_stop && !records[debuggee->slot].stop)
         send_stop(debuggee, SIGINT);
 }
 
 void attach(struct process *process)
 {
-    gdb_is_attached = process->debugged = true;
+    gdb_is_attached = records[process->slot].is_debugged = true;
     send_stop(process, SIGTRAP);
 }
 
 void gdb_attach(void)
 {
-    attach(debuggee = current);
+    attach(debuggee = current_process);
 }
 
-/* PROCESS is put next in the scheduler's round, so that no other runs before it. */
+void wait_for_hand_over(void)
+{
+    while (is_handing_over && current_process != debuggee)
+        yield();
+}
+
+/* PROCESS takes over in converse, when the scheduler comes to it. */
 static void hand_over_to(struct process *process)
 {
-    if (process) {
-        list_remove(&process->link);
-        list_append(current->link.next, &process->link);
-    }
+    is_handing_over = process != NULL;
     debuggee = process;
     gdb_is_attached = process != NULL;
     wake_all(&debuggee);
@@ -70,28 +83,29 @@ static void hand_over_to(struct process *process)
 static void detach(void)
 {
     breakpoints_forget_all();
-    current->debugged = false;
-    if (current != debuggee)
+    records[current_process->slot].is_debugged = false;
+    records[current_process->slot].stop = 0;
+    if (current_process != debuggee)
         return;
     gdb_awaits_stop = false;
     struct process *remaining = NULL;
     for_each_process (process)
-        if (process->debugged)
+        if (is_debugged(process))
             remaining = process;
     hand_over_to(remaining);
 }
 
 void gdb_wait_for_detach(void)
 {
-    while (gdb_is_attached && sleep_deeply_on(&debuggee))
+    while (gdb_is_attached && sleep_unless_killed(&debuggee))
         continue;
 }
 
 static void reply_stopped(void)
 {
     struct sink *sink = reply_begin();
-    print(sink, "T%02xthread:p%x.%x;", signal_to_gdb(stop_signal.number), current->pid,
-          current->pid);
+    print(sink, "T%02xthread:p%x.%x;", signal_to_gdb(stop_signal.number), current_process->pid,
+          current_process->pid);
     if (stop_reason == AT_BREAKPOINT)
         print(sink, "swbreak:;");
     if (stop_reason == AT_WATCHPOINT)
@@ -102,7 +116,7 @@ static void reply_stopped(void)
         print(sink, "fork:p%x.%x;", stop_detail, stop_detail);
     if (stop_reason == AFTER_EXEC) {
         print(sink, "exec:");
-        path_print(&reply_in_hex, current->executable);
+        path_print(&reply_in_hex, current_process->executable);
         print(sink, ";");
     }
     reply_end();
@@ -131,32 +145,32 @@ static struct process *addressee(const char *packet)
     if (after_prefix(packet, "vCont;"))
         pid = after_prefix(packet + strcspn(packet, ":"), ":p");
     struct process *process = pid ? process_find((int)take_number(&pid)) : NULL;
-    return process && process->debugged ? process : current;
+    return process && is_debugged(process) ? process : current_process;
 }
 
 /* Obeys GDB until it lets the current process go on. Returns the signal to deliver, or 0. */
 static int converse(const struct signal_info *info)
 {
-    while (!(current->signals.pending & SIGNAL_BIT(SIGKILL))) {
+    while (!(current_process->signals.pending & SIGNAL_BIT(SIGKILL))) {
         const char *packet;
-        if (current != debuggee) {
-            sleep_deeply_on(&debuggee);
+        is_handing_over &= current_process != debuggee;
+        if (current_process != debuggee) {
+            sleep_unless_killed(&debuggee);
         } else if (!packet_take(&packet)) {
             cpu_wait_for_interrupt();
-        } else if (addressee(packet) != current) {
+        } else if (addressee(packet) != current_process) {
             packet_put_back();
             hand_over_to(addressee(packet));
         } else if (after_prefix(packet, "vCont;")) {
             gdb_awaits_stop = true;
             if (interrupt_is_owed)
-                send_stop(current, SIGINT);
+                send_stop(current_process, SIGINT);
             return resume(after_prefix(packet, "vCont;"));
         } else if (ends_the_session(packet)) {
             int signal = *packet == 'D' ? 0 : SIGKILL;
             reply("OK");
             detach();
-            if (debuggee)
-                yield();
+            wait_for_hand_over();
             return signal;
         } else {
             stop_signal = *info;
@@ -168,8 +182,14 @@ static int converse(const struct signal_info *info)
 
 void gdb_intercept_signal(struct signal_info *info)
 {
+    if (!is_debugged(current_process) || info->number == SIGKILL)
+        return;
+    if (info->number == 0) { /* the thread was interrupted by send_stop */
+        *info = kernel_signal(records[current_process->slot].stop);
+        records[current_process->slot].stop = 0;
+    }
     breakpoints_lift();
-    if (current == debuggee && gdb_awaits_stop) {
+    if (current_process == debuggee && gdb_awaits_stop) {
         gdb_awaits_stop = false;
         stop_signal = *info;
         reply_stopped();
@@ -179,12 +199,12 @@ void gdb_intercept_signal(struct signal_info *info)
 
 void gdb_report_exit(int status)
 {
-    if (!current->debugged)
+    if (!is_debugged(current_process))
         return;
     int signal = status & 0x7F;
-    if (current == debuggee && gdb_awaits_stop)
+    if (current_process == debuggee && gdb_awaits_stop)
         reply("%s%02x;process:%x", signal ? "X" : "W", signal ? signal_to_gdb(signal) : status >> 8,
-              current->pid);
+              current_process->pid);
     detach();
 }
 
@@ -206,7 +226,7 @@ void gdb_examine(int signal)
     examination_is_over = false;
 }
 
-void gdb_end_examination(void)
+void end_examination(void)
 {
     examination_is_over = true;
 }

@@ -44,6 +44,12 @@ enum stop_reason {
 extern struct process *debuggee;
 extern struct signal_info stop_signal;
 
+bool is_debugged(const struct process *process);
+
+/* Keeps the current process from running while GDB turns from one process to another. */
+void wait_for_hand_over(void);
+void end_examination(void);
+
 /* Each takes effect when the process next leaves the kernel. */
 void attach(struct process *process);
 void stop_for(enum stop_reason reason, uint32_t detail);

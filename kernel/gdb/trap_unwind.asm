@@ -11,10 +11,12 @@ DW_CFA_advance_loc    equ 0x40
 DW_CFA_offset         equ 0x80
 DW_OP_deref           equ 0x06
 DW_OP_dup             equ 0x12
+DW_OP_over            equ 0x14
 DW_OP_and             equ 0x1A
 DW_OP_minus           equ 0x1C
 DW_OP_bra             equ 0x28
 DW_OP_eq              equ 0x29
+DW_OP_ne              equ 0x2E
 DW_OP_lit0            equ 0x30
 
 ESP_NUMBER equ 4                        ; DWARF's numbers for the registers
@@ -22,6 +24,8 @@ EIP_NUMBER equ 8
 
 ESP_FIELD  equ 68                       ; offsets in struct trap_frame (trap.h)
 CS_FIELD   equ 60
+VECTOR_FIELD equ 48
+DOUBLE_FAULT equ 8
 AFTER_CALL equ 4                        ; the last byte of `call trap`, and `add esp, 4`
 
 ; Addresses are counted from the trap frame's esp field, the "canonical frame address".
@@ -46,10 +50,13 @@ rules:
     saved_at EIP_NUMBER, 56
     saved_at 9, 64                      ; eflags
 
-    ; The CPU saves esp only on a trap from ring 3: esp = (cs & 3) == 0 ? &field : field
+    ; esp is saved only on a trap from ring 3, and on a double fault:
+    ; esp = (cs & 3) == 0 && vector != DOUBLE_FAULT ? &field : field
     db DW_CFA_val_expression, ESP_NUMBER, .esp_end - $ - 3
     db DW_OP_dup, DW_OP_lit0 + ESP_FIELD - CS_FIELD, DW_OP_minus, DW_OP_deref
     db DW_OP_lit0 + 3, DW_OP_and, DW_OP_lit0, DW_OP_eq
+    db DW_OP_over, DW_OP_lit0 + ESP_FIELD - VECTOR_FIELD, DW_OP_minus, DW_OP_deref
+    db DW_OP_lit0 + DOUBLE_FAULT, DW_OP_ne, DW_OP_and
     db DW_OP_bra, 1, 0
     db DW_OP_deref
 .esp_end:

@@ -1,11 +1,11 @@
 #include "kernel/host/launch.h"
 
-#include "kernel/devices/terminal.h"
+#include "kernel/devices/log.h"
 #include "kernel/files/path.h"
 #include "kernel/files/root.h"
 #include "kernel/host/streams.h"
-#include "kernel/log.h"
 #include "kernel/process/process.h"
+#include "kernel/terminal/terminal.h"
 
 struct launch launch;
 
@@ -29,6 +29,6 @@ void launch_read(struct arguments *arguments)
         terminal.size = launch.window;
         terminal.settings = launch.settings;
     }
-    inode_release(current->working_directory);
-    current->working_directory = inode_hold(home);
+    inode_release(current_process->working_directory);
+    current_process->working_directory = inode_hold(home);
 }

@@ -4,7 +4,7 @@
 
 #include <linux/termios.h>
 
-#include "kernel/process/exec.h"
+#include "kernel/process/arguments.h"
 
 enum wish {
     WAIT_FOR_GDB = 1 << 0,    /* before the first instruction */

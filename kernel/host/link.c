@@ -1,11 +1,7 @@
 #include "kernel/host/link.h"
 
 #include "kernel/devices/interrupts.h"
-#include "kernel/devices/terminal.h"
 #include "kernel/devices/virtio_port.h"
-#include "kernel/gdb/gdb.h"
-#include "kernel/host/streams.h"
-#include "kernel/process/process.h"
 #include "lib/string.h"
 
 struct message {
@@ -16,7 +12,9 @@ struct message {
 #define HEADER_SIZE offsetof(struct message, payload)
 
 bool link_is_up;
+link_handler *link_debugger;
 
+static link_handler *obey;
 static struct message outbox, inbox;
 static size_t inbox_filled;
 
@@ -50,36 +48,6 @@ void link_send(enum message_type type, const void *payload, size_t size)
     link_end();
 }
 
-static void obey(const struct message *message)
-{
-    switch (message->type) {
-    case MESSAGE_INPUT:
-        streams_receive_input(message->payload, message->size);
-        break;
-    case MESSAGE_OUTPUT_CLOSED:
-        streams_close_output(message->payload[0]);
-        break;
-    case MESSAGE_SIGNAL:
-        signal_group(terminal.foreground, message->payload[0]);
-        if (first_process->state == STOPPED) /* nobody else would wake it */
-            signal_send(first_process, kernel_signal(SIGCONT));
-        break;
-    case MESSAGE_TIMEOUT:
-        process_doom(first_process, DOOM_TIMEOUT);
-        break;
-    case MESSAGE_WINDOW:
-        memcpy(&terminal.size, message->payload, sizeof terminal.size);
-        signal_group(terminal.foreground, SIGWINCH);
-        break;
-    case MESSAGE_GDB:
-        gdb_receive(message->payload, message->size);
-        break;
-    case MESSAGE_EXAMINED:
-        gdb_end_examination();
-        break;
-    }
-}
-
 static void on_interrupt(void)
 {
     size_t arrived = virtio_port_collect();
@@ -88,20 +56,23 @@ static void on_interrupt(void)
     inbox_filled += arrived;
     while (inbox_filled >= HEADER_SIZE && inbox_filled >= HEADER_SIZE + inbox.size) {
         size_t whole = HEADER_SIZE + inbox.size;
-        obey(&inbox);
+        obey(inbox.type, inbox.payload, inbox.size);
         memmove(&inbox, (char *)&inbox + whole, inbox_filled -= whole);
     }
     virtio_port_offer((char *)&inbox + inbox_filled, sizeof inbox - inbox_filled);
 }
 
-void link_open(void)
+bool link_open(link_handler *debugger)
 {
+    link_debugger = debugger;
     link_is_up = virtio_port_open();
     if (link_is_up)
         irq_attach(IRQ_PCI, on_interrupt);
+    return link_is_up;
 }
 
-void link_listen(void)
+void link_listen(link_handler *handler)
 {
+    obey = handler;
     virtio_port_offer(&inbox, sizeof inbox);
 }

@@ -3,7 +3,7 @@
  * tools/cutaway/link.py is the other end. */
 #pragma once
 
-#include "lib/format.h"
+#include "kernel/devices/frontend.h"
 
 #define LINK_MAX_PAYLOAD (32 * KB)
 
@@ -12,7 +12,7 @@ enum message_type {
     MESSAGE_STDOUT = 1,
     MESSAGE_STDERR = 2,
     MESSAGE_LOG = 3,           /* the kernel's lines */
-    MESSAGE_SYSCALL = 4,       /* lines for --syscalls */
+    MESSAGE_TRACE = 4,         /* lines for --syscalls and --faults */
     MESSAGE_ENDING = 5,        /* a line of JSON about a crash, or the first process's exit */
     MESSAGE_VERDICT = 6,       /* the last message: "status N", "error TEXT" or "panic TEXT" */
     MESSAGE_WANT_INPUT = 7,    /* a program is reading: send one MESSAGE_INPUT */
@@ -29,12 +29,18 @@ enum message_type {
     MESSAGE_WINDOW = 15,   /* a struct winsize */
 };
 
+/* Runs in an interrupt, for one message from the host. */
+typedef void link_handler(enum message_type type, const char *payload, size_t size);
+
+extern const struct frontend host_frontend;
 extern bool link_is_up;
+extern link_handler *link_debugger; /* takes MESSAGE_GDB and MESSAGE_EXAMINED */
 
-void link_open(void);
+/* False if the machine has no link. */
+bool link_open(link_handler *debugger);
 
-/* Starts taking messages, once there is a process for them to be about. */
-void link_listen(void);
+/* Starts passing messages to HANDLER, once there is a process for them to be about. */
+void link_listen(link_handler *handler);
 
 /* Starts a message of TYPE, to be printed into the sink that is returned. It may be of any length:
  * the host joins the pieces. */

@@ -1,9 +1,9 @@
 #include "kernel/host/streams.h"
 
-#include "kernel/devices/terminal.h"
 #include "kernel/host/link.h"
 #include "kernel/process/process.h"
 #include "kernel/process/user.h"
+#include "kernel/terminal/terminal.h"
 #include "lib/string.h"
 
 enum {
@@ -76,7 +76,7 @@ static long stream_read(struct file *file, struct transfer *transfer)
 static long write_to(unsigned number, struct transfer *transfer)
 {
     if (is_closed[number]) {
-        signal_send(current, kernel_signal(SIGPIPE));
+        signal_send(current_process, kernel_signal(SIGPIPE));
         return -EPIPE;
     }
     char bytes[PAGE_SIZE];

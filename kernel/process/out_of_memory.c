@@ -1,6 +1,6 @@
-/* Regions promise more than there is. When a touched page finds no frame, some process must go. */
+/* All regions together may be larger than RAM. When a page fault finds no free frame, the kernel
+ * kills the process that holds the most. */
 #include "kernel/process/process.h"
-#include "mm/frame.h"
 
 #define FRAMES_FOR_ONE_FAULT 4 /* the page, its table, and a file's record of it */
 
@@ -14,10 +14,10 @@ static uint32_t size_of(const struct process *process)
 
 static struct process *largest_process(void)
 {
-    struct process *largest = current;
-    uint32_t largest_size = size_of(current);
+    struct process *largest = current_process;
+    uint32_t largest_size = size_of(current_process);
     for_each_process (process) {
-        if (!process->space || process->space == current->space)
+        if (!process->space || process->space == current_process->space)
             continue;
         uint32_t size = size_of(process);
         if (size > largest_size) {
@@ -30,23 +30,23 @@ static struct process *largest_process(void)
 
 bool out_of_memory(void)
 {
-    if (frame_free_count() >= FRAMES_FOR_ONE_FAULT)
-        return true; /* the failure was staged by a test */
+    if (frames_free >= FRAMES_FOR_ONE_FAULT)
+        return true; /* there are frames, so a second try can succeed */
 
     struct address_space *space = largest_process()->space;
     for_each_process (process)
         if (process->space == space)
-            process_doom(process, DOOM_OUT_OF_MEMORY);
-    if (space == current->space)
+            process_kill(process, KILL_FOR_MEMORY);
+    if (space == current_process->space)
         return false;
 
     /* The victim will never run again, so its frames can go now. Its stack stays for the report,
      * unless that is all it has. */
-    uint32_t before = frame_free_count();
+    uint32_t before = frames_free;
     for_each_region (region, space)
         if (region->kind != KIND_STACK)
-            space_release_pages(space, region->start, region->end);
-    if (frame_free_count() == before)
-        space_release_pages(space, 0, KERNEL_BASE);
+            page_unmap_range(space, region->start, region->end);
+    if (frames_free == before)
+        page_unmap_range(space, 0, KERNEL_BASE);
     return true;
 }

@@ -24,7 +24,7 @@ const char *signal_name(int number)
 
 struct signal_info signal_from_current(int number, int code)
 {
-    return (struct signal_info){number, 0, code, {current->pid}, USER_ID, 0};
+    return (struct signal_info){number, 0, code, {current_process->pid}, USER_ID, 0};
 }
 
 bool signal_is_ignored(const struct process *process, int number)
@@ -34,25 +34,42 @@ bool signal_is_ignored(const struct process *process, int number)
            (handler == HANDLER_DEFAULT && SIGNAL_BIT(number) & IGNORED_BY_DEFAULT);
 }
 
-bool signal_is_ignored_or_blocked(const struct process *process, int number)
+bool signal_is_ignored_or_blocked(int number)
 {
-    return signal_is_ignored(process, number) || process->signals.blocked & SIGNAL_BIT(number);
+    return signal_is_ignored(current_process, number) ||
+           current_thread->signals.blocked & SIGNAL_BIT(number);
+}
+
+bool signal_is_waiting(void)
+{
+    return current_process->signals.pending & ~current_thread->signals.blocked ||
+           current_thread->signals.is_interrupted;
+}
+
+void signal_reset_for_exec(void)
+{
+    struct signal_action *actions = current_process->signals.actions;
+    for (int number = 1; number <= LAST_SIGNAL; number++)
+        actions[number] =
+            (struct signal_action){.handler = actions[number].handler == HANDLER_IGNORE};
+    current_thread->signals.alternate_stack = (struct signal_stack){0};
+    current_thread->signals.last_trap = (struct trap_record){0};
 }
 
 void signal_set_mask(signal_set blocked)
 {
-    current->signals.blocked = blocked & ~UNBLOCKABLE;
-    current->signals.need_attention |= signal_is_waiting(current);
+    current_thread->signals.blocked = blocked & ~UNBLOCKABLE;
+    current_thread->signals.need_attention |= signal_is_waiting();
 }
 
 void signal_set_temporary_mask(signal_set blocked)
 {
-    current->signals.lasting_mask = current->signals.blocked;
-    current->signals.mask_is_temporary = current->signals.need_attention = true;
+    current_thread->signals.lasting_mask = current_thread->signals.blocked;
+    current_thread->signals.mask_is_temporary = current_thread->signals.need_attention = true;
     signal_set_mask(blocked);
 }
 
-static void remove_at(struct signal_state *signals, unsigned index)
+static void remove_at(struct process_signals *signals, unsigned index)
 {
     for (signals->queued--; index < signals->queued; index++)
         signals->queue[index] = signals->queue[index + 1];
@@ -70,7 +87,7 @@ void signal_discard(struct process *process, signal_set unwanted)
 
 bool signal_take(signal_set wanted, struct signal_info *info)
 {
-    struct signal_state *signals = &current->signals;
+    struct process_signals *signals = &current_process->signals;
     wanted &= signals->pending;
     if (!wanted)
         return false;
@@ -88,7 +105,7 @@ bool signal_take(signal_set wanted, struct signal_info *info)
 }
 
 /* An ordinary signal waits at most once, and so always has a place; real-time ones queue up. */
-static int enqueue(struct signal_state *signals, const struct signal_info *info)
+static int enqueue(struct process_signals *signals, const struct signal_info *info)
 {
     if (info->number < SIGRTMIN) {
         if (signals->pending & SIGNAL_BIT(info->number))
@@ -100,28 +117,29 @@ static int enqueue(struct signal_state *signals, const struct signal_info *info)
     }
     signals->queue[signals->queued++] = *info;
     signals->pending |= SIGNAL_BIT(info->number);
-    signals->need_attention = true;
     return 0;
 }
 
 int signal_send(struct process *process, struct signal_info info)
 {
     signal_set bit = SIGNAL_BIT(info.number);
-    if (process->state == ZOMBIE)
+    struct thread *thread = process->thread;
+    if (!thread)
         return 0;
     if (bit & STOP_SIGNALS)
         signal_discard(process, SIGNAL_BIT(SIGCONT));
     if (info.number == SIGCONT)
         signal_discard(process, STOP_SIGNALS);
-    if (process->state == STOPPED && (info.number == SIGCONT || info.number == SIGKILL)) {
-        process->state = RUNNABLE;
+    if (thread->state == STOPPED && (info.number == SIGCONT || info.number == SIGKILL)) {
+        thread->state = RUNNABLE;
         if (info.number == SIGCONT)
             process_tell_parent(process, 0xFFFF, CLD_CONTINUED, SIGCONT);
     }
-    if (signal_is_ignored(process, info.number) && !(process->signals.blocked & bit))
+    if (signal_is_ignored(process, info.number) && !(thread->signals.blocked & bit))
         return 0;
-    if (process->state == SLEEPING) /* even if it is blocked: sigwait may be looking for it */
-        process->state = RUNNABLE;
+    if (thread->state == SLEEPING) /* even if it is blocked: sigwait may be looking for it */
+        thread->state = RUNNABLE;
+    thread->signals.need_attention = true;
     return enqueue(&process->signals, &info);
 }
 
@@ -132,13 +150,20 @@ void signal_group(int group, int number)
             signal_send(process, kernel_signal(number));
 }
 
+void process_kill(struct process *process, enum kill_reason reason)
+{
+    if (process->kill_reason == KILL_NONE)
+        process->kill_reason = reason;
+    signal_send(process, kernel_signal(SIGKILL));
+}
+
 void signal_force(struct signal_info info)
 {
     /* Going on would only repeat the fault. */
-    if (signal_is_ignored_or_blocked(current, info.number)) {
-        current->signals.actions[info.number].handler = HANDLER_DEFAULT;
-        current->signals.blocked &= ~SIGNAL_BIT(info.number);
+    if (signal_is_ignored_or_blocked(info.number)) {
+        current_process->signals.actions[info.number].handler = HANDLER_DEFAULT;
+        current_thread->signals.blocked &= ~SIGNAL_BIT(info.number);
     }
-    enqueue(&current->signals, &info);
-    current->signals.need_attention = true;
+    enqueue(&current_process->signals, &info);
+    current_thread->signals.need_attention = true;
 }

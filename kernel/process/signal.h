@@ -1,5 +1,4 @@
-/* Signals: sending them (signal.c), acting on them (signal_delivery.c), and the frames that let
- * a handler run and return (signal_frame.c). */
+/* Sending and blocking signals. kernel/trap/signal_delivery.c acts on them. */
 #pragma once
 
 #include <linux/signal.h>
@@ -54,19 +53,28 @@ struct trap_record {
     vaddr_t eip, address;
 };
 
-struct signal_state {
+struct process_signals {
     struct signal_action actions[LAST_SIGNAL + 1];
-    signal_set blocked;
-    struct signal_stack alternate_stack;
-
-    /* From here on, a child of fork starts with zeros. */
-    bool need_attention; /* there may be something to do before the program runs again */
     signal_set pending;
     struct signal_info queue[SIGRTMIN - 1 + REALTIME_QUEUE_LIMIT];
     unsigned queued;
+};
+
+struct thread_signals {
+    bool need_attention; /* there may be something to do before the program runs again */
+    bool is_interrupted; /* by thread_interrupt */
+    signal_set blocked;
     bool mask_is_temporary; /* during sigsuspend, which then puts back lasting_mask */
     signal_set lasting_mask;
+    struct signal_stack alternate_stack;
     struct trap_record last_trap;
+};
+
+/* Why the kernel itself has sent SIGKILL. */
+enum kill_reason {
+    KILL_NONE,
+    KILL_FOR_TIMEOUT,
+    KILL_FOR_MEMORY
 };
 
 struct process;
@@ -84,6 +92,10 @@ const char *signal_name(int number);
 /* Queues INFO for PROCESS, and wakes it. -EAGAIN if too many real-time signals are waiting. */
 int signal_send(struct process *process, struct signal_info info);
 void signal_group(int group, int number);
+void process_kill(struct process *process, enum kill_reason reason);
+
+/* Says whether the current thread has a signal to act on, and so should not sleep. */
+bool signal_is_waiting(void);
 
 /* Sends the current process a signal that it can handle, but neither block nor ignore. */
 void signal_force(struct signal_info info);
@@ -93,7 +105,7 @@ bool signal_take(signal_set wanted, struct signal_info *info);
 void signal_discard(struct process *process, signal_set unwanted);
 
 bool signal_is_ignored(const struct process *process, int number);
-bool signal_is_ignored_or_blocked(const struct process *process, int number);
+bool signal_is_ignored_or_blocked(int number); /* by the current thread */
 void signal_set_mask(signal_set blocked);
 
 /* Reads a set that a program says has SIZE bytes; 0 or a negated errno. */
@@ -102,13 +114,10 @@ int signal_set_from_user(signal_set *set, vaddr_t address, size_t size);
 /* Blocks BLOCKED until the current system call returns, or its handler does. */
 void signal_set_temporary_mask(signal_set blocked);
 
-/* Acts on the current process's signals, on its way back to FRAME. It may never return. */
-void signal_deliver(struct trap_frame *frame);
+/* Forgets the handlers, which go with the old program. What was ignored stays ignored. */
+void signal_reset_for_exec(void);
 
-/* Makes FRAME enter ACTION's handler, which returns with MASK. False if the stack is unusable. */
-bool signal_frame_push(struct trap_frame *frame, const struct signal_action *action,
-                       const struct signal_info *info, signal_set mask);
-
-/* The alternate stack as sigaltstack reports it, and its change; both depend on ESP. */
+/* signal_stack.c. What sigaltstack reports and allows depends on whether ESP is on that stack. */
+bool signal_stack_holds(vaddr_t esp);
 struct signal_stack signal_stack_get(vaddr_t esp);
 int signal_stack_set(vaddr_t esp, struct signal_stack stack);

@@ -12,7 +12,7 @@ static bool is_worth_retrying(enum fault_outcome outcome)
 int copy_from_user(void *to, vaddr_t from, size_t size)
 {
     enum fault_outcome outcome;
-    while (is_worth_retrying(outcome = space_read(current->space, to, from, size)))
+    while (is_worth_retrying(outcome = space_read(current_process->space, to, from, size)))
         continue;
     return outcome == FAULT_RESOLVED ? 0 : -EFAULT;
 }
@@ -20,7 +20,7 @@ int copy_from_user(void *to, vaddr_t from, size_t size)
 int copy_to_user(vaddr_t to, const void *from, size_t size)
 {
     enum fault_outcome outcome;
-    while (is_worth_retrying(outcome = space_write(current->space, to, from, size)))
+    while (is_worth_retrying(outcome = space_write(current_process->space, to, from, size)))
         continue;
     return outcome == FAULT_RESOLVED ? 0 : -EFAULT;
 }

@@ -28,15 +28,19 @@ CALL(munlockall, "")
 /* syscall/execve.c */
 CALL(execve, "sxx")
 
-/* process/ */
+/* syscall/clone.c */
 CALL(fork, "")
 CALL(vfork, "")
 CALL(clone, "xxxxx")
+
+/* lifecycle/ */
 CALL(exit, "d")
 CALL(exit_group, "d")
 CALL(wait4, "dxxx")
 CALL(waitpid, "dxx")
 CALL(waitid, "ddxxx")
+
+/* trap/signal_frame.c */
 CALL(sigreturn, "")
 CALL(rt_sigreturn, "")
 

@@ -1,4 +1,5 @@
 /* The calls that enter and list directories, and read links. */
+#include "kernel/files/descriptors.h"
 #include "kernel/files/path.h"
 #include "kernel/files/proc.h"
 #include "kernel/process/process.h"
@@ -19,8 +20,8 @@ static int enter(struct inode *directory)
     if (!inode_permits(directory, MAY_EXECUTE))
         return -EACCES;
     inode_hold(directory);
-    inode_release(current->working_directory);
-    current->working_directory = directory;
+    inode_release(current_process->working_directory);
+    current_process->working_directory = directory;
     return 0;
 }
 
@@ -39,9 +40,9 @@ long sys_fchdir(int descriptor)
 long sys_getcwd(vaddr_t result, size_t capacity)
 {
     char buffer[PATH_MAX];
-    const char *path = inode_path(current->working_directory, buffer);
+    const char *path = inode_path(current_process->working_directory, buffer);
     if (!path)
-        return current->working_directory->entry ? -ENAMETOOLONG : -ENOENT;
+        return current_process->working_directory->entry ? -ENAMETOOLONG : -ENOENT;
     size_t size = strlen(path) + 1;
     return size > capacity ? -ERANGE : copy_to_user(result, path, size) ?: (long)size;
 }
@@ -92,8 +93,8 @@ static void print_target(struct buffer *text, struct inode *link)
 {
     const struct inode *target = link->leads_to ? link->leads_to(link) : NULL;
     char byte;
-    if (target && target == current->proc_directory && !link->pid)
-        print(&text->sink, "%d", current->pid); /* /proc/self is relative */
+    if (target && target == current_process->proc_directory && !link->pid)
+        print(&text->sink, "%d", current_process->pid); /* /proc/self is relative */
     else if (target)
         path_print(&text->sink, target);
     for (size_t offset = 0; contents_read(link, offset, &byte, 1); offset++)

@@ -1,5 +1,5 @@
 /* execve copies the arguments and environment out of the address space that is about to go. */
-#include "kernel/process/exec.h"
+#include "kernel/lifecycle/exec.h"
 #include "kernel/process/user.h"
 
 #define LONGEST_ARGUMENT (128 * KB)
@@ -22,7 +22,7 @@ static int append_string(struct buffer *strings, vaddr_t string)
 static int append_array(struct arguments *arguments, vaddr_t array, unsigned *count)
 {
     /* Linux allows a quarter of the stack, pointers included, within these bounds. */
-    size_t limit = MAX(128 * KB, MIN(current->space->stack_limit / 4, 6 * MB));
+    size_t limit = MAX(128 * KB, MIN(current_process->space->stack_limit / 4, 6 * MB));
     for (vaddr_t string; array; array += sizeof string, ++*count) {
         int error = copy_from_user(&string, array, sizeof string);
         if (error || !string || (error = append_string(&arguments->strings, string)))

@@ -1,6 +1,7 @@
 /* The calls that read, write and position an open file. */
 #include <asm/ioctls.h>
 
+#include "kernel/files/descriptors.h"
 #include "kernel/process/process.h"
 #include "kernel/process/user.h"
 
@@ -141,7 +142,7 @@ long sys_ioctl(int descriptor, uint32_t request, vaddr_t argument)
     if (!file || file->flags & O_PATH)
         return -EBADF;
     if (request == FIOCLEX || request == FIONCLEX) {
-        current->descriptors.close_on_exec[descriptor] = request == FIOCLEX;
+        current_process->descriptors->close_on_exec[descriptor] = request == FIOCLEX;
         return 0;
     }
     if (request == FIONBIO) {

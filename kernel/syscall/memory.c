@@ -1,10 +1,12 @@
-/* The memory calls. mm/ does the work; here descriptors become backings, and history is kept. */
+/* The memory calls. mm/ does the work; here descriptors become backings. */
+#include "kernel/files/descriptors.h"
 #include "kernel/files/root.h"
-#include "kernel/process/exec.h"
+#include "kernel/lifecycle/elf_file.h"
 #include "kernel/process/process.h"
 #include "kernel/process/user.h"
+#include "lib/events.h"
+#include "mm/adjusting.h"
 #include "mm/frame.h"
-#include "mm/mapping.h"
 
 #define VALIDATED_FLAGS                                                                      \
     (MAP_TYPE | MAP_FIXED | MAP_ANONYMOUS | MAP_DENYWRITE | MAP_EXECUTABLE | MAP_GROWSDOWN | \
@@ -13,11 +15,12 @@
 
 long sys_brk(vaddr_t requested)
 {
-    vaddr_t old = current->space->program_break, now = memory_brk(current->space, requested);
+    vaddr_t old = current_process->space->program_break,
+            now = memory_brk(current_process->space, requested);
     if (page_round_up(now) < page_round_up(old))
-        history_note_unmap("brk", page_round_up(now), page_round_up(old));
+        event_memory_unmapped("brk", page_round_up(now), page_round_up(old));
     if (requested > old && now == old)
-        history_note_refused_brk(requested - old);
+        event_memory_refused("brk", requested - old, ENOMEM);
     return now;
 }
 
@@ -26,10 +29,10 @@ static int map_anonymous(struct map_request *request)
 {
     request->first_index = 0;
     if (!(request->flags & MAP_SHARED))
-        return memory_map(current->space, request);
+        return memory_map(current_process->space, request);
     if (request->flags & MAP_GROWSDOWN)
         return -EINVAL;
-    if (!(request->flags & MAP_NORESERVE) && request->length / PAGE_SIZE > frame_total_count())
+    if (!(request->flags & MAP_NORESERVE) && request->length / PAGE_SIZE > frames_total)
         return -ENOMEM;
 
     struct inode *memory = inode_create(S_IFREG | 0600);
@@ -38,7 +41,7 @@ static int map_anonymous(struct map_request *request)
     memory->is_anonymous_memory = true;
     memory->size = request->length;
     request->backing = &memory->backing;
-    int error = memory_map(current->space, request);
+    int error = memory_map(current_process->space, request);
     inode_release(memory);
     return error;
 }
@@ -61,7 +64,7 @@ static int map_file(struct map_request *request, const struct file *file)
         return map_anonymous(request);
     inode_mark_accessed(inode);
     request->backing = &inode->backing;
-    return memory_map(current->space, request);
+    return memory_map(current_process->space, request);
 }
 
 /* ld.so reserves a library's whole span with MAP_DENYWRITE, and then maps each part over that. */
@@ -70,8 +73,9 @@ static enum region_kind kind_for(const struct map_request *request, const struct
     Elf32_Ehdr header;
     if (file && request->flags & MAP_DENYWRITE && elf_read_header(file->inode, &header))
         return KIND_LIBRARY;
-    const struct region *old =
-        request->flags & MAP_FIXED ? region_containing(current->space, request->address) : NULL;
+    const struct region *old = request->flags & MAP_FIXED
+                                   ? region_containing(current_process->space, request->address)
+                                   : NULL;
     return old && old->kind == KIND_LIBRARY ? KIND_LIBRARY : KIND_MAPPING;
 }
 
@@ -91,7 +95,7 @@ static int map(struct map_request *request, int descriptor)
         return -EBADF;
     if (request->flags & MAP_HUGETLB) /* as on a Linux with no huge pages set aside */
         return anonymous && is_huge_page_size(request->flags) ? -ENOMEM : -EINVAL;
-    int error = memory_place(current->space, request);
+    int error = memory_place(current_process->space, request);
     if (error)
         return error;
     if (type != MAP_SHARED && type != MAP_PRIVATE && (anonymous || type != MAP_SHARED_VALIDATE))
@@ -113,7 +117,7 @@ long sys_mmap2(vaddr_t address, uint32_t length, int protection, int flags, int 
     int error = map(&request, descriptor);
     if (!error)
         return request.address;
-    history_note_refused_map("mmap", length, -error);
+    event_memory_refused("mmap", length, -error);
     return error;
 }
 
@@ -130,11 +134,11 @@ long sys_mmap(vaddr_t arguments)
 
 long sys_munmap(vaddr_t start, uint32_t length)
 {
-    const struct region *first = region_from(current->space, start);
+    const struct region *first = region_from(current_process->space, start);
     vaddr_t lowest = first ? MAX(start, first->start) : KERNEL_BASE;
-    int error = memory_unmap(current->space, start, length);
+    int error = memory_unmap(current_process->space, start, length);
     if (!error && lowest < start + length)
-        history_note_unmap("munmap", lowest, start + page_round_up(length));
+        event_memory_unmapped("munmap", lowest, start + page_round_up(length));
     return error;
 }
 
@@ -142,30 +146,30 @@ long sys_mremap(vaddr_t address, uint32_t old_length, uint32_t new_length, int f
                 vaddr_t new_address)
 {
     struct remap_request request = {address, new_address, old_length, new_length, flags};
-    int error = memory_remap(current->space, &request);
+    int error = memory_remap(current_process->space, &request);
     if (error) {
-        history_note_refused_map("mremap", new_length, -error);
+        event_memory_refused("mremap", new_length, -error);
         return error;
     }
     uint32_t kept = request.address == address ? page_round_up(new_length) : 0;
     if (kept < page_round_up(old_length) && !(flags & MREMAP_DONTUNMAP))
-        history_note_unmap("mremap", address + kept, address + page_round_up(old_length));
+        event_memory_unmapped("mremap", address + kept, address + page_round_up(old_length));
     return request.address;
 }
 
 long sys_mprotect(vaddr_t start, uint32_t length, int protection)
 {
-    return memory_protect(current->space, start, length, protection);
+    return memory_protect(current_process->space, start, length, protection);
 }
 
 long sys_madvise(vaddr_t start, uint32_t length, int advice)
 {
-    return memory_advise(current->space, start, length, advice);
+    return memory_advise(current_process->space, start, length, advice);
 }
 
 long sys_msync(vaddr_t start, uint32_t length, int flags)
 {
-    return memory_sync(current->space, start, length, flags);
+    return memory_sync(current_process->space, start, length, flags);
 }
 
 long sys_mincore(vaddr_t start, uint32_t length, vaddr_t vector)
@@ -177,7 +181,7 @@ long sys_mincore(vaddr_t start, uint32_t length, vaddr_t vector)
     if (!is_user_range(vector, page_round_up(length) / PAGE_SIZE))
         return -EFAULT;
     for (vaddr_t page = start; page < start + length; page += PAGE_SIZE) {
-        int answer = memory_in_core(current->space, page);
+        int answer = memory_in_core(current_process->space, page);
         int error = answer < 0 ? answer : copy_to_user(vector++, &answer, 1);
         if (error)
             return error;
@@ -187,25 +191,25 @@ long sys_mincore(vaddr_t start, uint32_t length, vaddr_t vector)
 
 long sys_mlock(vaddr_t start, uint32_t length)
 {
-    return memory_lock(current->space, start, length, 0);
+    return memory_lock(current_process->space, start, length, 0);
 }
 
 long sys_mlock2(vaddr_t start, uint32_t length, int flags)
 {
-    return memory_lock(current->space, start, length, flags);
+    return memory_lock(current_process->space, start, length, flags);
 }
 
 long sys_munlock(vaddr_t start, uint32_t length)
 {
-    return memory_unlock(current->space, start, length);
+    return memory_unlock(current_process->space, start, length);
 }
 
 long sys_mlockall(int flags)
 {
-    return memory_lock_all(current->space, flags);
+    return memory_lock_all(current_process->space, flags);
 }
 
 long sys_munlockall(void)
 {
-    return memory_unlock_all(current->space);
+    return memory_unlock_all(current_process->space);
 }

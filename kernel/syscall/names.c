@@ -1,4 +1,5 @@
 /* The calls that add, remove and change names in directories. */
+#include "kernel/files/file.h"
 #include "kernel/files/path.h"
 #include "kernel/process/process.h"
 #include "kernel/process/user.h"
@@ -25,7 +26,7 @@ static int make(int start, vaddr_t path, uint32_t mode, struct place *place)
 long sys_mkdirat(int start, vaddr_t path, uint32_t mode)
 {
     struct place place;
-    return make(start, path, S_IFDIR | (mode & 01777 & ~current->umask), &place);
+    return make(start, path, S_IFDIR | (mode & 01777 & ~current_process->umask), &place);
 }
 
 long sys_mknodat(int start, vaddr_t path, uint16_t mode)
@@ -34,7 +35,7 @@ long sys_mknodat(int start, vaddr_t path, uint16_t mode)
     mode |= mode & S_IFMT ? 0 : S_IFREG;
     if (!S_ISREG(mode) && !S_ISFIFO(mode))
         return -EPERM;
-    return make(start, path, mode & ~current->umask, &place);
+    return make(start, path, mode & ~current_process->umask, &place);
 }
 
 long sys_symlinkat(vaddr_t user_target, int start, vaddr_t path)

@@ -1,12 +1,12 @@
 /* The calls that make, copy and close descriptors. */
 #include <linux/memfd.h>
 
-#include "kernel/devices/terminal.h"
+#include "kernel/files/descriptors.h"
 #include "kernel/files/path.h"
 #include "kernel/process/process.h"
 #include "kernel/process/user.h"
+#include "kernel/terminal/terminal.h"
 #include "lib/string.h"
-#include "mm/kmalloc.h"
 
 #define ONLY_FOR_OPEN (O_CREAT | O_EXCL | O_NOCTTY | O_TRUNC | O_CLOEXEC)
 #define CHANGEABLE (O_APPEND | O_NONBLOCK)
@@ -24,7 +24,7 @@ static int open_nameless(uint32_t mode, int flags, const char *former_path)
     struct inode *inode = inode_create(mode);
     if (!inode)
         return -ENOMEM;
-    inode->former_path = former_path ? kmalloc_text(former_path, strlen(former_path)) : NULL;
+    inode->former_path = former_path ? text_duplicate(former_path, strlen(former_path)) : NULL;
     int result = open_inode(inode, flags);
     inode_release(inode);
     return result;
@@ -63,7 +63,7 @@ long sys_openat(int start, vaddr_t path, int flags, uint32_t mode)
 {
     if (flags & O_PATH)
         flags &= O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC;
-    mode = S_IFREG | (mode & 07777 & ~current->umask);
+    mode = S_IFREG | (mode & 07777 & ~current_process->umask);
     bool follows = !(flags & O_NOFOLLOW) && !(flags & O_CREAT && flags & O_EXCL);
 
     if (descriptor_first_free(0) < 0)
@@ -174,9 +174,9 @@ long sys_fcntl64(int descriptor, int command, uint32_t argument)
         return argument < descriptor_limit() ? duplicate(file, argument, command != F_DUPFD)
                                              : -EINVAL;
     case F_GETFD:
-        return current->descriptors.close_on_exec[descriptor];
+        return current_process->descriptors->close_on_exec[descriptor];
     case F_SETFD:
-        current->descriptors.close_on_exec[descriptor] = argument & FD_CLOEXEC;
+        current_process->descriptors->close_on_exec[descriptor] = argument & FD_CLOEXEC;
         return 0;
     case F_GETFL:
         return file->flags;

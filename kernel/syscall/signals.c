@@ -24,9 +24,9 @@ static int set_action(int number, struct signal_action action)
         return -EINVAL;
     action.flags &= KNOWN_FLAGS;
     action.mask &= ~UNBLOCKABLE;
-    current->signals.actions[number] = action;
-    if (signal_is_ignored(current, number))
-        signal_discard(current, SIGNAL_BIT(number));
+    current_process->signals.actions[number] = action;
+    if (signal_is_ignored(current_process, number))
+        signal_discard(current_process, SIGNAL_BIT(number));
     return 0;
 }
 
@@ -39,7 +39,7 @@ long sys_rt_sigaction(int number, vaddr_t wanted, vaddr_t old, size_t set_size)
         return -EFAULT;
     if (!is_signal(number))
         return -EINVAL;
-    struct signal_action previous = current->signals.actions[number];
+    struct signal_action previous = current_process->signals.actions[number];
     int error = wanted ? set_action(number, action) : 0;
     return error || !old ? error : copy_to_user(old, &previous, sizeof previous);
 }
@@ -49,7 +49,7 @@ long sys_signal(int number, vaddr_t handler)
 {
     if (!is_signal(number))
         return -EINVAL;
-    long previous = current->signals.actions[number].handler;
+    long previous = current_process->signals.actions[number].handler;
     struct signal_action action = {.handler = handler, .flags = SA_RESETHAND | SA_NODEFER};
     return set_action(number, action) ?: previous;
 }
@@ -57,7 +57,7 @@ long sys_signal(int number, vaddr_t handler)
 /* The program's sets have SIZE bytes; signals beyond those stay as they are. */
 static int change_mask(int how, vaddr_t wanted, vaddr_t old, size_t size)
 {
-    signal_set previous = current->signals.blocked, set = how == SIG_SETMASK ? previous : 0;
+    signal_set previous = current_thread->signals.blocked, set = how == SIG_SETMASK ? previous : 0;
     if (wanted) {
         if (copy_from_user(&set, wanted, size))
             return -EFAULT;
@@ -83,17 +83,17 @@ long sys_sigprocmask(int how, vaddr_t wanted, vaddr_t old)
 
 long sys_rt_sigpending(vaddr_t result, size_t set_size)
 {
-    signal_set set = current->signals.pending & current->signals.blocked;
+    signal_set set = current_process->signals.pending & current_thread->signals.blocked;
     return set_size > sizeof set ? -EINVAL : copy_to_user(result, &set, set_size);
 }
 
 long sys_sigaltstack(vaddr_t new, vaddr_t old)
 {
-    struct signal_stack stack, previous = signal_stack_get(current->frame->esp);
+    struct signal_stack stack, previous = signal_stack_get(current_thread->frame->esp);
     int error = 0;
     if (new)
         error = copy_from_user(&stack, new, sizeof stack)
-                    ?: signal_stack_set(current->frame->esp, stack);
+                    ?: signal_stack_set(current_thread->frame->esp, stack);
     return error || !old ? error : copy_to_user(old, &previous, sizeof previous);
 }
 
@@ -151,7 +151,7 @@ static int send(struct process *target, struct signal_info info)
         return 0; /* only asks whether the target exists */
     if (!is_signal(info.number))
         return -EINVAL;
-    if (target->pid == INIT_PID && target != current &&
+    if (target->pid == INIT_PID && target != current_process &&
         target->signals.actions[info.number].handler == HANDLER_DEFAULT)
         return 0; /* others can send init only what it has asked for */
     return signal_send(target, info);
@@ -160,8 +160,8 @@ static int send(struct process *target, struct signal_info info)
 static bool is_addressed(const struct process *process, int pid)
 {
     if (pid == -1)
-        return process != current && process->pid != INIT_PID;
-    return pid > 0 ? process->pid == pid : -process->group == (pid ?: -current->group);
+        return process != current_process && process->pid != INIT_PID;
+    return pid > 0 ? process->pid == pid : -process->group == (pid ?: -current_process->group);
 }
 
 long sys_kill(int pid, int number)
@@ -189,7 +189,7 @@ long sys_rt_sigqueueinfo(int pid, int number, vaddr_t address)
     struct signal_info info;
     if (copy_from_user(&info, address, sizeof info))
         return -EFAULT;
-    if ((info.code >= 0 || info.code == SI_TKILL) && pid != current->pid)
+    if ((info.code >= 0 || info.code == SI_TKILL) && pid != current_process->pid)
         return -EPERM; /* nobody may speak for the kernel */
     info.number = number;
     return send(process_find(pid), info);

@@ -46,7 +46,7 @@ static int read_clock(int clock, nanoseconds_t *time)
         *time = clock_date();
     else if (clock == CLOCK_PROCESS_CPUTIME_ID || clock == CLOCK_THREAD_CPUTIME_ID ||
              clock == OWN_CPU_CLOCK)
-        *time = process_cpu_time(current);
+        *time = process_cpu_time(current_process);
     else if (clock >= 0 && clock <= CLOCK_BOOTTIME)
         *time = clock_now();
     else
@@ -109,10 +109,10 @@ static int sleep(int clock, int flags, vaddr_t request, vaddr_t remaining, enum 
     if (flags & TIMER_ABSTIME)
         time -= MIN(time, reading);
 
-    nanoseconds_t deadline = current->interrupted_deadline ?: clock_now() + time;
+    nanoseconds_t deadline = current_thread->interrupted_deadline ?: clock_now() + time;
     while (!(error = sleep_on(NULL, deadline)))
         continue;
-    current->interrupted_deadline = error == -ETIMEDOUT ? 0 : deadline;
+    current_thread->interrupted_deadline = error == -ETIMEDOUT ? 0 : deadline;
     if (error == -ETIMEDOUT)
         return 0;
     if (remaining && !(flags & TIMER_ABSTIME))
@@ -137,18 +137,18 @@ long sys_clock_nanosleep_time64(int clock, int flags, vaddr_t request, vaddr_t r
 
 static nanoseconds_t timer_now(unsigned which)
 {
-    return which == ITIMER_REAL ? clock_now() : process_cpu_time(current);
+    return which == ITIMER_REAL ? clock_now() : process_cpu_time(current_process);
 }
 
 static nanoseconds_t timer_remaining(unsigned which)
 {
-    nanoseconds_t expiry = current->timers[which].expiry, now = timer_now(which);
+    nanoseconds_t expiry = current_process->timers[which].expiry, now = timer_now(which);
     return !expiry ? 0 : expiry > now + MICROSECOND ? expiry - now : MICROSECOND;
 }
 
 static void timer_set(unsigned which, nanoseconds_t delay, nanoseconds_t interval)
 {
-    current->timers[which] =
+    current_process->timers[which] =
         (struct interval_timer){delay ? timer_now(which) + delay : 0, delay ? interval : 0};
 }
 
@@ -163,7 +163,7 @@ long sys_getitimer(unsigned which, vaddr_t result)
 {
     if (which > ITIMER_PROF)
         return -EINVAL;
-    return time_to_user(result, current->timers[which].interval, TIMEVAL)
+    return time_to_user(result, current_process->timers[which].interval, TIMEVAL)
                ?: time_to_user(result + TIMEVAL_SIZE, timer_remaining(which), TIMEVAL);
 }
 

@@ -6,8 +6,8 @@ from bench.measuring import against, static, table
 from linux import harness
 
 SHARE_OF_LINUX = {
-    "null_syscall": "1/3", "touch_page": "1/3", "caught_segv": "1/3", "brk_cycle": "1/5",
-    "mmap_cycle": "1/5", "regions_3000": "1/5", "regions_30000": "1/5", "fork_cycle": "1/5",
+    "null_syscall": "1/2.5", "touch_page": "1/2.5", "caught_segv": "1/2", "brk_cycle": "1/4",
+    "mmap_cycle": "1/4", "regions_3000": "1/4", "regions_30000": "1/4", "fork_cycle": "1/4",
 }
 
 

@@ -2,7 +2,6 @@
 
 import statistics
 import time
-from fractions import Fraction
 from pathlib import Path
 
 from linux import harness
@@ -32,7 +31,8 @@ def medians(rounds, *measures):
 
 def against(ratio, limit):
     """The cells for a ratio, the most that it should be (such as "1/3"), and how it fares."""
-    excess = ratio / Fraction(limit)
+    numerator, _, denominator = limit.partition("/")
+    excess = ratio * float(denominator or 1) / float(numerator)
     return [f"{ratio:.3g}", limit, "met" if excess <= 1 else f"missed by {excess - 1:.0%}"]
 
 

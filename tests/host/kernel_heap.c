@@ -38,12 +38,12 @@ static char *reach(char *address)
 
 static void allocate(struct object *object)
 {
-    uint32_t free_before = frame_free_count();
+    uint32_t free_before = frames_free;
     object->size = random_below(4) ? random_below(1100) : random_below(10 * PAGE_SIZE);
     object->fill = (char)random();
     object->start = kmalloc(object->size);
     if (!object->start) {
-        CHECK(frame_free_count() == free_before && free_before * PAGE_SIZE <= object->size);
+        CHECK(frames_free == free_before && free_before * PAGE_SIZE <= object->size);
         return;
     }
     CHECK((uintptr_t)object->start % 16 == 0);
@@ -67,7 +67,7 @@ int main(int argc, char **argv)
     seed_from(argc, argv);
     machine_init(1 * MB); /* little enough to run out often */
     CHECK(kheap_init());
-    uint32_t free_at_start = frame_free_count();
+    uint32_t free_at_start = frames_free;
     for (int step = 0; step < STEPS; step++) {
         struct object *object = &objects[random_below(OBJECTS)];
         (object->start ? release : allocate)(object);
@@ -75,5 +75,5 @@ int main(int argc, char **argv)
     for (struct object *object = objects; object < objects + OBJECTS; object++)
         if (object->start)
             release(object);
-    CHECK(frame_free_count() == free_at_start);
+    CHECK(frames_free == free_at_start);
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "check.h"
+#include "lib/events.h"
 #include "mm/frame.h"
 #include "mm/mmu.h"
 
@@ -49,15 +50,14 @@ void mmu_forget_page(vaddr_t address)
 
 void machine_init(uint32_t ram_size)
 {
-    static void *frame_table;
     ram_end = ram_size;
     ram = aligned_alloc(PAGE_SIZE, ram_size);
-    frame_table = malloc(frame_table_size(ram_size));
-    CHECK(ram && frame_table);
+    struct frame *table = malloc(ram_size / PAGE_SIZE * sizeof *table);
+    CHECK(ram && table);
     memset(ram, 0xA5, ram_size); /* so that a frame that should have been cleared shows it */
-    frame_init(frame_table);
+    frame_init(table, ram_size / PAGE_SIZE);
     frame_add_range(0, ram_size);
-    CHECK(fault_init());
+    CHECK((zero_frame = frame_alloc_zeroed()) != NO_FRAME);
 }
 
 /* Written apart from mm/page_table.c, from the Intel manual's figure. */
@@ -98,4 +98,41 @@ enum fault_outcome machine_access(struct address_space *space, vaddr_t address, 
     else
         *word = *place;
     return FAULT_RESOLVED;
+}
+
+/* The linker puts these between mm/ and its allocators, as it does in the kernel. */
+uint32_t allocation_countdown;
+
+static bool should_fail(void)
+{
+    return allocation_countdown && --allocation_countdown == 0;
+}
+
+paddr_t __real_frame_alloc(void), __real_frame_alloc_zeroed(void);
+void *__real_kmalloc(size_t size);
+
+paddr_t __wrap_frame_alloc(void)
+{
+    return should_fail() ? NO_FRAME : __real_frame_alloc();
+}
+
+paddr_t __wrap_frame_alloc_zeroed(void)
+{
+    return should_fail() ? NO_FRAME : __real_frame_alloc_zeroed();
+}
+
+void *__wrap_kmalloc(size_t size)
+{
+    return should_fail() ? NULL : __real_kmalloc(size);
+}
+
+/* Nobody listens here. */
+void event_copy_faults(const struct address_space *space, uint32_t address, bool is_write)
+{
+    (void)space, (void)address, (void)is_write;
+}
+
+void event_fault_ends(int outcome)
+{
+    (void)outcome;
 }

@@ -2,7 +2,10 @@
  * is changed without mmu_forget_page gives a wrong answer here too. */
 #pragma once
 
-#include "mm/address_space.h"
+#include "mm/page.h"
+
+/* When this is set to N, the N-th allocation from now, of a frame or an object, fails. */
+extern uint32_t allocation_countdown;
 
 void machine_init(uint32_t ram_size);
 

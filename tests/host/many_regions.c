@@ -1,8 +1,7 @@
 /* Linux's 65,530 regions: the tree stays shallow, gaps are found, and one more is refused. */
 #include "check.h"
 #include "machine.h"
-#include "mm/frame.h"
-#include "mm/mapping.h"
+#include "mm/adjusting.h"
 
 #define TALLEST_TREE 23 /* an AVL tree of N nodes is under 1.45 log2 N high */
 
@@ -25,7 +24,7 @@ int main(int argc, char **argv)
 {
     seed_from(argc, argv);
     machine_init(16 * MB);
-    uint32_t free_at_start = frame_free_count();
+    uint32_t free_at_start = frames_free;
     struct address_space *space = space_create();
 
     /* Neighbours differ, so none merge. As on Linux, the test comes before the count goes up. */
@@ -47,5 +46,5 @@ int main(int argc, char **argv)
     for_each_region (region, space)
         CHECK(depth(region) <= TALLEST_TREE);
     space_release(space);
-    CHECK(frame_free_count() == free_at_start);
+    CHECK(frames_free == free_at_start);
 }

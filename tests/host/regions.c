@@ -3,9 +3,8 @@
 
 #include "check.h"
 #include "machine.h"
-#include "mm/frame.h"
-#include "mm/mapping.h"
-#include "mm/user_copy.h"
+#include "mm/adjusting.h"
+#include "mm/peek.h"
 
 #define PAGES 96
 #define WINDOW (MMAP_BASE + TABLE_SPAN - PAGES / 2 * PAGE_SIZE) /* it needs two page tables */
@@ -216,9 +215,10 @@ static void compare_with_model(void)
         CHECK(region->start < region->end && (!next || region->end <= next->start));
         CHECK(!next || next->kind != region->kind || !region_continues(region, next));
         count++;
-        total += region_size(region);
+        total += region->end - region->start;
     }
-    CHECK(count == space->region_count && total == space->used.total);
+    CHECK(count == space->region_count && total == space->policy.used.total);
+    CHECK(space->resident == space_count_resident(space, 0, KERNEL_BASE));
 }
 
 /* Two walls leave the window as the only free part of the mmap area. */
@@ -246,7 +246,7 @@ int main(int argc, char **argv)
 
     seed_from(argc, argv);
     machine_init(4 * MB);
-    uint32_t free_at_start = frame_free_count();
+    uint32_t free_at_start = frames_free;
     start_first_process();
     for (int step = 0; step < STEPS; step++) {
         unsigned first = random_below(PAGES), count = 1 + random_below(MIN(12, PAGES - first));
@@ -259,5 +259,5 @@ int main(int argc, char **argv)
     space_activate(NULL);
     for (current = processes; current < processes + PROCESSES; current++)
         space_release(current->space);
-    CHECK(frame_free_count() == free_at_start);
+    CHECK(frames_free == free_at_start);
 }

@@ -29,10 +29,10 @@ int main(int argc, char **argv)
     space->stack_limit = (2 + random_below(2000)) * PAGE_SIZE;
     vaddr_t lowest = STACK_TOP - space->stack_limit;
 
-    uint32_t free_before = frame_free_count();
+    uint32_t free_before = frames_free;
     CHECK(push_at(space, lowest - 4) == FAULT_UNMAPPED);
     CHECK(push_at(space, lowest) == FAULT_RESOLVED);
-    CHECK(free_before - frame_free_count() == 2); /* one page and its table, none in between */
+    CHECK(free_before - frames_free == 2); /* one page and its table, none in between */
 
     space->stack_limit = UINT32_MAX;
     map_page(space, lowest - 2 * PAGE_SIZE - STACK_GUARD_GAP, 0);

@@ -16,6 +16,7 @@ GCC = ["gcc", "-O1", "-g", "-Wall", "-Wextra", "-Werror", "-Wno-int-to-pointer-c
        "-Wno-pointer-to-int-cast", "-Wno-format-truncation", "-fno-strict-aliasing",
        "-fsanitize=address,undefined", "-fno-sanitize-recover=all",
        f"-I{HERE / 'simulated'}", f"-I{ROOT}"]
+WRAPPED = "-Wl,--wrap=frame_alloc,--wrap=frame_alloc_zeroed,--wrap=kmalloc"
 
 
 @pytest.fixture(scope="module")
@@ -27,7 +28,7 @@ def built(tmp_path_factory):
     subprocess.run([*GCC, "-c", *sources], cwd=directory, check=True)
     subprocess.run([*GCC, "-c", *renamed, ROOT / "lib/string.c"], cwd=directory, check=True)
     for name in PROGRAMS:
-        subprocess.run([*GCC, "-o", name, HERE / f"{name}.c", *directory.glob("*.o")],
+        subprocess.run([*GCC, WRAPPED, "-o", name, HERE / f"{name}.c", *directory.glob("*.o")],
                        cwd=directory, check=True)
     return directory
 

@@ -11,11 +11,11 @@ LIMITS = {
     "Archives from the boot loader": ("boot/multiboot.h", "ARCHIVE_LIMIT"),
     "Regions in a process": ("mm/region.h", "REGION_LIMIT"),
     "Processes": ("kernel/process/process.h", "PROCESS_LIMIT"),
-    "Descriptors in a process": ("kernel/files/descriptors.h", "DESCRIPTOR_LIMIT"),
+    "Descriptors in a process": ("kernel/process/resources.h", "DESCRIPTOR_LIMIT"),
     "Real-time signals waiting for a process": ("kernel/process/signal.h", "REALTIME_QUEUE_LIMIT"),
     "Pages in a pipe": ("kernel/files/pipe.c", "PIPE_PAGES"),
     "Symbolic links in a path": ("kernel/files/path.c", "LINK_LIMIT"),
-    "Bytes in a line of typing": ("kernel/devices/line_editor.h", "LINE_EDITOR_CAPACITY"),
+    "Bytes in a line of typing": ("kernel/terminal/line_editor.h", "LINE_EDITOR_CAPACITY"),
 }
 
 

@@ -39,7 +39,7 @@ void console_use_lines(enum paging paging)
 {
     struct termios settings = original;
     if (paging != NO_PAGING)
-        settings.c_oflag |= FF1; /* see kernel/devices/pager.h */
+        settings.c_oflag |= FF1; /* see kernel/terminal/pager.h */
     if (paging == BY_PARAGRAPHS)
         settings.c_oflag |= VT1;
     apply(&settings);

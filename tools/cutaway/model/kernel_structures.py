@@ -33,7 +33,7 @@ def _container(pointer: gdb.Value, struct: str, member: str) -> gdb.Value:
 
 def _current() -> gdb.Value | None:
     """The current process, if there is one and it has an address space."""
-    process = kernel_symbol("current").value()
+    process = kernel_symbol("current_process").value()
     return process if process and process["space"] else None
 
 
@@ -97,7 +97,7 @@ class KernelStructures:
         if not (process := _current()):
             return MemoryMap(0, 0, 0, 0, 0, [])
         space, resident = process["space"], _resident_pages()
-        tls = int(process["tls"]["descriptors"][0])  # a segment's base is stored in two parts
+        tls = int(process["thread"]["tls"]["descriptors"][0])  # a segment's base is stored in two parts
         return MemoryMap(int(process["pid"]), int(space["break_start"]),
                          int(space["program_break"]), int(space["stack_limit"]),
                          int(process["start"]["stack_pointer"]),

@@ -1,0 +1,36 @@
+#include "kernel/explain/names.h"
+
+#include <asm/unistd.h>
+
+#include "kernel/syscall/syscall.h"
+#include "lib/format.h"
+
+/* The Makefile lists Linux's names from its headers. A call of one's own is only in calls.h. */
+const char *syscall_name(uint32_t number)
+{
+    static const char *const ours[SYSCALL_NUMBERS] = {
+#define CALL(name, signature) [__NR_##name] = #name,
+#include "kernel/syscall/calls.h"
+    };
+    static const char *const linux_names[SYSCALL_NUMBERS] = {
+#include "syscall_names.h"
+    };
+    static char numbered[24];
+    format_text(numbered, sizeof numbered, "syscall_%u", number);
+    return number < SYSCALL_NUMBERS ? ours[number] ?: linux_names[number] ?: numbered : numbered;
+}
+
+const char *errno_name(int error)
+{
+    static const char *const names[] = {
+#include "errno_names.h"
+    };
+    return (size_t)error < COUNT_OF(names) && names[error] ? names[error] : "(to be restarted)";
+}
+
+const char *region_kind_name(int kind)
+{
+    static const char *const names[] = {"code", "rodata",  "data",    "bss",
+                                        "heap", "library", "mapping", "stack"};
+    return names[kind];
+}

@@ -1,0 +1,155 @@
+/* Passes each event that the core announces (lib/events.h) to the onlookers that care about it. */
+#include "boot/boot_options.h"
+#include "kernel/check/check.h"
+#include "kernel/explain/explain.h"
+#include "kernel/explain/history.h"
+#include "kernel/gdb/gdb.h"
+#include "kernel/host/launch.h"
+#include "kernel/host/link.h"
+#include "lib/events.h"
+
+void event_boot_options_read(void)
+{
+    if (boot_options.hosted && link_open(gdb_receive))
+        frontend = &host_frontend;
+    if (boot_options.failalloc)
+        failing_allocations_start();
+}
+
+void event_memory_ready(void)
+{
+    if (CHECKED) {
+        leaks_start();
+        user_pointers_forbid();
+    }
+}
+
+void event_first_program_loaded(void)
+{
+    if (launch.wishes & WAIT_FOR_GDB)
+        gdb_attach();
+}
+
+void event_first_process_ended(void)
+{
+    gdb_wait_for_detach();
+}
+
+void event_machine_stops(int status)
+{
+    if (status != 0)
+        missing_calls_report();
+    if (CHECKED)
+        leaks_check();
+}
+
+bool event_trap_begins(struct trap_frame *frame)
+{
+    if (CHECKED)
+        user_pointers_forbid_again();
+    if (gdb_is_attached && gdb_claims_trap(frame))
+        return true;
+    if (boot_options.syscalls && frame->vector == VECTOR_SYSCALL)
+        syscall_log_begin(frame);
+    return false;
+}
+
+void event_trap_ends(struct trap_frame *frame)
+{
+    if (boot_options.syscalls)
+        syscall_log_end(frame);
+    if (gdb_is_attached)
+        gdb_after_trap(frame);
+}
+
+void event_program_resumes(struct trap_frame *frame)
+{
+    if (gdb_is_attached)
+        gdb_before_return(frame);
+}
+
+void event_call_is_missing(const struct trap_frame *frame)
+{
+    missing_calls_note(frame);
+}
+
+void event_fault_begins(uint32_t address, bool is_write)
+{
+    latest_fault_address = address;
+    if (boot_options.faults)
+        fault_log_begin(address, is_write, false);
+}
+
+void event_copy_faults(const struct address_space *space, uint32_t address, bool is_write)
+{
+    if (boot_options.faults && space == current_process->space) /* not one that is being built */
+        fault_log_begin(address, is_write, true);
+}
+
+void event_fault_ends(int outcome)
+{
+    if (boot_options.faults)
+        fault_log_end(outcome);
+}
+
+void event_memory_unmapped(const char *call, uint32_t start, uint32_t end)
+{
+    history_note_unmap(call, start, end);
+}
+
+void event_memory_refused(const char *call, uint32_t size, int error)
+{
+    history_note_refusal(call, size, error);
+}
+
+void event_signal_taken(struct signal_info *info)
+{
+    if (gdb_is_attached)
+        gdb_intercept_signal(info);
+}
+
+void event_handler_entered(void)
+{
+    if (gdb_is_attached)
+        gdb_step_is_done();
+}
+
+void event_signal_kills(const struct signal_info *info)
+{
+    if (explain_death(info))
+        gdb_examine(info->number);
+}
+
+void event_process_created(struct process *process)
+{
+    failing_allocations_forget(process);
+    history_create(process);
+}
+
+void event_fork_begins(void)
+{
+    gdb_before_fork();
+}
+
+void event_fork_ends(struct process *child)
+{
+    gdb_after_fork(child);
+}
+
+void event_program_replaced(void)
+{
+    history_clear();
+    gdb_after_exec();
+}
+
+void event_program_exits(void)
+{
+    if (explain_exit())
+        gdb_examine(SIGTRAP);
+}
+
+void event_process_ends(int status)
+{
+    gdb_report_exit(status);
+    history_destroy();
+}

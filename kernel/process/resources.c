@@ -1,0 +1,65 @@
+#include "kernel/process/resources.h"
+
+#include "kernel/process/process.h"
+#include "kernel/process/user.h"
+
+void limits_set_defaults(struct process *process)
+{
+    struct rlimit64 *limits = process->limits;
+    for (int resource = 0; resource < RLIM_NLIMITS; resource++)
+        limits[resource] = (struct rlimit64){RLIM64_INFINITY, RLIM64_INFINITY};
+    limits[RLIMIT_STACK].rlim_cur = 8 * MB;
+    limits[RLIMIT_CORE].rlim_cur = 0;
+    limits[RLIMIT_MEMLOCK] = (struct rlimit64){8 * MB, 8 * MB};
+    limits[RLIMIT_NOFILE] = (struct rlimit64){DESCRIPTOR_LIMIT, DESCRIPTOR_LIMIT};
+    limits[RLIMIT_NPROC] = (struct rlimit64){PROCESS_LIMIT, PROCESS_LIMIT};
+    limits[RLIMIT_SIGPENDING] = (struct rlimit64){REALTIME_QUEUE_LIMIT, REALTIME_QUEUE_LIMIT};
+}
+
+static uint32_t limit_of(const struct process *process, int resource)
+{
+    return MIN(process->limits[resource].rlim_cur, UINT32_MAX);
+}
+
+void limits_apply(const struct process *process, struct address_space *space)
+{
+    if (!space)
+        return;
+    space->stack_limit = limit_of(process, RLIMIT_STACK);
+    space->policy.limit.total = limit_of(process, RLIMIT_AS);
+    space->policy.limit.data = limit_of(process, RLIMIT_DATA);
+    space->policy.limit.locked = limit_of(process, RLIMIT_MEMLOCK);
+}
+
+int limits_check_fork(void)
+{
+    if (process_count() >= MIN(PROCESS_LIMIT, limit_of(current_process, RLIMIT_NPROC)))
+        return -EAGAIN;
+    /* Endless forking stops here, while the processes that exist can still copy a few pages each.
+     */
+    return frames_free < 16 * process_count() ? -ENOMEM : 0;
+}
+
+nanoseconds_t process_cpu_time(const struct process *process)
+{
+    return process->usage.cpu_time + (process->thread ? thread_cpu_time(process->thread) : 0);
+}
+
+struct usage process_usage(const struct process *process)
+{
+    struct usage usage = process->usage;
+    usage.cpu_time = process_cpu_time(process);
+    if (process->space)
+        usage.most_resident = MAX(usage.most_resident, process->space->most_resident);
+    return usage;
+}
+
+int usage_to_user(vaddr_t result, struct usage usage)
+{
+    struct rusage facts = {
+        .ru_utime = {usage.cpu_time / SECOND, usage.cpu_time % SECOND / MICROSECOND},
+        .ru_maxrss = usage.most_resident * (PAGE_SIZE / KB),
+        .ru_minflt = usage.page_faults,
+    };
+    return copy_to_user(result, &facts, sizeof facts);
+}

@@ -1,0 +1,97 @@
+#include "mm/peek.h"
+
+#include "lib/string.h"
+
+/* The frame that holds what a read of ADDRESS would find, or NO_FRAME. */
+static paddr_t frame_seen_at(const struct address_space *space, vaddr_t address)
+{
+    pte_t entry = page_lookup(space, address);
+    if (pte_state(entry) != PAGE_UNTOUCHED)
+        return pte_frame(entry);
+    const struct region *region = region_containing(space, address);
+    if (!region)
+        return stack_able_to_reach(space, address) ? zero_frame : NO_FRAME;
+    struct backing *backing = region->backing;
+    if (backing && !backing->operations->has_page(backing, region_index(region, address)))
+        return NO_FRAME;
+    /* Not get_page, which would give a frame to a page that was never written. */
+    return region_backing_frame(region, address) ?: zero_frame;
+}
+
+bool space_peek(const struct address_space *space, void *to, vaddr_t from, size_t size)
+{
+    if (size > 0 && !is_user_range(from, size))
+        return false;
+    for (size_t count; size > 0; from += count, to = (char *)to + count, size -= count) {
+        paddr_t frame = frame_seen_at(space, from);
+        if (frame == NO_FRAME)
+            return false;
+        count = MIN(size, PAGE_SIZE - page_offset(from));
+        memcpy(to, physical_to_kernel(frame + page_offset(from)), count);
+    }
+    return true;
+}
+
+static enum fault_outcome prepare_for_poke(struct address_space *space, vaddr_t address)
+{
+    const struct region *region = region_containing(space, address);
+    if (!region && !(region = stack_grow_to(space, address)))
+        return FAULT_UNMAPPED;
+    if (region->flags & REGION_SHARED && !(region->protection & PROT_WRITE))
+        return FAULT_FORBIDDEN;
+    space->policy.has_patched_pages |= !(region->protection & PROT_WRITE);
+    return fault_supply_page(space, region, page_round_down(address), ACCESS_WRITE);
+}
+
+enum fault_outcome space_poke(struct address_space *space, vaddr_t to, const void *from,
+                              size_t size)
+{
+    if (size > 0 && !is_user_range(to, size))
+        return FAULT_UNMAPPED;
+    for (size_t count; size > 0; to += count, from = (const char *)from + count, size -= count) {
+        enum fault_outcome outcome = prepare_for_poke(space, to);
+        if (outcome != FAULT_RESOLVED)
+            return outcome;
+        count = MIN(size, PAGE_SIZE - page_offset(to));
+        memcpy(physical_to_kernel(frame_seen_at(space, to) + page_offset(to)), from, count);
+    }
+    return FAULT_RESOLVED;
+}
+
+uint32_t space_count_resident(const struct address_space *space, vaddr_t start, vaddr_t end)
+{
+    uint32_t count = 0;
+    for_each_touched_page (page, space, start, end)
+        count += pte_frame(page_lookup(space, page)) != zero_frame;
+    return count;
+}
+
+struct page_walk page_walk(const struct address_space *space, vaddr_t address)
+{
+    return (struct page_walk){
+        .directory = kernel_to_physical(space->directory),
+        .directory_entry = space->directory[address / TABLE_SPAN],
+        .table_entry = page_lookup(space, address),
+    };
+}
+
+paddr_t region_backing_frame(const struct region *region, vaddr_t address)
+{
+    struct backing *backing = region->backing;
+    return backing ? backing->operations->find_page(backing, region_index(region, address))
+                   : NO_FRAME;
+}
+
+struct region *region_last(const struct address_space *space)
+{
+    const struct tree_node *node = space->regions.root;
+    while (node && node->child[RIGHT])
+        node = node->child[RIGHT];
+    return node ? CONTAINER_OF(node, struct region, node) : NULL;
+}
+
+const char *protection_letters(int protection)
+{
+    static const char letters[][4] = {"---", "r--", "-w-", "rw-", "--x", "r-x", "-wx", "rwx"};
+    return letters[protection];
+}

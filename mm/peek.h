@@ -1,0 +1,32 @@
+/* Looking at an address space from outside, as /proc, a crash report and a debugger do. Looking
+ * changes nothing: an untouched page stays untouched. */
+#pragma once
+
+#include "mm/page.h"
+
+/* Reads whatever the protection. False if some byte is not mapped. */
+bool space_peek(const struct address_space *space, void *to, vaddr_t from, size_t size);
+
+/* For a debugger or a loader: writes whatever the protection, but never to a read-only file. */
+enum fault_outcome space_poke(struct address_space *space, vaddr_t to, const void *from,
+                              size_t size);
+
+/* The number of pages from START to END that have a frame, other than the frame of zeros. */
+uint32_t space_count_resident(const struct address_space *space, vaddr_t start, vaddr_t end);
+
+struct page_walk {
+    paddr_t directory;
+    pte_t directory_entry, table_entry;
+};
+
+/* What the CPU would read on its way to translate ADDRESS. */
+struct page_walk page_walk(const struct address_space *space, vaddr_t address);
+
+/* The frame that REGION's backing has for the page at ADDRESS, or NO_FRAME. */
+paddr_t region_backing_frame(const struct region *region, vaddr_t address);
+
+/* The highest region, or NULL. */
+struct region *region_last(const struct address_space *space);
+
+/* PROTECTION as /proc shows it, such as "rw-". */
+const char *protection_letters(int protection);

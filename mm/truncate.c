@@ -1,0 +1,19 @@
+/* When a file loses pages, the mappings of that file must lose them too. */
+#include "mm/adjusting.h"
+#include "mm/peek.h"
+
+void memory_forget_span(struct address_space *space, const struct backing_span *span)
+{
+    for_each_region (region, space) {
+        uint32_t first = MAX(span->first, region->first_index);
+        uint32_t end_index = MIN(span->end, region_index(region, region->end));
+        if (region->backing != span->backing || first >= end_index)
+            continue;
+        vaddr_t start = region->start + (first - region->first_index) * PAGE_SIZE;
+        vaddr_t end = start + (end_index - first) * PAGE_SIZE;
+        for_each_touched_page (page, space, start, end)
+            if (span->with_private_copies ||
+                pte_frame(page_lookup(space, page)) == region_backing_frame(region, page))
+                page_unmap_range(space, page, page + PAGE_SIZE);
+    }
+}
