@@ -38,11 +38,10 @@ static size_t ram_count;
 
 extern char kernel_end[]; /* kernel.ld puts this symbol after the kernel's last byte */
 
-/* Copies the ranges of usable RAM out of the loader's map, and returns where the highest ends. */
-static paddr_t read_memory_map(const struct multiboot_information *information,
-                               struct boot_information *boot)
+/* Copies the ranges of usable RAM out of the loader's map. */
+static void read_memory_map(const struct multiboot_information *information,
+                            struct boot_information *boot)
 {
-    paddr_t highest = 0;
     for (uint32_t offset = 0; offset < information->memory_map_size;) {
         const struct multiboot_memory *entry = physical_to_kernel(information->memory_map + offset);
         offset += sizeof entry->size_of_rest + entry->size_of_rest;
@@ -55,9 +54,8 @@ static paddr_t read_memory_map(const struct multiboot_information *information,
                                        MIN(entry->start + entry->length, DIRECT_MAP_SIZE)};
         ram[ram_count++] = range;
         boot->ram_usable += range.end - range.start;
-        highest = MAX(highest, range.end);
+        boot->ram_end = MAX(boot->ram_end, range.end);
     }
-    return highest;
 }
 
 /* Says whether all from START to END is usable RAM. */
@@ -86,9 +84,9 @@ static void add_frames_in_gap(const struct boot_information *boot, paddr_t start
     add_frames_between(start, end);
 }
 
-/* Starts the frame allocator, and returns NULL or what is wrong. From low addresses to high, RAM
- * holds free frames, the kernel at 1 MB, the archives, the frame table, and more free frames. */
-static const char *start_frames(const struct boot_information *boot, paddr_t memory_end)
+/* From low addresses to high, RAM holds free frames, the kernel at 1 MB, the archives, the frame
+ * table, and more free frames. */
+bool multiboot_start_frames(const struct boot_information *boot)
 {
     paddr_t lowest = UINT32_MAX, highest = 0;
     for (size_t i = 0; i < boot->archive_count; i++) {
@@ -96,17 +94,17 @@ static const char *start_frames(const struct boot_information *boot, paddr_t mem
         highest = MAX(highest, boot->archives[i].end);
     }
     paddr_t table = page_round_up(highest);
-    paddr_t table_end = table + memory_end / PAGE_SIZE * sizeof(struct frame);
+    paddr_t table_end = table + boot->ram_end / PAGE_SIZE * sizeof(struct frame);
     if (lowest < kernel_to_physical(kernel_end) || !is_ram(1 * MB, table_end))
-        return "too little memory to hold the kernel and the archive";
+        return false;
 
-    frame_init(physical_to_kernel(table), memory_end / PAGE_SIZE);
-    add_frames_between(table_end, memory_end);
+    frame_init(physical_to_kernel(table), boot->ram_end / PAGE_SIZE);
+    add_frames_between(table_end, boot->ram_end);
     for (size_t i = 0; i < boot->archive_count; i++)
         add_frames_in_gap(boot, boot->archives[i].end);
     add_frames_in_gap(boot, kernel_to_physical(kernel_end));
     add_frames_between(0, 1 * MB);
-    return NULL;
+    return true;
 }
 
 const char *multiboot_read(uint32_t magic, paddr_t address, struct boot_information *boot)
@@ -132,5 +130,6 @@ const char *multiboot_read(uint32_t magic, paddr_t address, struct boot_informat
     if (boot->archive_count == 0)
         return "the archive is empty";
 
-    return start_frames(boot, read_memory_map(information, boot));
+    read_memory_map(information, boot);
+    return NULL;
 }

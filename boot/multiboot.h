@@ -12,8 +12,12 @@ struct boot_information {
     size_t archive_count;
     uint64_t ram_found; /* in bytes; more than is used, if it exceeds the direct map */
     uint32_t ram_usable;
+    paddr_t ram_end; /* of the highest usable range */
 };
 
-/* Fills in BOOT from the loader's MAGIC and INFORMATION, and gives the frame allocator all RAM but
- * the kernel's and the archives'. Returns NULL, or what is wrong. */
+/* Fills in BOOT from the loader's MAGIC and INFORMATION. Returns NULL, or what is wrong. */
 const char *multiboot_read(uint32_t magic, paddr_t information, struct boot_information *boot);
+
+/* Gives the frame allocator all RAM but the kernel's and the archives'. False if there is no room
+ * for the frame table. */
+bool multiboot_start_frames(const struct boot_information *boot);

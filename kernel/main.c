@@ -35,6 +35,8 @@ void kernel_main(uint32_t magic, paddr_t information)
     boot_options_parse(boot.command_line);
     event_boot_options_read();
 
+    if (!multiboot_start_frames(&boot))
+        give_up("too little memory to hold the kernel and the archive");
     if (!kheap_init() || (zero_frame = frame_alloc_zeroed()) == NO_FRAME)
         give_up("too little memory to start the kernel");
     log_memory(boot.ram_usable, boot.ram_found);

@@ -8,11 +8,12 @@ uint32_t frame_table_length, frames_free, frames_total;
 
 static paddr_t free_list = NO_FRAME;
 
-/* The record of FRAME, which must be in STATE. This is what catches a frame freed twice. */
+/* The record of FRAME, which must be in STATE. */
 static struct frame *record_of(paddr_t frame, enum frame_state state)
 {
     ASSERT(page_offset(frame) == 0 && frame / PAGE_SIZE < frame_table_length);
-    ASSERT(frame_table[frame / PAGE_SIZE].state == state);
+    if (frame_table[frame / PAGE_SIZE].state != state)
+        panic("frame 0x%08x is in the wrong state. Was it released once too often?", frame);
     return &frame_table[frame / PAGE_SIZE];
 }
 

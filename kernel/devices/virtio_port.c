@@ -11,8 +11,6 @@
 #include "kernel/devices/interrupts.h"
 #include "kernel/devices/log.h"
 #include "kernel/devices/ports.h"
-#include "lib/string.h"
-#include "mm/frame.h"
 #include "mm/mmu.h"
 
 #define SERIAL_DEVICE_ID 0x10031AF4
@@ -20,7 +18,9 @@
 #define ISA_BRIDGE_SLOT 1
 #define PORT_NUMBER 1 /* port 0 is a console, whose output QEMU drops when the host is slow */
 
+/* The memory is static, so that the link can report a bug in the frame allocator. */
 struct queue {
+    _Alignas(PAGE_SIZE) char memory[2 * PAGE_SIZE + 3 * KB];
     struct vring ring;
     uint16_t number;
 };
@@ -54,28 +54,15 @@ static bool connect_device(void)
     return false;
 }
 
-/* The device needs COUNT frames in a row. So soon after boot, the free list is still in order. */
-static paddr_t alloc_adjacent_frames(unsigned count)
-{
-    paddr_t first = frame_alloc();
-    for (unsigned i = 1; i < count; i++)
-        if (frame_alloc() != first + i * PAGE_SIZE)
-            return NO_FRAME;
-    return first;
-}
-
 static void queue_init(struct queue *queue, uint16_t number)
 {
     queue->number = number;
     port_write16(REGISTERS + VIRTIO_PCI_QUEUE_SEL, number);
     unsigned length = port_read16(REGISTERS + VIRTIO_PCI_QUEUE_NUM); /* the device chooses it */
-    size_t size = page_round_up(vring_size(length, PAGE_SIZE));
-    paddr_t memory = alloc_adjacent_frames(size / PAGE_SIZE);
-    if (memory == NO_FRAME)
-        give_up("too little memory for the link to the host");
-    memset(physical_to_kernel(memory), 0, size);
-    vring_init(&queue->ring, length, physical_to_kernel(memory), PAGE_SIZE);
-    port_write32(REGISTERS + VIRTIO_PCI_QUEUE_PFN, memory / PAGE_SIZE);
+    if (vring_size(length, PAGE_SIZE) > sizeof queue->memory)
+        give_up("the link's device wants a queue of %u entries, which is too long", length);
+    vring_init(&queue->ring, length, queue->memory, PAGE_SIZE);
+    port_write32(REGISTERS + VIRTIO_PCI_QUEUE_PFN, kernel_to_physical(queue->memory) / PAGE_SIZE);
 }
 
 static void queue_submit(struct queue *queue, const void *buffer, size_t size, uint16_t flags)

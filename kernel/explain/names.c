@@ -5,19 +5,23 @@
 #include "kernel/syscall/syscall.h"
 #include "lib/format.h"
 
+/* GDB's `processes` command reads this too. */
+const char *const syscall_names[SYSCALL_NUMBERS] = {
+#define CALL(name, signature) [__NR_##name] = #name,
+#include "kernel/syscall/calls.h"
+};
+
 /* The Makefile lists Linux's names from its headers. A call of one's own is only in calls.h. */
 const char *syscall_name(uint32_t number)
 {
-    static const char *const ours[SYSCALL_NUMBERS] = {
-#define CALL(name, signature) [__NR_##name] = #name,
-#include "kernel/syscall/calls.h"
-    };
     static const char *const linux_names[SYSCALL_NUMBERS] = {
 #include "syscall_names.h"
     };
     static char numbered[24];
     format_text(numbered, sizeof numbered, "syscall_%u", number);
-    return number < SYSCALL_NUMBERS ? ours[number] ?: linux_names[number] ?: numbered : numbered;
+    if (number >= SYSCALL_NUMBERS)
+        return numbered;
+    return syscall_names[number] ?: linux_names[number] ?: numbered;
 }
 
 const char *errno_name(int error)

@@ -51,7 +51,7 @@ static void obey(enum message_type type, const char *payload, size_t size)
     } else if (type == MESSAGE_WINDOW) {
         memcpy(&terminal.size, payload, sizeof terminal.size);
         signal_group(terminal.foreground, SIGWINCH);
-    } else {
+    } else if (type != MESSAGE_NOTHING) {
         link_debugger(type, payload, size);
     }
 }

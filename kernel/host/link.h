@@ -27,6 +27,7 @@ enum message_type {
     MESSAGE_TIMEOUT = 13,
     MESSAGE_EXAMINED = 14, /* the crashed process may go */
     MESSAGE_WINDOW = 15,   /* a struct winsize */
+    MESSAGE_NOTHING = 17,  /* shows the host whether the kernel still reads */
 };
 
 /* Runs in an interrupt, for one message from the host. */

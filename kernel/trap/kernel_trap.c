@@ -52,6 +52,8 @@ static const char *exception_in_words(unsigned vector)
     switch (vector) {
     case VECTOR_DIVIDE:
         return "a division by zero, or a quotient that does not fit";
+    case VECTOR_NMI: /* the host sends one to a kernel that does not answer */
+        return "a non-maskable interrupt";
     case VECTOR_INVALID_OPCODE:
         return "an invalid instruction";
     case VECTOR_DOUBLE_FAULT:

@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 from bench.measuring import HERE, against, medians, milliseconds, static, table, timed
-from cutaway import machine
+from cutaway import machine, rebuild
 from linux import harness
 from support import PATIENCE, cutaway
 
@@ -37,7 +37,7 @@ def boot():
     with tempfile.TemporaryDirectory() as directory:
         _write_hello(directory)
         subprocess.run(["nasm", "-o", f"{directory}/empty", HERE / "empty_kernel.asm"], check=True)
-        ours = ["-kernel", machine.KERNEL, "-initrd", "initrd"]
+        ours = ["-kernel", rebuild.kernel(), "-initrd", "initrd"]
         greeting = b"hello\r\ncutaway: exit 0\r\n"
         for name, qemu in FIRMWARES.items():
             times = medians(21, timed(lambda: power_on(qemu, ours, greeting)),

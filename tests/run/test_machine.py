@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from cutaway import machine
+from cutaway import machine, rebuild
 from cutaway.errors import CutawayError
 from cutaway.options import Options
 from cutaway.runner import run
@@ -19,19 +19,19 @@ UD2 = b"\x0f\x0b"
 
 
 def test_a_panic_before_the_link_is_up_reaches_the_user(monkeypatch, capfd):
-    with machine.KERNEL.open("rb") as file:
+    with rebuild.kernel().open("rb") as file:
         elf = ELFFile(file)
         [symbol] = elf.get_section_by_name(".symtab").get_symbol_by_name("virtio_port_open")
         [offset] = elf.address_offsets(symbol["st_value"])
-    image = machine.KERNEL.read_bytes()
+    image = rebuild.kernel().read_bytes()
     Path("kernel").write_bytes(image[:offset] + UD2 + image[offset + len(UD2):])
-    monkeypatch.setattr(machine, "KERNEL", Path("kernel").absolute())
+    monkeypatch.setattr(rebuild, "kernel", lambda is_checking: Path("kernel").absolute())
 
     outcome = run([c_program("")], [], Options(json=Path("r.json"), serial_log=Path("log")))
     reason = f"exception 6 at eip 0x{symbol['st_value']:08x}"
     assert (outcome.exit_code, json.loads(Path("r.json").read_text())["outcome"]) == (125, "panic")
     assert f"cutaway: panic: {reason}" in capfd.readouterr().err
-    assert re.search(rf"panic: {reason}\n.*backtrace.*\ncutaway:   0xc0", Path("log").read_text())
+    assert re.search(rf"panic: {reason}.*\n.*backtrace.*\ncutaway:   0xc0", Path("log").read_text())
 
 
 def test_so_does_a_refusal_to_start(monkeypatch):

@@ -2,16 +2,14 @@
 
 from pathlib import Path
 
-from cutaway.paths import BUILD, ROOT
+from cutaway import rebuild
 
 NAMES = ("free-list", "bitmap", "pool", "composite", "page")
-
-SOURCES = ROOT / "lib" / "heap"
 
 
 def static_object(name: str) -> Path:
     """The heap as an object file that defines malloc and its family, and nothing else."""
-    return BUILD / "heap" / f"{name}.o"
+    return rebuild.heap(f"{name}.o")
 
 
 def link_arguments(name: str) -> list[str]:
@@ -21,4 +19,4 @@ def link_arguments(name: str) -> list[str]:
 
 def preload_library(name: str) -> Path:
     """The library that a dynamic program preloads to use this heap."""
-    return BUILD / "heap" / f"{name}.so"
+    return rebuild.heap(f"{name}.so")

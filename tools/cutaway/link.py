@@ -1,9 +1,11 @@
 """The host's end of the link to the kernel. kernel/host/link.h and launch.h are the other."""
 
 import enum
+import fcntl
 import os
 import socket
 import struct
+import termios
 from collections.abc import Iterator
 
 HEADER = struct.Struct("<HH")
@@ -14,7 +16,7 @@ class Message(enum.IntEnum):
     STDOUT = 1
     STDERR = 2
     LOG = 3
-    SYSCALL = 4
+    TRACE = 4  # a line of --syscalls or --faults
     ENDING = 5
     VERDICT = 6
     WANT_INPUT = 7
@@ -27,6 +29,7 @@ class Message(enum.IntEnum):
     EXAMINED = 14
     WINDOW = 15
     MISSING_CALL = 16
+    NOTHING = 17  # shows whether the kernel still reads
 
 
 class Wish(enum.IntFlag):
@@ -55,6 +58,10 @@ class Link:
             self.connection.sendall(HEADER.pack(kind, len(payload)) + payload)
         except ConnectionError:
             pass  # the machine has stopped; its last messages are still to be read
+
+    def all_was_read(self) -> bool:
+        """QEMU takes our bytes only when the kernel has offered it room for them."""
+        return not any(fcntl.ioctl(self.connection, termios.TIOCOUTQ, bytes(4)))
 
     def receive(self) -> Iterator[tuple[Message, bytes]]:
         """Reads once, and gives the messages that this completes."""

@@ -25,6 +25,12 @@ class Options:
     core: Path | None = None
     serial_log: Path | None = None
     syscalls: bool = False
+    faults: bool = False
+    check_kernel: bool = False
+
+    @property
+    def boot_options(self) -> list[str]:
+        return ["syscalls"] * self.syscalls + ["faults"] * self.faults
 
 
 def parse_flags(text: str) -> list[str]:
@@ -89,6 +95,9 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--serial-log", type=Path, metavar="FILE",
         help="write the kernel's lines and the program's output, in order")
     add("--syscalls", action="store_true", help="print each system call and its result")
+    add("--faults", action="store_true", help="print each page fault and what the kernel did")
+    add("--check-kernel", action="store_true",
+        help="boot the checking kernel, which is slower and finds more of the kernel's own bugs")
 
 
 def options_from(args: argparse.Namespace) -> Options:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from . import machine, results, terminal
+from . import rebuild, results, terminal
 from .link import Wish
 from .options import Options
 from .outputs import Inputs, Kind, Output
@@ -24,7 +24,7 @@ def built(words: Sequence[str], options: Options,
     inputs, outputs = Inputs(named_inputs(words, options)), [*results.requested(options), *products]
     with results.recording_failure(options, inputs), workspace() as directory:
         inputs.check(outputs)
-        machine.check_built()
+        rebuild.kernel(options.check_kernel)
         program = build(list(words), options, directory)
         if options.core and program.sources:
             outputs.append(Output(program.kept_beside(options.core), Kind.EXECUTABLE,

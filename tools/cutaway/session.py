@@ -16,7 +16,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
-from . import machine
+from . import machine, rebuild
 from .errors import CutawayError
 from .event_loop import EventLoop
 from .gdb_relay import GdbRelay, private_listener
@@ -24,19 +24,18 @@ from .link import MAX_PAYLOAD, Message, Wish, launch_file
 from .options import Options
 from .program import Program, environment
 from .streams import HostTerminal, SerialLog, Streams
+from .watchdog import SECONDS_BETWEEN_LOOKS, Watchdog
 from .workspace import child_process, cpu_seconds, ending_of
 
 FORWARDED_SIGNALS = (signal.SIGINT, signal.SIGQUIT, signal.SIGWINCH)
-SECONDS_BETWEEN_LOOKS = 0.25
 USUAL_START_SECONDS = 0.15  # of CPU time
-PATIENCE_AFTER_TIMEOUT = 20.0  # seconds; the kernel answers at once unless the host is overloaded
 
 Facts = dict[str, Any]  # kernel/explain/facts.c
 
 
 @dataclass(frozen=True)
 class Verdict:
-    kind: Literal["status", "error", "panic", "silence"]
+    kind: Literal["status", "error", "panic", "stuck", "silence"]
     detail: str  # for "status", the number that wait would give
 
 
@@ -49,6 +48,7 @@ class Session:
                  signals: Sequence[int] = FORWARDED_SIGNALS) -> None:
         self.program = program
         self.options = options
+        self.kernel = rebuild.kernel(options.check_kernel)
         self.wishes = wishes
         self.streams = streams
         self.directory = Path(tempfile.mkdtemp(prefix="machine-", dir=workspace))
@@ -62,7 +62,7 @@ class Session:
         self.left_line_open = False  # the last output that shares standard error's screen
         self.on_output: Callable[[Message, bytes], None] = lambda kind, data: None
         self._arguments = [program.guest_path, *arguments]
-        self._qemu_options = qemu_options
+        self._qemu_options = [*qemu_options, *machine.CHECKING_CPU * options.check_kernel]
         self._signals = list(signals)
         self._endings: deque[Facts] = deque()
         self._ending_so_far = bytearray()
@@ -78,9 +78,11 @@ class Session:
             enter = resources.enter_context
             self._log = enter(SerialLog(options.serial_log))
             resources.callback(self.terminal.restore)
-            self._machine, self.link = enter(machine.boot(
-                self.directory, {**self.program.files, "/.launch": launch}, options.mem,
-                ["syscalls"] if options.syscalls else [], self._qemu_options))
+            self.machine = enter(machine.boot(
+                self.directory, self.kernel, {**self.program.files, "/.launch": launch},
+                options.mem, options.boot_options, self._qemu_options))
+            self.link = self.machine.link
+            self._watchdog = Watchdog(self.machine, self.slowness)
             self._deadline = time.monotonic() + (options.timeout or math.inf)
             self.loop.watch(self.link.connection.fileno(), self._receive)
             self.relay = GdbRelay(self.loop, self.link)
@@ -106,13 +108,18 @@ class Session:
             time_left, self._deadline = self._deadline - time.monotonic(), math.inf
             yield facts
             self._deadline = time.monotonic() + time_left
+            self._watchdog.start_over()
             self.link.send(Message.EXAMINED)
 
     def serve_until(self, is_done: Callable[[], bool]) -> None:
         while not is_done():
             self.loop.run_once(self._deadline - time.monotonic())
             if time.monotonic() >= self._deadline:
-                self._time_out()
+                self.has_timed_out, self._deadline = True, math.inf
+                self.link.send(Message.TIMEOUT)
+                self._watchdog.start_over()
+            if (self.has_timed_out or self.was_interrupted) and not is_done():
+                self._watch_kernel()
 
     def run_tool(self, command: Sequence[str], most_work: float = math.inf,
                  **settings: Any) -> bool:
@@ -122,7 +129,7 @@ class Session:
         settings.setdefault("stdin", subprocess.DEVNULL)
         with child_process(command, **settings) as process:
             def work() -> float:
-                return cpu_seconds(process.pid) + cpu_seconds(self._machine.pid)
+                return cpu_seconds(process.pid) + cpu_seconds(self.machine.pid)
 
             ended, limit, next_look = ending_of(process.pid), work() + most_work, 0.0
             self.loop.watch(ended, lambda: None)
@@ -156,12 +163,12 @@ class Session:
                 (root / guest[1:]).symlink_to(host.absolute())
         return root
 
-    def _time_out(self) -> None:
-        if self.has_timed_out:
-            self.verdict = self.verdict or Verdict("silence", "the kernel did not answer")
-        self.has_timed_out = True
-        self._deadline = time.monotonic() + PATIENCE_AFTER_TIMEOUT
-        self.link.send(Message.TIMEOUT)
+    def _watch_kernel(self) -> None:
+        if self._watchdog.gives_up(needs_verdict=self.has_timed_out):
+            self.verdict = Verdict("silence", "the kernel did not answer")
+
+    def release_machine_stub(self) -> None:
+        """Makes sure that no GDB is using QEMU's stub, which serves one at a time."""
 
     def _note_signal(self, number: int) -> None:
         self.was_interrupted |= number == signal.SIGINT
@@ -196,7 +203,7 @@ class Session:
                 self._log.add_output(payload)
                 self.on_output(kind, payload)
                 self._write(1 if kind == Message.STDOUT else 2, payload)
-            case Message.SYSCALL:
+            case Message.TRACE:
                 self._log.add_kernel_line(b"cutaway: " + payload)
                 self._write(2, payload)
             case Message.LOG:
@@ -209,7 +216,8 @@ class Session:
             case Message.VERDICT:
                 word: Any
                 word, detail = payload.decode(errors="replace").split(" ", 1)
-                self.verdict = Verdict(word, detail)
+                is_stuck = word == "panic" and self._watchdog.has_interrupted_kernel
+                self.verdict = Verdict("stuck" if is_stuck else word, detail)
             case Message.MISSING_CALL:
                 self.missing_calls.append(payload.decode().strip())
             case Message.WANT_INPUT:

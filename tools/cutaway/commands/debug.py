@@ -40,6 +40,8 @@ def check_usage(args: argparse.Namespace) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     options = options_from(args)
+    # The settings of an IDE name the kernel's file, so --listen boots the one that was asked for.
+    options.check_kernel |= args.kernel and args.listen is None
     products = [Output(args.output, Kind.EXECUTABLE, "-o")] if args.output else []
     with built(args.program, options, products) as (program, directory):
         if args.output:

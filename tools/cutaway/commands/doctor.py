@@ -5,7 +5,7 @@ import argparse
 import os
 import shutil
 
-from .. import grub, machine
+from .. import grub
 from ..debugger import launch
 from ..errors import CutawayError
 from ..options import Options
@@ -40,7 +40,6 @@ def _check_tools() -> list[str]:
 
 
 def _check_running() -> None:
-    machine.check_built()
     with workspace() as directory:
         source = directory / "probe.c"
         source.write_text(PROBE)

@@ -7,7 +7,7 @@ import shlex
 import shutil
 from pathlib import Path
 
-from .. import machine, terminal
+from .. import rebuild, terminal
 from ..course.image import Image
 from ..errors import CutawayError
 from ..languages import language_of
@@ -44,7 +44,7 @@ def execute(args: argparse.Namespace) -> int:
         raise CutawayError(f"{args.output} is named like a source file; -o names the image, as "
                            "FILE.iso")
     inputs.check(outputs)
-    machine.check_built()
+    rebuild.kernel(options.check_kernel)
 
     with workspace() as directory:
         image = Image(options, args.arguments, directory)

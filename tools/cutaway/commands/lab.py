@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from .. import machine, results, terminal
+from .. import rebuild, results, terminal
 from ..errors import CutawayError
 from ..lab import allocators, trace_file
 from ..lab.replay import Bench
@@ -73,7 +73,7 @@ def _measure(heaps: list[str], trace_names: list[str], options: Options,
     for name in heaps:
         allocators.check_name(name)
     traces = list(map(trace_file.load, trace_names))
-    machine.check_built()
+    rebuild.kernel()
     with workspace() as directory:
         linked = list(map(allocators.Linker(options, directory).link, heaps))
         inputs.add(name for allocator in linked for name in allocator.program.files_read)

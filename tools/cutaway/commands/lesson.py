@@ -7,7 +7,7 @@ import signal
 import sys
 from pathlib import Path
 
-from .. import machine, terminal
+from .. import rebuild, terminal
 from ..course import catalog, text
 from ..course.catalog import Lesson
 from ..errors import CutawayError
@@ -38,7 +38,7 @@ def _choose(name: str) -> Lesson:
 
 
 def _take(lesson: Lesson) -> int:
-    machine.check_built()
+    rebuild.kernel()
     print(text.opening(lesson), flush=True)
     if sys.stdin and sys.stdin.isatty() and sys.stdout.isatty():
         print("Make your prediction, then press Enter to run the program. ", end="", flush=True)

@@ -6,7 +6,7 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
-from cutaway import grub, libraries, machine, program, terminal
+from cutaway import grub, libraries, machine, program, rebuild, terminal
 from cutaway.archive import contents_size, write_archive
 from cutaway.course import catalog, menu
 from cutaway.errors import CutawayError
@@ -56,7 +56,8 @@ class Image:
         """Returns the finished image, which is in the workspace."""
         initrd, image = self._workspace / "initrd.cpio", self._workspace / "image.iso"
         write_archive(initrd, self._contents())
-        grub.make_image(image, machine.KERNEL, initrd, "syscalls" * self._options.syscalls)
+        grub.make_image(image, rebuild.kernel(self._options.check_kernel), initrd,
+                        " ".join(self._options.boot_options))
         return image
 
     def _contents(self) -> dict[str, Path | bytes]:

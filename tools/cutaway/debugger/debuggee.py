@@ -10,18 +10,18 @@ from functools import cached_property
 from pathlib import Path
 
 from ..errors import CutawayError
-from ..gdb_relay import private_listener
 from ..link import MAX_PAYLOAD, Message, Wish
-from ..machine import KERNEL
 from ..options import Options
 from ..outputs import Inputs, Kind, Output
 from ..program import Program, named_inputs
 from ..runner import wishes_for_report
 from ..session import Session
 from ..streams import Streams
+from .packets import packet
 
 REDIRECTIONS = {"<": ("stdin", "rb"), ">": ("stdout", "wb"), ">>": ("stdout", "ab"),
                 "2>": ("stderr", "wb"), "2>>": ("stderr", "ab")}
+INTERRUPT = b"\x03"
 
 
 @dataclass
@@ -68,7 +68,7 @@ class Debuggee(Session):
 
     @property
     def symbol_file(self) -> Path:
-        return KERNEL if self.is_kernel else self.root / self.program.guest_path[1:]
+        return self.kernel if self.is_kernel else self.root / self.program.guest_path[1:]
 
     @cached_property
     def root(self) -> Path:
@@ -130,31 +130,35 @@ class KernelDebuggee(Debuggee):
 
     def __enter__(self) -> "KernelDebuggee":
         self.wishes &= ~Wish.WAIT_FOR_GDB
-        self._qemu_options = ["-S", "-chardev", "socket,id=gdb,path=qemu", "-gdb", "chardev:gdb"]
-        self._stub: socket.socket | None = None
-        self._unsent = b""
-        listener, _ = self._files.enter_context(private_listener(self.directory, "qemu"))
-        self.loop.watch(listener.fileno(), lambda: self._accept(listener))
+        self._qemu_options.append("-S")
         super().__enter__()
+        self._stub = self._files.enter_context(socket.socket(socket.AF_UNIX))
+        with suppress(ConnectionError):  # QEMU could not start, and the verdict will say why
+            self._stub.connect(str(self.machine.stub))
+            self.loop.watch(self._stub.fileno(), self._receive_from_stub)
         return self
 
     def send_to_stub(self, data: bytes) -> None:
-        if not self._stub:
-            self._unsent += data
-            return
-        with suppress(ConnectionError):
+        with suppress(OSError):
             self._stub.sendall(data)
 
-    def _accept(self, listener: socket.socket) -> None:
-        self._stub = stub = self._files.enter_context(listener.accept()[0])
-        self.loop.watch(stub.fileno(), lambda: self._receive_from(stub))
-        self.send_to_stub(self._unsent)
+    def release_machine_stub(self) -> None:
+        if self._stub.fileno() >= 0:
+            self.loop.forget(self._stub.fileno())
+            self._stub.close()
 
-    def _receive_from(self, stub: socket.socket) -> None:
+    def _watch_kernel(self) -> None:
+        """GDB may have stopped the machine. Without GDB, it runs on to its report."""
+        if self._stub.fileno() >= 0:
+            self.send_to_stub(INTERRUPT + packet(b"D;1"))
+            self.release_machine_stub()
+        super()._watch_kernel()
+
+    def _receive_from_stub(self) -> None:
         data = b""
         with suppress(ConnectionError):
-            data = stub.recv(MAX_PAYLOAD)
+            data = self._stub.recv(MAX_PAYLOAD)
         if data:
             self.on_reply(data)
         else:
-            self.loop.forget(stub.fileno())
+            self.release_machine_stub()

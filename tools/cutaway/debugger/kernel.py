@@ -1,5 +1,6 @@
 """Debugging the kernel itself: the program's symbols beside the kernel's, and named traps."""
 
+import functools
 import os
 from collections.abc import Iterable, Iterator
 
@@ -9,6 +10,7 @@ from gdb.FrameDecorator import FrameDecorator
 from ..model import kernel_structures, monitor
 from ..model.traps import is_trap_frame, trap_name
 from ..paths import BUILD
+from . import kernel_commands
 
 ELF_TYPE_OFFSET, ET_DYN = 16, 3
 PIE_BASE = 0x00400000  # as in mm/layout.h
@@ -76,6 +78,29 @@ class TrapFilter:
         return map(NamedTrap, frames)
 
 
+class AddressPrinter:
+    """The kernel keeps addresses as numbers, which GDB would print in decimal."""
+
+    def __init__(self, value: gdb.Value) -> None:
+        self._value = value
+
+    def to_string(self) -> str:
+        return f"0x{int(self._value):08x}"
+
+
+def _printer_for(value: gdb.Value) -> AddressPrinter | None:
+    is_address = value.type.unqualified().name in ("vaddr_t", "paddr_t", "pte_t")
+    return AddressPrinter(value) if is_address and not value.is_optimized_out else None
+
+
+class PanicStop(gdb.Breakpoint):  # type: ignore[misc]
+    def stop(self) -> bool:
+        reason = kernel_structures.kernel_symbol("panic_reason").value().string("utf-8", "replace")
+        gdb.write(f"cutaway: panic: {reason}\n"
+                  "`backtrace` shows what led here, and `continue` gives the full report.\n")
+        return True
+
+
 def is_being_debugged() -> bool:
     return bool(gdb.objfiles() and kernel_structures.kernel_symbol("facts_print_memory"))
 
@@ -83,24 +108,34 @@ def is_being_debugged() -> bool:
 def _machine_files() -> tuple[str, str]:
     """Where the host has the machine's files, and which is the first program. `cutaway debug`
     answers this packet; a QEMU that was started by hand does not, and is taken to run the menu."""
-    answer = gdb.selected_inferior().connection.send_packet("qCutawayProgram")
+    answer = gdb.selected_inferior().connection.send_packet("qCutawayProgram") or b""
     names = bytes.fromhex(answer.decode()).decode("utf-8", "surrogateescape")
     root, _, program = names.partition("\0")
-    return root or str(BUILD / "root"), program or "/init"
+    sysroot = str(gdb.parameter("sysroot")).removeprefix("target:")
+    return root or sysroot or str(BUILD / "root"), program or "/init"
 
 
-def _on_first_stop(_: object) -> None:
-    gdb.events.stop.disconnect(_on_first_stop)
-    if not is_being_debugged():
-        return
+@functools.cache
+def prepare() -> None:
+    """Is called once GDB has connected to a machine."""
     # QEMU cannot read a page of code that the program has not touched yet; the file has it too.
     gdb.execute("set trust-readonly-sections on")
     monitor.source = kernel_structures.KernelStructures()
     gdb.frame_filters[TrapFilter.name] = TrapFilter()
+    gdb.pretty_printers.append(_printer_for)
+    kernel_commands.register()
     root, program = _machine_files()
     symbols = ProgramSymbols(root)
     symbols.add(program, PIE_BASE)
+    symbols.update(None)
     gdb.events.stop.connect(symbols.update)
+    PanicStop("panic_announce", internal=True)
+
+
+def _on_first_stop(_: object) -> None:
+    gdb.events.stop.disconnect(_on_first_stop)
+    if is_being_debugged():
+        prepare()
 
 
 def register() -> None:

@@ -8,7 +8,9 @@ from ..model.source_names import output_of
 from . import faults, kernel
 from .setup import connect
 
-WELCOME = "Cutaway adds the commands frames, vmmap, pagewalk, whereis and heap: try `help frames`."
+WELCOME = ("Cutaway adds the commands frames, vmmap, pagewalk, whereis and heap: try "
+           "`help frames`.\n")
+FOR_KERNEL = "For the kernel, it also adds processes and ram.\n"
 
 
 def _has_function(name: str) -> bool:
@@ -51,7 +53,7 @@ def begin(socket: str, is_interactive: bool) -> None:
     try:
         connect(socket, "extended-remote")
         if is_interactive:
-            gdb.write(WELCOME + "\n")
+            gdb.write(WELCOME + FOR_KERNEL * kernel.is_being_debugged())
         if kernel.is_being_debugged():
             _run_to("kernel_main")
         elif _has_function("main"):

@@ -5,7 +5,8 @@ import gdb
 from .data import KERNEL_BASE
 from .kernel_structures import kernel_type
 
-PAGE_FAULT, FIRST_IRQ, SYSTEM_CALL = 14, 32, 0x80
+FIRST_IRQ, SYSTEM_CALL = 32, 0x80
+EXCEPTIONS = {2: "non-maskable interrupt", 8: "double fault", 14: "page fault"}
 
 
 def is_trap_frame(frame: gdb.Frame) -> bool:
@@ -22,8 +23,8 @@ def trap_frame(frame: gdb.Frame) -> gdb.Value:
 
 def trap_name(frame: gdb.Frame) -> str:
     vector = int(trap_frame(frame)["vector"])
-    if vector == PAGE_FAULT:
-        return "trap: page fault"
+    if vector in EXCEPTIONS:
+        return f"trap: {EXCEPTIONS[vector]}"
     if vector >= SYSTEM_CALL:
         return "trap: system call"
     if vector >= FIRST_IRQ:

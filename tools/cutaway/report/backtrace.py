@@ -64,10 +64,10 @@ class Backtracer:
                         None)
             rest = self._ask_kernel(last) if last else []
             if last and rest:
-                return _fold(self._sized(calls[:calls.index(last)]) + rest), True
+                return fold(self._sized(calls[:calls.index(last)]) + rest), True
             calls = self.calls(MOST_UNWOUND)
         is_complete = bool(calls) and calls[-1].function in ("main", "_start")
-        return _fold(self._sized(calls)), is_complete
+        return fold(self._sized(calls)), is_complete
 
     def _sized(self, calls: list[Call]) -> list[Site]:
         sites = list(map(self.site_of, calls))
@@ -100,7 +100,7 @@ class Backtracer:
         return DECORATION.sub("", name) if name else "a library function"
 
 
-def _fold(sites: list[Site]) -> list[Site]:
+def fold(sites: list[Site]) -> list[Site]:
     """Only recursion comes back to a line, so each line is listed once, with a count."""
     folded: dict[object, Site] = {}
     for site in sites:

@@ -74,6 +74,16 @@ class Examination:
 
 
 @dataclass
+class KernelExamination:
+    """What GDB saw of a kernel that had panicked."""
+
+    kernel: Examination  # its first site is the line to blame
+    context: str | None = None  # completes "The kernel was ..."
+    program: list[Site] = field(default_factory=list)  # the calls that led into the kernel
+    is_of_allocation: bool = False  # the sites are where a miscounted frame was allocated
+
+
+@dataclass
 class Crash:
     facts: dict[str, Any]  # the kernel's
     examination: Examination

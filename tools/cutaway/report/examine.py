@@ -61,7 +61,10 @@ def _find_place(snapshot: Snapshot, request: Request) -> tuple[Examination, Call
     own = next((call for call in calls if call.own_code), None)
     if own:
         seen.callee = tracer.callee_of(own)
-        _read_source(seen, snapshot, own)
+        read_source(seen, own.path, own.line)
+        function = snapshot.gdb_frame(own.level).function()
+        if seen.source_line is not None and own.line:
+            seen.function_lines = (function.line if function else own.line, own.line)
     return seen, own
 
 
@@ -89,15 +92,10 @@ def _read_memory(seen: Examination, own: Call | None, snapshot: Snapshot,
         seen.problem = "The heap is too large to search quickly, so not every block is named."
 
 
-def _read_source(seen: Examination, snapshot: Snapshot, call: Call) -> None:
-    if not call.path or not call.line or not Path(call.path).is_file():
-        return
-    lines = Path(call.path).read_bytes().splitlines()
-    if call.line > len(lines):
-        return
-    seen.source_line = lines[call.line - 1].decode("utf-8-sig", errors="replace").strip()
-    function = snapshot.gdb_frame(call.level).function()
-    seen.function_lines = (function.line if function else call.line, call.line)
+def read_source(seen: Examination, path: str | None, line: int | None) -> None:
+    lines = Path(path).read_bytes().splitlines() if path and Path(path).is_file() else []
+    if line and line <= len(lines):
+        seen.source_line = lines[line - 1].decode("utf-8-sig", errors="replace").strip()
 
 
 def _divisor(snapshot: Snapshot, pc: int) -> int | None:

@@ -15,6 +15,7 @@ from ..session import Facts, Session
 from .crash import Examination, Request, Site
 
 MOST_SECONDS = 5.0  # of CPU time; a report usually needs a third of one
+MOST_SECONDS_FOR_KERNEL = 20.0  # a full kernel stack has a thousand frames
 
 
 class NoAnswer(Exception):
@@ -61,16 +62,30 @@ def ask_gdb(session: Session, facts: Facts, module: str, seconds: float = MOST_S
             descriptor: int | None = None) -> Any:
     """Runs MODULE's main in a GDB that is attached to the kept process, and gives its answer.
     The verdict waits for this, so GDB may work for SECONDS at most, on a usual PC."""
-    program = session.program
-    executable = program.files.get(facts["executable"])
+    executable = session.program.files.get(facts["executable"])
     if not executable:
         raise NoAnswer("Its executable was made in the machine, so GDB cannot read it.")
+    return _ask(session, executable, session.gdb_socket, module, seconds, facts, descriptor)
+
+
+def ask_gdb_about_kernel(session: Session) -> Any:
+    """A kernel that has panicked waits for this, if it had opened the link by then."""
+    if not session.link.has_spoken:
+        raise NoAnswer("The kernel stopped too early for GDB to examine it.")
+    session.release_machine_stub()
+    return _ask(session, session.directory / "kernel", session.machine.stub,
+                "cutaway.report.kernel_examine", MOST_SECONDS_FOR_KERNEL, {})
+
+
+def _ask(session: Session, executable: Path, socket: Path, module: str, seconds: float,
+         facts: Facts, descriptor: int | None = None) -> Any:
+    program = session.program
     typed_names = {os.path.realpath(name): name for name in program.sources}
     question, answer, log = (session.directory / name for name in ("question", "answer", "gdb.log"))
     question.write_bytes(pickle.dumps(Request(facts, typed_names, program.files, descriptor)))
     answer.unlink(missing_ok=True)
     try:
-        command = launch.gdb_command(executable, session.gdb_socket, session.sysroot)
+        command = launch.gdb_command(executable, socket, session.sysroot)
     except CutawayError as error:
         raise NoAnswer(f"{error}. It would add source lines and values to this report.") from None
     command += ["-ex", launch.python_command(module, "main", str(question), str(answer))]
@@ -83,7 +98,7 @@ def ask_gdb(session: Session, facts: Facts, module: str, seconds: float = MOST_S
     if not answer.exists() and not has_finished:
         raise NoAnswer("GDB took too long to examine the program, and was stopped.")
     if not answer.exists():
-        said = log.read_text(errors="replace").removesuffix("Error while executing Python code.\n")
+        said = log.read_text(errors="replace").partition("Error while executing Python code.")[0]
         last_line = ["it said nothing", *said.splitlines()][-1]
         raise NoAnswer(f"GDB could not examine the program: {last_line}")
     return pickle.loads(answer.read_bytes())

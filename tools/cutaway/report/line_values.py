@@ -19,8 +19,8 @@ START = re.compile(rf"(?<![\w.])(?<!->){NAME}")
 # What comes before v in `int v[2]`, where the 2 is no subscript.
 DECLARES = re.compile(rf"(?!(?:return|else|sizeof|delete)\b)\b{NAME}\s+$")
 ASSIGNS = re.compile(r"\s*=(?!=)")
-# What comes before p in `*p = 1`, unlike in `int *p = q`.
-DEREFERENCES = re.compile(r"(?:^|[^\w\s*]|\b(?:return|else|do))[\s*]*\*\s*$")
+# What comes before p in `*p = 1` and `*(int *)p = 1`, unlike in `int *p = q`.
+DEREFERENCES = re.compile(r"(?:^|[^\w\s*]|\b(?:return|else|do))[\s*]*\*\s*$|\*\s*\)\s*$")
 FUNCTIONS = (gdb.TYPE_CODE_FUNC, gdb.TYPE_CODE_METHOD)
 
 Chain = list[tuple[str, gdb.Value]]  # such as a, a->b and a->b[i]

@@ -10,6 +10,7 @@ from ..errors import CANNOT_RUN
 from ..outputs import write_text
 
 if TYPE_CHECKING:
+    from ..model.data import Value
     from .crash import Crash, Site
 
 JSON_VERSION = 1
@@ -37,13 +38,17 @@ class Outcome:
         return Outcome(kind, CANNOT_RUN, message=message)
 
 
-def _place_json(site: "Site | None") -> dict[str, Any]:
+def place_json(site: "Site | None") -> dict[str, Any]:
     return {key: getattr(site, key, None) for key in ("function", "file", "line")}
 
 
-def _site_json(site: "Site") -> dict[str, Any]:
+def site_json(site: "Site") -> dict[str, Any]:
     repeats = {"repeats": site.repeats} if site.repeats > 1 else {}
-    return {**_place_json(site), "library": site.library, **repeats}
+    return {**place_json(site), "library": site.library, **repeats}
+
+
+def values_json(values: list["Value"]) -> list[dict[str, str]]:
+    return [{"name": value.name, "value": value.text} for value in values]
 
 
 def fault_json(crash: "Crash") -> dict[str, Any]:
@@ -51,11 +56,11 @@ def fault_json(crash: "Crash") -> dict[str, Any]:
     slots = seen.frame.slots if seen.frame else []
     return {
         "cause": crash.cause, "address": crash.address, "access": crash.access,
-        "message": crash.sentence, **_place_json(crash.place),
+        "message": crash.sentence, **place_json(crash.place),
         "source": seen.source_line,
-        "values": [{"name": value.name, "value": value.text} for value in seen.values],
+        "values": values_json(seen.values),
         "evidence": crash.evidence,
-        "related": [{"what": what, **_place_json(site)} for what, site in crash.related],
+        "related": [{"what": what, **place_json(site)} for what, site in crash.related],
         "warnings": [{"file": each.file, "line": each.line, "message": each.text}
                      for each in crash.warnings],
         "frame": [{"address": slot.address, "size": slot.size, "kind": slot.kind, "name": slot.name,
@@ -75,7 +80,7 @@ def outcome_json(outcome: Outcome) -> dict[str, Any]:
         "signal": signal_name(outcome.signal) if outcome.signal else None,
         **({"message": outcome.message} if outcome.message else {}),
         "fault": fault_json(crash) if crash else None,
-        "backtrace": [_site_json(site) for site in crash.examination.sites] if crash else [],
+        "backtrace": [site_json(site) for site in crash.examination.sites] if crash else [],
         "backtrace_is_complete": crash.examination.is_complete if crash else None,
         "regions": [{key: region[key] for key in ("start", "end", "permissions", "kind")}
                     | {"name": region["name"] or None} for region in outcome.regions],

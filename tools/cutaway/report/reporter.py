@@ -72,13 +72,12 @@ class Reporter:
     def _outcome(self, verdict: Verdict) -> Outcome:
         if verdict.kind == "error":
             raise CutawayError(verdict.detail)
-        if verdict.kind == "panic":
-            self._say(f"cutaway: panic: {verdict.detail}\nThis is a bug in Cutaway, not in the "
-                      "program. --serial-log FILE keeps the kernel's backtrace.")
-            return Outcome.failure("panic", verdict.detail)
+        if verdict.kind in ("panic", "stuck"):
+            return self._kernel_fault(verdict)
         if verdict.kind == "silence":
             self._say("cutaway: time ran out, and the kernel did not say where the program was.")
-        if verdict.kind == "silence" or self._own.get("cause") == "timeout":
+            return self._unfinished()
+        if self._own.get("cause") == "timeout":
             return Outcome("timeout", TIMED_OUT)
         status = int(verdict.detail)
         if os.WIFEXITED(status):
@@ -86,6 +85,21 @@ class Reporter:
         number = os.WTERMSIG(status)
         by_user = number == signal.SIGINT and self._session.was_interrupted
         return Outcome("interrupted" if by_user else "signal", 128 + number, number)
+
+    def _unfinished(self) -> Outcome:
+        if self._session.has_timed_out:
+            return Outcome("timeout", TIMED_OUT)
+        return Outcome("interrupted", 128 + signal.SIGINT)
+
+    def _kernel_fault(self, verdict: Verdict) -> Outcome:
+        from .kernel_fault import KernelFault
+        self._session.terminal.restore()
+        fault = KernelFault(self._session, verdict)
+        self._say("\n".join(fault.lines(terminal.wants_colour(self._session.streams.stderr))))
+        is_stuck = verdict.kind == "stuck"
+        outcome = self._unfinished() if is_stuck else Outcome.failure("panic", fault.reason)
+        outcome.extra["kernel_fault"] = fault.json()
+        return outcome
 
     def _take_leaks(self, facts: Facts) -> None:
         from .heap import find_leaks

@@ -9,7 +9,7 @@ from typing import Any
 from ..model.data import KERNEL_BASE, RESERVED_END, Value
 from ..model.text import frame_lines
 from ..terminal import BOLD, CYAN, RED, WIDTH, YELLOW, clipped, coloured, columns, printable
-from .crash import SIGNAL_FRAME, Crash, Site
+from .crash import SIGNAL_FRAME, Crash, Examination, Site
 from .outcome import signal_name
 
 MOST_LINES = 40
@@ -21,24 +21,24 @@ WITHOUT_FRAME = ("killed", "out-of-memory")
 
 
 def report_lines(crash: Crash, child: int | None, in_full: bool, colour: bool) -> list[str]:
-    headline = [coloured(line, RED, colour) for line in _wrapped(_headline(crash, child, in_full))]
+    headline = [coloured(line, RED, colour) for line in wrapped(_headline(crash, child, in_full))]
     if not in_full:
         return headline
     warnings = [f"gcc warned at {_short(each.file)}:{each.line}: {each.text}"
                 for each in crash.warnings]
-    before = [headline, _place_lines(crash, colour),
-              _wrapped(" ".join(crash.evidence)) + _related_lines(crash),
-              [coloured(line, YELLOW, colour) for each in warnings for line in _wrapped(each)[:2]]]
-    advice = _wrapped(f"Try: {crash.advice}") if crash.advice else []
+    before = [headline, place_lines(crash.examination, crash.place, colour),
+              wrapped(" ".join(crash.evidence)) + _related_lines(crash),
+              [coloured(line, YELLOW, colour) for each in warnings for line in wrapped(each)[:2]]]
+    advice = wrapped(f"Try: {crash.advice}") if crash.advice else []
     after = [_map_lines(crash, colour),
-             [line for note in crash.notes for line in _wrapped(note)],
+             [line for note in crash.notes for line in wrapped(note)],
              [coloured(line, BOLD, colour) for line in advice]]
     room = MOST_LINES - sum(len(part) + 1 for part in before + after if part)
     parts = filter(None, [*before, _frame_lines(crash, room), *after])
     return [line for part in parts for line in [*part, ""]][:-1]
 
 
-def _wrapped(text: str) -> list[str]:
+def wrapped(text: str) -> list[str]:
     return [clipped(line) for line in textwrap.wrap(printable(text), WIDTH, break_on_hyphens=False)]
 
 
@@ -46,7 +46,7 @@ def _short(file: str) -> str:
     return clipped(file if columns(file) <= 30 else os.path.basename(file), 40)
 
 
-def _where(site: Site) -> str:
+def where(site: Site) -> str:
     source = f"{_short(site.file)}:{site.line}" if site.file else site.library
     return ", ".join(filter(None, [site.function or f"code at 0x{site.pc:08x}", source]))
 
@@ -56,7 +56,7 @@ def _headline(crash: Crash, child: int | None, in_full: bool) -> str:
     title = TITLES.get(crash.cause) or signal.strsignal(number) or signal_name(number)
     title = "Interrupted" if number == signal.SIGINT else title
     whose = f" in child process {child}" if child else ""
-    place = f" ({_where(crash.place)})" if crash.place and not in_full else ""
+    place = f" ({where(crash.place)})" if crash.place and not in_full else ""
     return f"{title}{whose}: {crash.sentence}{place}"
 
 
@@ -66,8 +66,7 @@ def _value_text(value: Value) -> str:
     return f"{value.name} = {clipped(text, 44)}"
 
 
-def _source_lines(crash: Crash, place: Site, colour: bool) -> list[str]:
-    seen = crash.examination
+def _source_lines(seen: Examination, place: Site, colour: bool) -> list[str]:
     label = f"{_short(place.file or '')}:{place.line}"
     code = clipped(seen.source_line or f"(in {place.function})", WIDTH - columns(label) - 6)
     line = f"  {coloured(label, CYAN, colour)}    {coloured(code, BOLD, colour)}"
@@ -81,7 +80,7 @@ def _source_lines(crash: Crash, place: Site, colour: bool) -> list[str]:
 
 def _caller_line(site: Site) -> str:
     times = f" ({site.repeats:,} frames)" if site.repeats > 1 else ""
-    return clipped(f"  called from {_where(site)}{times}")
+    return clipped(f"  called from {where(site)}{times}")
 
 
 def _library_line(sites: list[Site]) -> str:
@@ -94,15 +93,14 @@ def _library_line(sites: list[Site]) -> str:
     return "  called from the start-up code" if "_start" in functions else _caller_line(sites[-1])
 
 
-def _place_lines(crash: Crash, colour: bool) -> list[str]:
-    seen, place = crash.examination, crash.place
+def place_lines(seen: Examination, place: Site | None, colour: bool) -> list[str]:
     if not seen.sites:
         return []
     if place and place.file:
-        lines = _source_lines(crash, place, colour)
+        lines = _source_lines(seen, place, colour)
     else:
         place = seen.sites[0]
-        lines = [clipped(f"  in {_where(place)}")]
+        lines = [clipped(f"  in {where(place)}")]
     if place.repeats > 1:
         more = "" if seen.is_complete else " or more"
         lines.append(f"  {place.repeats:,}{more} frames of {place.function} are at this line")
@@ -123,13 +121,13 @@ def _place_lines(crash: Crash, colour: bool) -> list[str]:
 def _related_lines(crash: Crash) -> list[str]:
     lines = []
     for what, site in crash.related:
-        line = f"  {what}: {_where(site)}"
+        line = f"  {what}: {where(site)}"
         if not site.caller:
             lines.append(line)
-        elif columns(both := f"{line}, called from {_where(site.caller)}") <= WIDTH:
+        elif columns(both := f"{line}, called from {where(site.caller)}") <= WIDTH:
             lines.append(both)
         else:
-            lines += [line, f"    called from {_where(site.caller)}"]
+            lines += [line, f"    called from {where(site.caller)}"]
     return list(map(clipped, lines))
 
 
