@@ -22,6 +22,7 @@ bool elf_read_segment(struct inode *file, const Elf32_Ehdr *header, unsigned ind
            contents_read(file, offset, segment, sizeof *segment) == sizeof *segment;
 }
 
+/* Says whether SEGMENT lies within FILE and below the kernel, and can be mapped page by page. */
 static bool segment_is_sound(const struct inode *file, const Elf32_Phdr *segment)
 {
     if (segment->p_filesz > segment->p_memsz || !is_user_range(segment->p_vaddr, segment->p_memsz))

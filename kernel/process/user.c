@@ -4,6 +4,7 @@
 #include "lib/string.h"
 #include "mm/user_copy.h"
 
+/* If a copy found no free frame, this kills a process to get some. True if that was another one. */
 static bool is_worth_retrying(enum fault_outcome outcome)
 {
     return outcome == FAULT_NO_MEMORY && out_of_memory();

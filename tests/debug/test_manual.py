@@ -13,7 +13,7 @@ TRANSCRIPT = "".join(re.findall(r"```console\n(.*?)```", TEXT, re.DOTALL))
 SESSIONS = re.split(r"^\$ cutaway debug ", TRANSCRIPT, flags=re.MULTILINE)[1:]
 
 # What changes with the versions of gcc and glibc, and with edits to the kernel.
-VARIES = re.compile(r"0x[0-9a-f]+|^#\d+|(?<=requested=)\d+|\d+ of \d+|[\d.]+ [KM]B|"
+VARIES = re.compile(r"0x[0-9a-f]+|^#\d+|\d+ of \d+|[\d.]+ [KM]B|"
                     r"(?<=entry )\d+|(?<=index )\d+|kernel/\S+:\d+")
 
 

@@ -31,6 +31,7 @@ class Kernel:
     name: str
     image: Path
     options: str = ""
+    qemu_options: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -145,6 +146,7 @@ def qemu_command(kernel, arguments=(), memory=256, icount=2):
     command = ["qemu-system-i386", "-nic", "none", "-display", "none", "-serial", "stdio"]
     command += ["-no-reboot", "-m", str(memory), "-kernel", str(kernel.image), "-initrd", "initrd"]
     command += ["-append", " ".join([kernel.options, "rdinit=/init", "--", *arguments])]
+    command += kernel.qemu_options
     return command + ([] if icount is None else ["-icount", f"shift={icount},sleep=off"])
 
 
