@@ -36,6 +36,8 @@ static inline void list_remove(struct list *link)
 }
 
 /* Visits each structure of TYPE in the list, as EACH. Its link is its field MEMBER. */
-#define LIST_FOR_EACH(each, head, type, member)                                               \
-    for (type * (each) = CONTAINER_OF((head)->next, type, member); &(each)->member != (head); \
+/* NOLINTBEGIN(bugprone-macro-parentheses): a type cannot be put in parentheses */
+#define LIST_FOR_EACH(each, head, type, member)                                            \
+    for (type *each = CONTAINER_OF((head)->next, type, member); &(each)->member != (head); \
          (each) = CONTAINER_OF((each)->member.next, type, member))
+/* NOLINTEND(bugprone-macro-parentheses) */

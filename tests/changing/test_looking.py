@@ -12,7 +12,8 @@ pytestmark = pytest.mark.usefixtures("in_own_directory")
 
 CHILD_WRITES = Path(__file__).with_name("child_writes.c")
 AT_THE_COPY = "break child", "continue", "break cow_unshare_page", "continue"
-FAULT = re.compile(r"(?:\[pid (\d+)\] )?page fault at 0x(\w{8}) \((.*?), (.*?), eip 0x\w{8}\): (.*)")
+FAULT = re.compile(
+    r"(?:\[pid (\d+)\] )?page fault at 0x(\w{8}) \((.*?), (.*?), eip 0x\w{8}\): (.*)")
 
 
 def faults_at(result):
@@ -54,7 +55,8 @@ def test_faults_logs_as_many_as_the_kernel_counts():
 
 def test_faults_logs_a_refusal_and_reaches_the_serial_log():
     result = cutaway("run", "--faults", "--serial-log", "log", c_program("*(volatile int *)4 = 1;"))
-    [line] = re.findall(r"^page fault at 0x00000004 \(write.*nothing is mapped.*", result.stderr, re.MULTILINE)
+    [line] = re.findall(r"^page fault at 0x00000004 \(write.*nothing is mapped.*", result.stderr,
+                        re.MULTILINE)
     assert f"cutaway: {line}\n" in Path("log").read_text()
 
 

@@ -114,7 +114,7 @@ def test_a_frame_that_the_kernel_still_knows_is_no_leak(planted):
 def test_a_panic_in_a_page_fault_names_the_fault(checkout):
     skip_if_gdb_lacks_xml_for("--kernel")
     checkout.replace("mm/copy_on_write.c", "paddr_t copy = frame_alloc();",
-                     "paddr_t copy = space->resident > 50 ? *(volatile paddr_t *)8 : frame_alloc();")
+                     "paddr_t copy = space->resident > 50 ? *(volatile int *)8 : frame_alloc();")
     fault = ask(checkout, "none", "--check-kernel").fault
     assert fault["function"] == "cow_unshare_page" and "read through a null" in fault["message"]
     assert re.match(r"handling a page fault on a write of 0x\w{8}, for process 2", fault["context"])
@@ -129,8 +129,8 @@ def test_a_panic_while_booting_is_reported(checkout):
 
 
 def test_the_debugger_stops_at_a_panic(planted):
-    result = planted.cutaway("debug", "--kernel", "--batch", "--ex", "continue", "--ex", "backtrace",
-                             "--ex", "continue", ASK, "--", BUGS["null"])
+    result = planted.cutaway("debug", "--kernel", "--batch", "--ex", "continue",
+                             "--ex", "backtrace", "--ex", "continue", ASK, "--", BUGS["null"])
     assert re.search(r"panic: the kernel wrote through a null pointer.*<trap: page fault>"
                      r".* insert \(node=0x0, value=7\).*<trap: system call>.* ask \(",
                      result.stdout, re.DOTALL)

@@ -55,7 +55,8 @@ def test_the_manual_s_system_call_works_as_shown(checkout, tmp_path):
     page = (ROOT / "docs/kernel.md").read_text()
     for name, code in re.findall(r"`([\w/.]+)`:\n\n```c\n(.*?)```", page, re.DOTALL):
         checkout.append(name, code)
-    sessions = re.findall(r"```console\n\$ \./cutaway (run [^\n]*pages\.c)\n(.*?)```", page, re.DOTALL)
+    sessions = re.findall(r"```console\n\$ \./cutaway (run [^\n]*pages\.c)\n(.*?)```", page,
+                          re.DOTALL)
     assert len(sessions) == 3
     for number, (command, shown) in enumerate(sessions):
         if number == 2:

@@ -53,8 +53,8 @@ def boot(directory: Path, kernel: Path, files: Mapping[str, Path | bytes], megab
     shutil.copy(kernel, directory / "kernel")  # a report needs this very one, even after a rebuild
     with ExitStack() as resources:
         enter = resources.enter_context
-        link, their_link, monitor, their_monitor = map(
-            enter, [*socket.socketpair(), *socket.socketpair()])
+        link, their_link, monitor, their_monitor = (
+            enter(end) for _ in range(2) for end in socket.socketpair())
         listener, stub = enter(private_listener(directory, "qemu"))
         theirs = their_link, their_monitor, listener
         command = [*QEMU, "-m", str(megabytes), "-kernel", "kernel", "-initrd", "initrd",

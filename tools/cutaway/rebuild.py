@@ -19,7 +19,7 @@ def kernel(is_checking: bool = False) -> Path:
     if not (BUILD / "kernel.elf").exists():
         raise CutawayError(f"the kernel is not built yet: run `make` in {ROOT}")
     name = "kernel-checked" if is_checking else "kernel"
-    folders = ["boot", "mm", "lib", "kernel", *ROOT.glob("kernel/*/")]
+    folders: list[str | Path] = ["boot", "mm", "lib", "kernel", *ROOT.glob("kernel/*/")]
     return _fresh(BUILD / f"{name}.elf", folders, BUILD / name / "sources")
 
 
@@ -50,7 +50,8 @@ def _fresh(product: Path, folders: list[str | Path], list_of_sources: Path | Non
         return product
     target = str(product.relative_to(ROOT))
     if not os.access(BUILD, os.W_OK):
-        raise CutawayError(f"{target} is older than its source: its owner must run `make` in {ROOT}")
+        raise CutawayError(f"{target} is older than its source: its owner must run `make` in "
+                           f"{ROOT}")
     lock = os.open(BUILD, os.O_RDONLY)
     try:
         fcntl.flock(lock, fcntl.LOCK_EX)  # another run may be building it

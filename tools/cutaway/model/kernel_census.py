@@ -77,7 +77,8 @@ def processes() -> Iterator[Process]:
         thread, parent = process["thread"], process["parent"]
         is_current = bool(process.address == _variable("current_process"))
         state = str(thread["state"]).lower() if thread else "zombie"
-        is_in_kernel = state == "sleeping" or (is_current and gdb.newest_frame().pc() >= KERNEL_BASE)
+        is_in_kernel = state == "sleeping" or (
+            is_current and gdb.newest_frame().pc() >= KERNEL_BASE)
         yield Process(int(process["pid"]), int(parent["pid"]) if parent else None, _name(process),
                       "running" if is_current and state == "runnable" else state, is_current,
                       int(process["space"]["resident"]) if process["space"] else 0,
@@ -208,6 +209,7 @@ def physical_frames() -> list[PhysicalFrame]:
         address, first = index * PAGE_SIZE, index * record.sizeof // WORD
         state = states.get(words[first + state_at], "damaged")
         is_used = state == "in use"
+        known = uses.get(address) or ([_other_use(address)] if is_used else [])
         frames.append(PhysicalFrame(address, state, words[first + users_at] if is_used else 0,
-                                    uses.get(address) or ([_other_use(address)] if is_used else [])))
+                                    known))
     return frames

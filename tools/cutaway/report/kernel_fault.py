@@ -11,7 +11,7 @@ from .text import place_lines, where, wrapped
 
 WHOSE_BUG = ("This is a bug in the kernel, not in the program. If you have not changed the kernel, "
              "it is a bug in Cutaway.")
-TRY_CHECKING = "run it again with --check-kernel, which finds mistakes sooner and keeps every value."
+TRY_CHECKING = "run it again with --check-kernel, which finds bugs sooner and keeps every value."
 TRY_DEBUGGING = "`cutaway debug --kernel` opens GDB on the kernel, and stops at a panic."
 TRY_INTERRUPTING = "`cutaway debug --kernel` opens GDB on the kernel, and Ctrl-C stops it there."
 TRY_RELEASING = ("each frame_alloc and frame_hold needs exactly one frame_release, on every path, "
