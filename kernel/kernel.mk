@@ -22,23 +22,20 @@ KERNEL_NAMES := $(KERNEL_BUILD)/syscall_names.h $(KERNEL_BUILD)/errno_names.h
 # kernel/check/allocators.c stands between these functions and their callers.
 KERNEL_WRAPPED := frame_alloc frame_alloc_zeroed kmalloc kmalloc_zeroed
 
-# The rules for build/$(1).elf, whose objects go into build/$(1)/ and are compiled with flags $(2).
-# The files `command` and `sources` are rewritten only when they change. So another compiler or flag
-# rebuilds everything, and a source file that has been removed leaves the kernel.
-define kernel_rules
-ifneq ($$(file <$(BUILD)/$(1)/command),$$(KERNEL_CC) $$(KERNEL_CFLAGS) $(2))
-.PHONY: $(BUILD)/$(1)/command
-endif
-$(BUILD)/$(1)/command:
+# The rule for a file $(1) that holds the text $(2). It is rewritten only when that text changes.
+define record_of
+$(1): $(if $(subst |$(strip $(file <$(1)))|,,|$(strip $(2))|),always)
 	@mkdir -p $$(@D)
-	@echo '$$(KERNEL_CC) $$(KERNEL_CFLAGS) $(2)' > $$@
+	@echo '$(subst $$,$$$$,$(2))' > $$@
+endef
+always:
 
-ifneq ($$(file <$(BUILD)/$(1)/sources),$(KERNEL_SOURCES))
-.PHONY: $(BUILD)/$(1)/sources
-endif
-$(BUILD)/$(1)/sources:
-	@mkdir -p $$(@D)
-	@echo '$(KERNEL_SOURCES)' > $$@
+# The rules for build/$(1).elf, whose objects go into build/$(1)/ and are compiled with flags $(2).
+# Through the files `command` and `sources`, another compiler or flag rebuilds everything, and a
+# source file that has been removed leaves the kernel.
+define kernel_rules
+$(call record_of,$(BUILD)/$(1)/command,$(KERNEL_CC) $(KERNEL_CFLAGS) $(2))
+$(call record_of,$(BUILD)/$(1)/sources,$(KERNEL_SOURCES))
 
 # It gets its name only when it is whole, since another run may be about to boot it.
 $(BUILD)/$(1).elf: $(KERNEL_SOURCES:%=$(BUILD)/$(1)/%.o) boot/kernel.ld $(BUILD)/$(1)/sources
