@@ -114,7 +114,7 @@ def test_a_frame_that_the_kernel_still_knows_is_no_leak(planted):
 def test_a_panic_in_a_page_fault_names_the_fault(checkout):
     skip_if_gdb_lacks_xml_for("--kernel")
     checkout.replace("mm/copy_on_write.c", "paddr_t copy = frame_alloc();",
-                     "paddr_t copy = space->resident > 50 ? *(volatile int *)8 : frame_alloc();")
+                     "paddr_t copy = space->resident > 50 ? *(paddr_t *)8 : frame_alloc();")
     fault = ask(checkout, "none", "--check-kernel").fault
     assert fault["function"] == "cow_unshare_page" and "read through a null" in fault["message"]
     assert re.match(r"handling a page fault on a write of 0x\w{8}, for process 2", fault["context"])

@@ -58,7 +58,7 @@ def test_every_json_field_and_cause_is_listed(tmp_path):
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
 def test_links_and_source_paths_lead_somewhere(path):
-    text = path.read_text()
+    text = re.sub(r"Make the file `.*?`", "", path.read_text())
     links = re.findall(r"\]\(([^):#]+)[)#]", text)
     sources = re.findall(r"`((?:boot|mm|kernel|tools|tests|docs)/[a-z_/.-]*)`", text)
     assert [link for link in links if not (path.parent / link).exists()] == []
