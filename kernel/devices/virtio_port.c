@@ -20,7 +20,7 @@
 
 /* The memory is static, so that the link can report a bug in the frame allocator. */
 struct queue {
-    _Alignas(PAGE_SIZE) char memory[2 * PAGE_SIZE + 3 * KB];
+    _Alignas(PAGE_SIZE) char memory[7 * PAGE_SIZE + KB]; /* for 1024 entries, as in QEMU 10 */
     struct vring ring;
     uint16_t number;
 };
