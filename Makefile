@@ -10,6 +10,9 @@ WERROR := $(if $(CI),-Werror)
 # Debugging information names no checkout, so GDB shows the source of whichever copy is running.
 PORTABLE_PATHS := "-fdebug-prefix-map=$$PWD=/cutaway-source"
 
+# pytest reads these from pyproject.toml, but Ubuntu 22.04's is too old for that.
+IN_TESTS := PYTHONPATH="$$PWD/tools:$$PWD/tests"
+
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
 MAKEFLAGS += --no-print-directory
@@ -49,7 +52,7 @@ test: ## install what is missing, build, and run every test (TESTS=... picks som
 	@$(BUILD_STEP) fetch-grub || echo "Going on without the CD image." >&2
 	@$(MAKE) -s -j$$(nproc) all
 	@$(add_pascal_if_possible)
-	$(PYTHON) -m pytest -n auto --maxprocesses 8 --dist loadfile $(TESTS)
+	$(IN_TESTS) $(PYTHON) -m pytest -n auto --maxprocesses 8 --dist loadfile $(TESTS)
 
 test-systems: ## try the README's commands on other systems (SYSTEMS=... picks some)
 	@tools/install-packages.sh systems
@@ -58,7 +61,7 @@ test-systems: ## try the README's commands on other systems (SYSTEMS=... picks s
 bench: ## measure beside Linux (PARTS=... picks some; RECORD=1 rewrites docs/performance.md)
 	@tools/install-packages.sh run test
 	@$(MAKE) -s -j$$(nproc) all
-	@PYTHONPATH=tools:tests $(PYTHON) -m bench $(if $(RECORD),--record) $(PARTS)
+	@$(IN_TESTS) $(PYTHON) -m bench $(if $(RECORD),--record) $(PARTS)
 
 debug: all ## boot the lessons with GDB stopped in the kernel
 	./cutaway debug --kernel

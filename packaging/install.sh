@@ -34,7 +34,7 @@ cp -R --parents cutaway LICENSE docs boot mm kernel lib user iso tools \
     build/kernel.elf build/kernel-checked.elf build/initrd.cpio build/heap build/root "$home"
 [ ! -e build/cutaway.iso ] || cp build/cutaway.iso "$home/build"
 find "$home" -name __pycache__ -prune -exec rm -r {} +
-rm -r "$home/tools/describe" "$home/tools/check_layers.py"
+rm -r "$home/tools/describe" "$home"/tools/check_*.py
 # Its users cannot write here, and would otherwise compile the Python again on every run.
 "$PYTHON" -I -m compileall -q -s "${DESTDIR:-}" -p / "$home/tools/cutaway"
 chmod -R u+w,go=u-w "$home"

@@ -2,13 +2,8 @@
 
 import os
 import re
-import sys
 
 import pytest
-
-# Not pytest.ini's `pythonpath`, which Ubuntu 22.04's pytest 6 does not have.
-HERE = os.path.dirname(os.path.abspath(__file__))
-sys.path[:0] = [os.path.join(os.path.dirname(HERE), "tools"), HERE]
 
 
 def _fail_if_skipped(report):

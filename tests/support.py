@@ -9,10 +9,10 @@ from pathlib import Path
 
 import pytest
 
-from cutaway import free_pascal, grub, i386_packages
-from cutaway.debugger.launch import gdb_name
-from cutaway.errors import CutawayError
-from cutaway.paths import ROOT
+from cutaway.base.errors import CutawayError
+from cutaway.base.paths import ROOT
+from cutaway.running.gdb_launch import gdb_name
+from cutaway.toolchain import free_pascal, grub, i386_packages
 
 CUTAWAY = ROOT / "cutaway"
 PATIENCE = 300  # seconds; only a hang comes near it

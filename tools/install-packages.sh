@@ -46,7 +46,23 @@ while read -r package need proof job; do
     essential=yes
     case $proof in /*) ;; *) lacks_command=yes ;; esac
 done <"$(dirname "$0")/packages.txt"
-[ -n "$missing" ] || exit 0
+
+as_root=
+[ "$(id -u)" = 0 ] || as_root=sudo
+
+# Ubuntu 22.04's pyelftools cannot read the DWARF 5 that its own gcc writes.
+renew_pyelftools() {
+    set -- /usr/lib/python3/dist-packages/pyelftools-0.2[0-8]*
+    if [ ! -e "$1" ] || [ -e /usr/local/lib/python3.10/dist-packages/elftools ]; then
+        return 0
+    fi
+    echo "This system's pyelftools is too old, so pip installs a newer one."
+    { $as_root apt-get install -q --yes --no-install-recommends python3-pip &&
+        $as_root /usr/bin/python3 -m pip install --quiet 'pyelftools>=0.29'; } ||
+        echo "Going on without it. Crash reports will have no lines or values."
+}
+
+[ -n "$missing" ] || { renew_pyelftools && exit 0; }
 
 give_up() {
     [ -n "$essential" ] || { echo "Going on without them."; exit 0; }
@@ -63,8 +79,6 @@ if ! has apt-get; then
     exit 1
 fi
 
-as_root=
-[ "$(id -u)" = 0 ] || as_root=sudo
 if [ -n "$as_root" ] && ! has sudo; then
     echo "There is no sudo here. As root, run: $0 $*" >&2
     give_up 1
@@ -85,3 +99,4 @@ done
 # shellcheck disable=SC2086 # one word a package
 $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -q --yes --no-install-recommends $offered ||
     give_up $?
+renew_pyelftools

@@ -4,7 +4,8 @@ LESSON_SOURCES := $(wildcard $(addprefix user/lessons/*.,c cpp asm))
 LESSON_HOME := $(BUILD)/root/home
 LESSON_LIBRARIES := $(addprefix $(BUILD)/root/lib/,ld-linux.so.2 libc.so.6 libm.so.6 libgcc_s.so.1)
 COURSE_PYTHON := PYTHONPATH=tools $(PYTHON)
-COURSE_TEXT := $(wildcard user/text/*.ini tools/cutaway/course/*.py)
+COURSE_TEXT := $(wildcard user/text/*.ini tools/cutaway/course/*.py) \
+	tools/cutaway/toolchain/catalog.py
 
 ROOT_FILES += $(BUILD)/root/init $(BUILD)/root/menu $(LESSON_LIBRARIES) \
 	$(addprefix $(LESSON_HOME)/,$(basename $(notdir $(LESSON_SOURCES))))
@@ -39,16 +40,16 @@ COMPILE_LESSON = mkdir -p $(@D) && $(BUILD_STEP) compile $< $@
 # gcc takes the helpers for system headers, which -MMD would not list.
 LESSON_FLAGS = $(WERROR) -MD -MP -MF $(BUILD)/user/$*.d -MT $@
 
-$(LESSON_HOME)/%: user/lessons/%.c tools/cutaway/compiler.py
+$(LESSON_HOME)/%: user/lessons/%.c tools/cutaway/toolchain/compiler.py
 	$(COMPILE_LESSON) $(LESSON_FLAGS)
 
-$(LESSON_HOME)/%: user/lessons/%.cpp tools/cutaway/compiler.py
+$(LESSON_HOME)/%: user/lessons/%.cpp tools/cutaway/toolchain/compiler.py
 	$(COMPILE_LESSON) $(LESSON_FLAGS)
 
-$(LESSON_HOME)/%: user/lessons/%.asm tools/cutaway/compiler.py
+$(LESSON_HOME)/%: user/lessons/%.asm tools/cutaway/toolchain/compiler.py
 	$(COMPILE_LESSON)
 
-$(LESSON_HOME)/%: user/lessons/%.pas tools/cutaway/compiler.py
+$(LESSON_HOME)/%: user/lessons/%.pas tools/cutaway/toolchain/compiler.py
 	@echo "compile $<"
 	@$(COMPILE_LESSON) || $(leave_out)
 

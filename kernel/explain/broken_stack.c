@@ -88,11 +88,13 @@ static void describe_overflow(struct diagnosis *diagnosis, uint32_t frame_size)
 
     if (frame_size >= limit || (frame_size >= LARGE_FRAME && busiest->count == 1)) {
         conclude(diagnosis, "stack-overflow", "has a frame too large for the stack");
+        diagnosis->variant = "large-frame";
         add_evidence(diagnosis, "This one frame needs %s.", size_in_words(frame_size));
         if (used - frame_size >= LARGE_FRAME)
             add_evidence(diagnosis, "Its callers hold %s.", size_in_words(used - frame_size));
     } else if (busiest->count > 1) {
         conclude(diagnosis, "stack-overflow", "recursed until the stack was full");
+        diagnosis->variant = "recursion";
         add_evidence(diagnosis, "The stack is %u frames deep, and the one that repeats takes %s.",
                      backtrace->depth, size_in_words(busiest->frame_size));
     } else {

@@ -57,7 +57,7 @@ const char *size_in_words(uint32_t bytes)
 }
 
 /* How the signal found the process: "while it was ...". */
-static const char *activity(void)
+static const char *activity(struct diagnosis *diagnosis)
 {
     static char text[64];
     const struct trap_frame *frame = current_thread->frame;
@@ -68,7 +68,9 @@ static const char *activity(void)
 
     bool reads = call == __NR_read || call == __NR_readv;
     const struct file *file = reads ? descriptor_file(frame->ebx) : NULL;
-    if (file && (S_ISCHR(file->inode->mode) || streams_own(file)))
+    bool wants_input = file && (S_ISCHR(file->inode->mode) || streams_own(file));
+    diagnosis->variant = wants_input ? "input" : "waiting";
+    if (wants_input)
         return "waiting for input";
     if (call == __NR_wait4 || call == __NR_waitpid || call == __NR_waitid)
         return "waiting for a child process";
@@ -102,7 +104,7 @@ static void diagnose_sent_signal(struct diagnosis *diagnosis, const struct signa
     else if (info->number == SIGPIPE && info->code == SI_KERNEL)
         conclude(diagnosis, "killed", "wrote to a pipe that nobody reads any more");
     else
-        conclude(diagnosis, "killed", "was %s when %s came", activity(), name);
+        conclude(diagnosis, "killed", "was %s when %s came", activity(diagnosis), name);
     if (!by_itself && info->code <= 0)
         add_evidence(diagnosis, "Process %d sent it.", info->sender);
 }
@@ -182,7 +184,7 @@ void diagnose(struct diagnosis *diagnosis, const struct signal_info *info)
     if (current_process->kill_reason == KILL_FOR_MEMORY) {
         diagnose_out_of_memory(diagnosis);
     } else if (current_process->kill_reason == KILL_FOR_TIMEOUT) {
-        conclude(diagnosis, "timeout", "was %s when time ran out", activity());
+        conclude(diagnosis, "timeout", "was %s when time ran out", activity(diagnosis));
     } else if ((info->code > 0 || is_from_itself(info)) && info->number == trap->signal &&
                frame->eip == trap->eip) {
         diagnose_exception(diagnosis, info); /* or a handler has given up, and raised it again */

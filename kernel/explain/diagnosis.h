@@ -8,6 +8,7 @@
 
 struct diagnosis {
     const char *cause;  /* one of docs/crashes.md */
+    const char *variant; /* of the cause, or NULL: see docs/kernel.md */
     char deed[120];     /* completes a sentence that starts with the function's name */
     char evidence[320]; /* whole sentences */
 

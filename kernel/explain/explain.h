@@ -14,6 +14,9 @@ bool explain_exit(void);
 void missing_calls_note(const struct trap_frame *frame);
 void missing_calls_report(void);
 
+/* The name of the next one from *NUMBER on, or NULL. *NUMBER is moved past it. */
+const char *missing_calls_next(uint32_t *number);
+
 /* syscall_log.c: a line for each system call of the current thread. */
 void syscall_log_begin(const struct trap_frame *frame);
 void syscall_log_end(const struct trap_frame *frame);

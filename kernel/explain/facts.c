@@ -1,6 +1,7 @@
 #include "kernel/explain/facts.h"
 
 #include "kernel/explain/code.h"
+#include "kernel/explain/explain.h"
 #include "kernel/explain/names.h"
 #include "kernel/files/path.h"
 #include "kernel/process/process.h"
@@ -141,6 +142,15 @@ static void print_event(struct sink *sink, const struct memory_event *event)
     print(sink, "\"}");
 }
 
+static void print_missing_calls(struct sink *sink)
+{
+    const char *separator = "", *name;
+    print(sink, ",\"missing_calls\":[");
+    for (uint32_t number = 0; (name = missing_calls_next(&number)); separator = ",")
+        print(sink, "%s\"%s\"", separator, name);
+    print(sink, "]");
+}
+
 static void print_identity(struct sink *sink)
 {
     print(sink, "{\"pid\":%d,\"is_first\":%s", current_process->pid,
@@ -154,11 +164,13 @@ void facts_print_crash(struct sink *sink, const struct diagnosis *diagnosis, int
     print(sink, ",\"signal\":%d,\"pc\":%u,\"address\":%u", signal, diagnosis->pc,
           diagnosis->address);
     print_text(sink, "cause", diagnosis->cause);
+    print_text(sink, "variant", diagnosis->variant);
     print_text(sink, "deed", diagnosis->deed);
     print_text(sink, "evidence", diagnosis->evidence);
     print_text(sink, "access", diagnosis->access);
     if (diagnosis->event)
         print_event(sink, diagnosis->event);
+    print_missing_calls(sink);
     print(sink, ",\"backtrace\":");
     facts_print_backtrace(sink, &diagnosis->backtrace);
     print(sink, ",\"memory\":");

@@ -22,12 +22,20 @@ static bool is_optional(uint32_t number)
            number == __NR_copy_file_range || number == __NR_close_range || number == __NR_execveat;
 }
 
+const char *missing_calls_next(uint32_t *number)
+{
+    while (*number < SYSCALL_NUMBERS) {
+        uint32_t call = (*number)++;
+        if (was_missed[call] && !is_optional(call))
+            return call == __NR_clone ? "clone (for a thread)" : syscall_name(call);
+    }
+    return NULL;
+}
+
 void missing_calls_report(void)
 {
-    for (uint32_t number = 0; number < SYSCALL_NUMBERS; number++) {
-        if (!was_missed[number] || is_optional(number))
-            continue;
-        const char *name = number == __NR_clone ? "clone (for a thread)" : syscall_name(number);
+    const char *name;
+    for (uint32_t number = 0; (name = missing_calls_next(&number));) {
         log_line("the program asked for %s, which Cutaway lacks", name);
         if (link_is_up) {
             print(link_begin(MESSAGE_MISSING_CALL), "%s\n", name);

@@ -37,8 +37,9 @@ section .debug_frame noalloc progbits align=4
 
 rules:
     dd .end - $ - 4, -1
-    db 1, "S", 0                        ; S: eip was interrupted, and is not a return address
+    db 1, "zS", 0                       ; S: eip was interrupted, and is not a return address
     db 1, -4 & 0x7F, EIP_NUMBER
+    db 0                                ; z: the size of the further data, of which there is none
     db DW_CFA_def_cfa, ESP_NUMBER, ESP_FIELD + 4
     saved_at 7, 0                       ; edi
     saved_at 6, 4                       ; esi
@@ -66,6 +67,7 @@ rules:
 where_they_hold:
     dd .end - $ - 4, rules
     dd trap_return - AFTER_CALL, AFTER_CALL + 1
+    db 0                                ; no further data here either
     db DW_CFA_advance_loc + AFTER_CALL
     db DW_CFA_def_cfa_offset, ESP_FIELD ; trap's argument has been popped
     align 4, db 0

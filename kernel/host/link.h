@@ -1,6 +1,6 @@
 /* The link to the `cutaway` command, when that is what started the machine. It carries typed
  * messages, so nothing that a program prints can pass for the kernel's word.
- * tools/cutaway/link.py is the other end. */
+ * tools/cutaway/machine/link.py is the other end. */
 #pragma once
 
 #include "kernel/devices/frontend.h"

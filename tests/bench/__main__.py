@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from bench import allocators, kernel, memory, pages, startup, streams
-from cutaway.paths import ROOT
+from cutaway.base.paths import ROOT
 from linux import harness
 
 PAGE = ROOT / "docs" / "performance.md"
@@ -36,6 +36,7 @@ PARTS = {
     "wall-time": kernel.wall_time,
     "boot": startup.boot,
     "run": startup.run,
+    "reports": startup.reports,
     "memory": memory.memory,
     "streams": streams.streams,
     "allocators": allocators.allocators,

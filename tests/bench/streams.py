@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from bench.measuring import medians, milliseconds, static, table, timed
-from cutaway.machine import LINK_DEVICES
+from cutaway.machine.qemu import LINK_DEVICES
 from linux import harness
 from support import PATIENCE, cutaway
 

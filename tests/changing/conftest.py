@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from cutaway.paths import ROOT
+from cutaway.base.paths import ROOT
 from support import PATIENCE
 
 PARTS = "Makefile cutaway boot kernel lib mm tools user iso packaging".split()

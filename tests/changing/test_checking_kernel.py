@@ -1,11 +1,12 @@
 """The checking kernel raises no false alarm: it passes what the usual kernel passes."""
 
 import pytest
-
-from cutaway.machine import CHECKING_CPU
-from cutaway.paths import BUILD
 from hostile import test_wrong_programs as hostile
-from linux import harness, test_cases as cases
+
+from cutaway.base.paths import BUILD
+from cutaway.machine.qemu import CHECKING_CPU
+from linux import harness
+from linux import test_cases as cases
 
 CHECKING = harness.Kernel("Cutaway", BUILD / "kernel-checked.elf", "failalloc",
                           tuple(CHECKING_CPU))

@@ -95,7 +95,8 @@ def test_ram_finds_as_many_uses_of_each_frame_as_its_record_counts():
             pause();
         usleep(100000);
         syscall(SYS_getppid);""")
-    check = ("python from cutaway.model.kernel_census import physical_frames as f; "
+    check = ("python from cutaway.model.kernel.census import physical_frames; "
+             "from cutaway.in_gdb.target import kernel; f = lambda: physical_frames(kernel()); "
              "print([x for x in f() if x.state != 'reserved' and x.users != len(x.uses)], "
              "sum(x.state == 'free' for x in f()) - int(gdb.parse_and_eval('frames_free')))")
     *_, processes, totals, wrong = debug(Path(source), "break sys_getppid", "continue", "processes",

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from cutaway.paths import ROOT
+from cutaway.base.paths import ROOT
 from support import c_program
 
 pytestmark = pytest.mark.usefixtures("in_own_directory")

@@ -4,10 +4,10 @@ import re
 import subprocess
 import sys
 
+import check_layers
 import pytest
 
-import check_layers
-from cutaway.paths import ROOT
+from cutaway.base.paths import ROOT
 
 PAGE = (ROOT / "docs/architecture.md").read_text()
 SECTION = PAGE.split("## From boot to a page fault")[1].split("\n## ")[0]

@@ -7,11 +7,12 @@ from pathlib import Path
 from types import SimpleNamespace
 
 from elftools.elf.elffile import ELFFile
+
+from cutaway.base.paths import BUILD
+from cutaway.course import text
+from cutaway.toolchain import catalog
 from linux import harness
 from support import cutaway
-
-from cutaway.course import catalog, text
-from cutaway.paths import BUILD
 
 HERE = Path(__file__).parent
 INITRD = BUILD / "initrd.cpio"

@@ -1,10 +1,10 @@
 """Does the exercises as a student would, on a changed copy, and checks what the answers say."""
 
 import pytest
-from course.evidence import HEX, figure, rows
-from support import run_with_json
 
-from cutaway.course import catalog
+from course.evidence import HEX, figure, rows
+from cutaway.toolchain import catalog
+from support import run_with_json
 
 
 @pytest.fixture

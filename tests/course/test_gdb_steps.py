@@ -3,9 +3,9 @@
 import re
 
 import pytest
-from course.evidence import NAMES, debug
 
-from cutaway.course import catalog
+from course.evidence import NAMES, debug
+from cutaway.toolchain import catalog
 
 PROMISED = {
     "layout": [r"rw- +stack", "global zeroed", "in the stack region"],

@@ -8,11 +8,12 @@ import subprocess
 from contextlib import contextmanager
 
 import pytest
-from course.evidence import NAMES, output, rows, steady
-from support import CUTAWAY, PATIENCE, cutaway
 
-from cutaway.course import catalog, manual, text
-from cutaway.paths import ROOT
+from course.evidence import NAMES, output, rows, steady
+from cutaway.base.paths import ROOT
+from cutaway.course import manual, text
+from cutaway.toolchain import catalog
+from support import CUTAWAY, PATIENCE, cutaway
 
 
 def without_frames(printed):

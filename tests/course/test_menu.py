@@ -4,13 +4,14 @@ import re
 import struct
 
 import pytest
+
 from course.console import ROWS, Console
 from course.evidence import HEX, INITRD, figure, output, part, rows, symbols
+from cutaway.base.paths import BUILD
+from cutaway.course import menu
+from cutaway.toolchain import catalog
 from linux import harness
 from support import cutaway, need_grub
-
-from cutaway.course import catalog, menu
-from cutaway.paths import BUILD
 
 MORE, PREDICT = "More: press Enter", "to run the program"
 ANSWER, BACK = "an exercise", "for the menu"

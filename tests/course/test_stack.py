@@ -5,12 +5,10 @@ import re
 import subprocess
 
 import pytest
-from course.evidence import (
-    HEX, address, as_gdb_spells, entry_and_return, figure, line_of, output, part, recordings, rows,
-    stops_at, survey, symbols, transcript, value,
-)
 
-from cutaway.course import catalog
+from course.evidence import (HEX, address, as_gdb_spells, entry_and_return, figure, line_of, output,
+                             part, recordings, rows, stops_at, survey, symbols, transcript, value)
+from cutaway.toolchain import catalog
 
 SLOT = rf"^  {HEX}  ebp([-+]\d+)? +\| (.{{14}}) +(.*?) \| (.*)"
 

@@ -1,11 +1,11 @@
 """Each mistake gets its cause, its line and its evidence, however the program is linked."""
 
-from pathlib import Path
+import shutil
 
 import pytest
 
-from crashes import mistakes
-from support import c_program, run_with_json
+from crashes import answers
+from support import run_with_json
 
 pytestmark = pytest.mark.usefixtures("in_own_directory")
 
@@ -16,19 +16,17 @@ def marked_line(text, mark):
 
 
 @pytest.mark.parametrize("linking", [[], ["--static"]], ids=["dynamic", "static"])
-@pytest.mark.parametrize("mistake", mistakes.ALL, ids=lambda each: each.name)
+@pytest.mark.parametrize("mistake", answers.ALL, ids=lambda each: each.source.stem)
 def test_mistake(tmp_path, mistake, linking):
-    c_program("")  # for its all.h
-    source = Path(mistake.name + mistake.suffix)
-    source.write_text('#include "all.h"' * (mistake.suffix == ".c") + mistake.source)
-    result = run_with_json(tmp_path, *linking, *mistake.options.split(), source,
-                           input=mistake.input)
+    source = mistake.source
+    shutil.copy(source, source.name)
+    result = run_with_json(tmp_path, *linking, *mistake.options, source.name, input=mistake.input)
 
     fault = result.report["fault"]
     assert (result.returncode, fault["cause"]) == (mistake.status, mistake.cause), result.stderr
-    if line := marked_line(mistake.source, "here"):
+    if line := marked_line(source.read_text(), "here"):
         assert (fault["file"], fault["line"]) == (source.name, line), result.stderr
-    if line := marked_line(mistake.source, "earlier"):
+    if line := marked_line(source.read_text(), "earlier"):
         assert [each["line"] for each in fault["related"]] == [line], result.stderr
 
     before, _, _ = result.stderr.partition(fault["message"][:20])  # gcc's and glibc's own words
@@ -37,3 +35,8 @@ def test_mistake(tmp_path, mistake, linking):
     words = " ".join(report.split())
     assert [text for text in mistake.says if text not in words] == [], report
     assert mistake.never_says not in words
+
+
+def test_every_program_has_an_answer():
+    sources = {mistake.source for mistake in answers.ALL}
+    assert sources == set(answers.ALL[0].source.parent.glob("[a-z]*"))

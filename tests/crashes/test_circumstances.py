@@ -2,14 +2,18 @@
 
 import codecs
 import os
+import random
 import re
 import subprocess
 from pathlib import Path
 
 import pytest
 
-from cutaway.debugger.launch import gdb_name
-from release.copies import write_command
+from cutaway.base.options import Options
+from cutaway.running import inquiry
+from cutaway.running.gdb_launch import gdb_name
+from cutaway.running.runner import run
+from cutaway.views.outcome import outcome_json
 from support import CUTAWAY, PATIENCE, c_program, cutaway, need_pascal, run_with_json
 
 pytestmark = pytest.mark.usefixtures("in_own_directory")
@@ -88,15 +92,15 @@ def test_a_prebuilt_program_gets_what_can_be_known(tmp_path, flags, function, li
     assert ("no debug information" in result.stderr) == (line is None)
 
 
-def test_without_gdb_the_kernels_knowledge_remains():
+def test_the_report_is_the_same_without_gdb():
     Path("bin").mkdir()
     for tool in Path("/usr/bin").iterdir():
         if not tool.name.startswith("gdb"):
             Path("bin", tool.name).symlink_to(tool)
-    result = cutaway("run", c_program("poke(0);", before=POKE),
-                     env={**os.environ, "PATH": os.path.abspath("bin")})
-    assert result.returncode == 139
-    for text in "poke wrote through a null pointer", "called from main", "GDB is not installed":
+    source = c_program("poke(0);", before=POKE)
+    result = cutaway("run", source, env={**os.environ, "PATH": os.path.abspath("bin")})
+    assert (result.returncode, result.stderr) == (139, cutaway("run", source).stderr)
+    for text in "poke wrote through a null pointer", "called from main, program.c:3", "p = NULL":
         assert text in result.stderr
 
 
@@ -205,12 +209,28 @@ def test_the_verdict_does_not_wait_for_a_walk_of_a_huge_heap(tmp_path):
     assert "The heap is too large to search quickly" in " ".join(fault["notes"])
 
 
-def test_nor_for_a_gdb_that_never_ends(tmp_path):
-    write_command(tmp_path / "bin" / gdb_name(), "while :; do :; done")
-    path = {"PATH": f"{tmp_path}/bin:{os.environ['PATH']}"}
-    result = run_with_json(tmp_path, c_program("poke(0);", before=POKE), env=os.environ | path)
-    assert (result.returncode, result.report["fault"]["cause"]) == (139, "null-pointer")
-    assert "GDB took too long" in result.stderr and result.report["fault"]["function"] == "poke"
+def test_nor_for_an_examination_that_never_ends(monkeypatch):
+    def examine_for_ever(*_):
+        while True:
+            pass
+
+    monkeypatch.setattr(inquiry, "examine", examine_for_ever)
+    monkeypatch.setattr(inquiry, "MOST_SECONDS", 0.01)
+    report = outcome_json(run([c_program("poke(0);", before=POKE)], [], Options()))
+    assert (report["exit_code"], report["fault"]["cause"]) == (139, "null-pointer")
+    assert "took too long" in report["fault"]["notes"][0] and report["fault"]["function"] == "poke"
+
+
+@pytest.mark.parametrize("section", [".debug_info", ".debug_abbrev", ".debug_line", ".eh_frame"])
+def test_damaged_debug_information_costs_only_the_details(tmp_path, section):
+    Path("noise").write_bytes(random.Random(section).randbytes(64))
+    subprocess.run(["i686-linux-gnu-gcc", "-g", "-o", "built", c_program("poke(0);", before=POKE)],
+                   check=True)
+    subprocess.run(["i686-linux-gnu-objcopy", f"--update-section={section}=noise", "built"],
+                   check=True)
+    result = run_with_json(tmp_path, "built")
+    assert (result.returncode, result.report["fault"]["function"]) == (139, "poke")
+    assert "Traceback" not in result.stderr
 
 
 def test_no_crash_no_core():

@@ -4,11 +4,12 @@ import os
 import re
 import subprocess
 from pathlib import Path
+from typing import get_args
 
 import pytest
 
-from cutaway.paths import BUILD, ROOT
-from cutaway.report.advice import ADVICE
+from cutaway.base.paths import BUILD, ROOT
+from cutaway.model.crash.data import Cause
 from support import PATIENCE, c_program, cutaway, run_with_json
 
 pytestmark = pytest.mark.usefixtures("in_own_directory")
@@ -53,7 +54,8 @@ def test_every_json_field_and_cause_is_listed(tmp_path):
     report = run_with_json(tmp_path, c_program("abort();")).report
     assert [key for key in [*report, *report["fault"]]
             if f"`{key}`" not in page("docs/grading.md")] == []
-    assert [cause for cause in ADVICE if f"`{cause}`" not in page("docs/crashes.md")] == []
+    assert [cause for cause in get_args(Cause)
+            if f"`{cause}`" not in page("docs/crashes.md")] == []
 
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)

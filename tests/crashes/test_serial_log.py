@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from cutaway import grub
-from cutaway.archive import write_archive
-from cutaway.paths import BUILD
+from cutaway.base.paths import BUILD
+from cutaway.toolchain import grub
+from cutaway.toolchain.archive import write_archive
 from support import PATIENCE, c_program, need_grub
 
 pytestmark = pytest.mark.usefixtures("in_own_directory")

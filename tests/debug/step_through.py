@@ -9,8 +9,9 @@ import json
 
 import gdb
 
-from cutaway.model.snapshot import Snapshot
-from cutaway.model.symbols import function_label
+from cutaway.in_gdb.target import snapshot
+from cutaway.model.facts import Fact
+from cutaway.views.wording import say
 
 POISON = b"\xa5"
 POISONED_BYTES = 512
@@ -53,13 +54,14 @@ def step(shadow):
 
 def record(function, path):
     """Records from FUNCTION's first instruction until it has returned."""
-    gdb.execute(f"tbreak *{function_label(gdb.decode_line(function)[1][0].pc).start}")
+    start = snapshot().files.executable.function_start(gdb.decode_line(function)[1][0].pc)
+    gdb.execute(f"tbreak *{start}")
     gdb.execute("continue", to_string=True)
     shadow, steps = [entered()], []
     while shadow:
         esp = register("esp")
         gdb.selected_inferior().write_memory(esp - POISONED_BYTES, POISON * POISONED_BYTES)
-        frames = Snapshot().frames(len(shadow))
+        frames = snapshot().frames(len(shadow))
         steps.append({
             "instruction": f"{register('eip'):#x} {instruction()}",
             "esp": esp,
@@ -70,4 +72,4 @@ def record(function, path):
         })
         step(shadow)
     with open(path, "w") as file:
-        file.write(json.dumps(steps, default=vars))
+        json.dump(steps, file, default=lambda x: say(x) if isinstance(x, Fact) else vars(x))

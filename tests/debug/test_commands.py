@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from cutaway.paths import BUILD, ROOT
+from cutaway.base.paths import BUILD, ROOT
 from debug.driving import BEHAVIOURS, LIST, PROGRAMS, debug
 from support import CUTAWAY, skip_if_gdb_lacks_xml_for
 
@@ -203,7 +203,8 @@ def test_cpp_objects_are_named_as_in_the_source(tmp_path):
     _, _, numbers, drawing, *places = debug(
         source, "next", "print numbers", "frames 1", "whereis &title", "whereis &both.left",
         "whereis &both.own")
-    assert "= {4, 5}" in numbers and "._M_impl._M_start" in drawing
+    assert "= {4, 5}" in numbers and re.search(r"numbers +\{4, 5\}.*\n +elements .* heap", drawing)
+    assert "_M_" not in drawing
     assert [place.splitlines()[0].partition("  ")[2] for place in places] == [
         "global title", "main's both.left", "main's both.own"]
 

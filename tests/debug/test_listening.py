@@ -8,8 +8,8 @@ import socket
 import subprocess
 from contextlib import contextmanager
 
-from cutaway.debugger.launch import gdb_program
-from cutaway.paths import ROOT
+from cutaway.base.paths import ROOT
+from cutaway.running.gdb_launch import gdb_program
 from debug.driving import BEHAVIOURS, LIST, line_of, on_pipes
 from support import CUTAWAY, PATIENCE, processes_in
 

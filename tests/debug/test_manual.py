@@ -5,7 +5,7 @@ import shlex
 
 import pytest
 
-from cutaway.paths import ROOT
+from cutaway.base.paths import ROOT
 from debug.driving import PROGRAMS, debug
 
 TEXT = (ROOT / "docs" / "debugging.md").read_text()

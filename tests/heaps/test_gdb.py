@@ -5,7 +5,8 @@ import re
 from pathlib import Path
 
 import pytest
-from cutaway.heaps import NAMES
+
+from cutaway.base.options import HEAPS
 from cutaway.lab.allocators import STARTER
 from support import cutaway
 
@@ -30,7 +31,7 @@ def ask(options, *commands):
 
 
 @pytest.mark.parametrize("heap, linking", [
-    *((name, []) for name in (*NAMES, "glibc")),
+    *((name, []) for name in (*HEAPS, "glibc")),
     ("glibc", ["--static"]), ("composite", ["--static"])])
 def test_heap_draws_every_block(heap, linking):
     table, whole, abridged, inside, gone, frames = ask(

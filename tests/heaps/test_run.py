@@ -4,7 +4,8 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from cutaway.heaps import NAMES
+
+from cutaway.base.options import HEAPS
 from linux import debian
 from support import cutaway
 
@@ -36,14 +37,14 @@ def containers(tmp_path_factory):
 
 
 @LINKING
-@pytest.mark.parametrize("heap", NAMES)
+@pytest.mark.parametrize("heap", HEAPS)
 def test_malloc_family_keeps_its_promises(heap, linking):
     result = cutaway("run", "--heap", heap, *linking, "--cflags", "-w", HERE / "family.c")
     assert (result.returncode, result.stdout, result.stderr) == (0, "ok\n", "")
 
 
 @LINKING
-@pytest.mark.parametrize("heap", NAMES)
+@pytest.mark.parametrize("heap", HEAPS)
 def test_cxx(heap, linking, containers):
     result = cutaway("run", "--heap", heap, *linking, *containers)
     assert (result.returncode, result.stdout, result.stderr) == (0, "99 0\nrefused\n", "")
@@ -55,14 +56,14 @@ def run_debian(files, heap, text):
     return cutaway("run", "--heap", heap, *copies, program[1], input=text)
 
 
-@pytest.mark.parametrize("heap", NAMES)
+@pytest.mark.parametrize("heap", HEAPS)
 def test_lua(heap):
     total = sum(i % 97 + len(str(i)) for i in range(401, 601))
     result = run_debian(debian.lua(), heap, LUA)
     assert (result.returncode, result.stdout, result.stderr) == (0, f"{total}\t{total + 199}\n", "")
 
 
-@pytest.mark.parametrize("heap", NAMES)
+@pytest.mark.parametrize("heap", HEAPS)
 def test_sqlite(heap):
     total = sum(2 * (i % 50) for i in range(1, 201))
     result = run_debian(debian.sqlite(), heap, SQL)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from cutaway.errors import CutawayError
+from cutaway.base.errors import CutawayError
 from cutaway.lab import patterns, trace_file
 
 GOOD = "20000\n2\n4\n1\na 0 512\na 1 0\nr 0 640\nf 0\n"

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from cutaway.paths import ROOT
+from cutaway.base.paths import ROOT
 
 HERE = Path(__file__).parent
 PROGRAMS = {"regions": 6, "many_regions": 1, "kernel_heap": 3, "stack": 5, "formatting": 1,

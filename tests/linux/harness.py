@@ -11,8 +11,8 @@ from pathlib import Path, PurePosixPath
 
 import pytest
 
-from cutaway import i386_packages
-from cutaway.paths import BUILD, ROOT
+from cutaway.base.paths import BUILD, ROOT
+from cutaway.toolchain import i386_packages
 
 HERE = Path(__file__).parent
 CROSS_LIBRARIES = Path("/usr/i686-linux-gnu/lib")

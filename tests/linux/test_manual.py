@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from cutaway.paths import ROOT
+from cutaway.base.paths import ROOT
 
 LIMITS = {
     "RAM that is used": ("mm/layout.h", "DIRECT_MAP_SIZE"),

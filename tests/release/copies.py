@@ -5,7 +5,7 @@ import os
 import subprocess
 
 from cutaway import VERSION
-from cutaway.paths import ROOT
+from cutaway.base.paths import ROOT
 from support import PATIENCE
 
 NAME = f"cutaway-{VERSION}"

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from cutaway import grub
+from cutaway.toolchain import grub
 from release.copies import assert_does_the_main_job, state_of, succeed, unpacked_source
 
 IMAGE = ["cutaway.iso"] if grub.is_ready() else []

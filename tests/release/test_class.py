@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from cutaway.paths import ROOT
+from cutaway.base.paths import ROOT
 from release.copies import CRASH, succeed, write_command
 from support import (CUTAWAY, PATIENCE, need_grub, need_pascal, processes_in,
                      skip_if_gdb_lacks_xml_for, wait_until)
@@ -108,7 +108,7 @@ def test_a_run_killed_at_any_moment_leaves_nothing(room, number):
 
 
 def start_in_a_workspace(room, before="", within="pass"):
-    return room.start_python("import os, subprocess\nfrom cutaway.workspace import workspace\n"
+    return room.start_python("import os, subprocess\nfrom cutaway.base.workspace import workspace\n"
                              f"{before}\nwith workspace() as directory: {within}")
 
 
@@ -178,7 +178,7 @@ def fetch(room):
         f'Dir::Etc::SourceList "{repository}/sources.list"; Dir::Etc::SourceParts "/dev/null";\n'
         f'APT::Update::Post-Invoke {{ "touch {room.directory}/hook-ran"; }};\n')
     room.environment["APT_CONFIG"] = str(repository / "apt.conf")
-    return lambda: room.start_python("from cutaway.i386_packages import unpack\n"
+    return lambda: room.start_python("from cutaway.toolchain.i386_packages import unpack\n"
                                      "print(unpack('one', 'two'), end='')")
 
 

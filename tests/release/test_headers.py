@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from cutaway.paths import BUILD, ROOT
+from cutaway.base.paths import BUILD, ROOT
 
 SOURCES = sorted(str(path.relative_to(ROOT)) for folder in ("boot", "mm", "kernel")
                  for path in (ROOT / folder).rglob("*.c"))

@@ -11,10 +11,9 @@ from pathlib import Path
 import pytest
 
 from cutaway import VERSION
-from cutaway.cli import COMMANDS
-from cutaway.paths import ROOT
-from release.copies import (CRASH, NAME, assert_does_the_main_job, state_of, succeed,
-                            unpacked_source)
+from cutaway.base.paths import ROOT
+from cutaway.commands.cli import COMMANDS
+from release.copies import CRASH, NAME, assert_does_the_main_job, state_of, succeed, unpacked_source
 from support import PATIENCE
 
 PACKAGE = f"dist/cutaway_{VERSION}_all.deb"

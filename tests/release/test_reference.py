@@ -9,8 +9,8 @@ import sys
 
 import pytest
 
-from cutaway.cli import COMMANDS
-from cutaway.paths import ROOT
+from cutaway.base.paths import ROOT
+from cutaway.commands.cli import COMMANDS
 from release.copies import succeed, write_command
 from support import PATIENCE, cutaway
 

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from cutaway.paths import ROOT
+from cutaway.base.paths import ROOT
 from release.copies import write_command
 
 

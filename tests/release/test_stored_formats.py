@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from cutaway.course import catalog
-from cutaway.paths import ROOT
+from cutaway.base.paths import ROOT
+from cutaway.toolchain import catalog
 from linux import harness
 from support import cutaway, run_with_json
 

@@ -5,12 +5,13 @@ import re
 from pathlib import Path
 
 import pytest
-
-from cutaway import machine, rebuild
-from cutaway.errors import CutawayError
-from cutaway.options import Options
-from cutaway.runner import run
 from elftools.elf.elffile import ELFFile
+
+from cutaway.base.errors import CutawayError
+from cutaway.base.options import Options
+from cutaway.machine import qemu
+from cutaway.running.runner import run
+from cutaway.toolchain import rebuild
 from support import c_program
 
 pytestmark = pytest.mark.usefixtures("in_own_directory")
@@ -35,7 +36,7 @@ def test_a_panic_before_the_link_is_up_reaches_the_user(monkeypatch, capfd):
 
 
 def test_so_does_a_refusal_to_start(monkeypatch):
-    monkeypatch.setattr(machine, "write_archive", lambda path, files: path.write_bytes(b""))
+    monkeypatch.setattr(qemu, "write_archive", lambda path, files: path.write_bytes(b""))
     with pytest.raises(CutawayError, match="the archive is empty"):
         run([c_program("")], [], Options())
 
@@ -54,4 +55,4 @@ def test_the_clock_keeps_time_in_long_system_calls():
         long long told = (b.tv_sec - a.tv_sec) * 1000000000LL + b.tv_nsec - a.tv_nsec;
         return passed < 50000000 ? 255 : llabs(told - passed) * 1000 / passed > 2;
         """, before="#include <time.h>\n")
-    assert run([source], [], Options(), qemu_options=machine.COUNT_INSTRUCTIONS).exit_code == 0
+    assert run([source], [], Options(), qemu_options=qemu.COUNT_INSTRUCTIONS).exit_code == 0

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from cutaway.base.paths import ROOT
 from cutaway.lab.allocators import STARTER
-from cutaway.paths import ROOT
 from support import CUTAWAY, PATIENCE, c_program, cutaway, run_with_json, wait_until
 
 CRASH = "*(volatile int *)0 = 1;"

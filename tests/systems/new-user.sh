@@ -20,7 +20,7 @@ expect() {
 
 expect 0 'cutaway: exit 0' make run
 expect 0 'runs on the kernel' ./cutaway doctor
-expect 139 'docs/insert.c:12    node->next = head;        node = NULL' ./cutaway run docs/insert.c
+expect 139 'node->next = head;        node = NULL' ./cutaway run docs/insert.c
 expect 0 'blocks in use' ./cutaway debug --batch --ex 'break drop_second' --ex continue --ex heap \
     docs/list.c
 expect 0 'steps to build/list.html' ./cutaway trace docs/list.c -o build/list.html

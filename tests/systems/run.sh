@@ -46,7 +46,7 @@ try_old_tools() {
         return 1
     fi
     micromamba create --quiet --yes --prefix "$work/old" --override-channels --channel conda-forge \
-        gdb=12.1 python=3.10 pyelftools pytest=6.2 pytest-xdist=2.5 selenium &&
+        gdb=12.1 python=3.10 pyelftools capstone pytest=6.2 pytest-xdist=2.5 selenium &&
         tools/install-packages.sh run test &&
         tar xf "$work/cutaway-tried.tar.gz" -C "$work" &&
         mkdir "$work/bin" && ln -s "$work/old/bin/gdb" "$work/bin/gdb" &&

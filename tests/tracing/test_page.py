@@ -3,12 +3,12 @@
 import re
 
 import pytest
-from tracing.browser import PROGRAMS, arrow_from, card_at, resize, slot, slots
 from selenium.webdriver import ActionChains, Keys
-from support import wait_until
 
-from cutaway import heaps
-from cutaway.paths import ROOT
+from cutaway.base.options import HEAPS
+from cutaway.base.paths import ROOT
+from support import wait_until
+from tracing.browser import PROGRAMS, arrow_from, card_at, resize, slot, slots
 
 LIST = ROOT / "docs" / "list.c"
 SORT = (PROGRAMS / "sort.c", "--max-steps", 70)
@@ -164,7 +164,7 @@ def test_a_smashed_stack_is_drawn_and_explained(trace):
     assert "return" in page.steps[-1]["ending"] and page.result.returncode == 139
 
 
-@pytest.mark.parametrize("heap", ["glibc", *heaps.NAMES])
+@pytest.mark.parametrize("heap", ["glibc", *HEAPS])
 def test_every_heap_shows_typed_and_free_blocks(trace, heap):
     step = trace(PROGRAMS / "holes.c", "--heap", heap, "--unfold").at("free(large)")[0]
     for index in 1, 3, 5:

@@ -4,10 +4,9 @@ import re
 import shlex
 from xml.etree import ElementTree
 
-from tracing.browser import PROGRAMS
+from cutaway.base.paths import ROOT
 from support import cutaway
-
-from cutaway.paths import ROOT
+from tracing.browser import PROGRAMS
 
 
 def words_in(path):

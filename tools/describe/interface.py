@@ -5,9 +5,9 @@ import importlib
 import re
 from dataclasses import dataclass, field
 
-from cutaway import cli
-from cutaway.course import catalog
+from cutaway.commands import cli
 from cutaway.lab import allocators, trace_file
+from cutaway.toolchain import catalog
 
 
 @dataclass

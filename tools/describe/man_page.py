@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from datetime import date
 
 from cutaway import VERSION
-
 from .interface import Argument, Command
 
 INTRODUCTION = (

@@ -4,14 +4,14 @@ pagewalk, whereis and heap; `run` starts the program again on a fresh machine.""
 import argparse
 from pathlib import Path
 
-from ..debugger import clients
-from ..debugger.debuggee import Debuggee, KernelDebuggee, Start
-from ..debugger.server import Server
-from ..errors import CutawayError
-from ..options import add_options, add_program_argument, options_from
-from ..outputs import Kind, Output, write_executable
-from ..results import clear_after_wrong_usage
-from ..runner import built
+from cutaway.base.errors import CutawayError
+from cutaway.base.options import add_options, add_program_argument, options_from
+from cutaway.base.outputs import Kind, Output, write_executable
+from cutaway.debugging import clients
+from cutaway.debugging.debuggee import Debuggee, KernelDebuggee, Start
+from cutaway.debugging.server import Server
+from cutaway.running.results import clear_after_wrong_usage
+from cutaway.running.runner import built
 
 after_wrong_usage = clear_after_wrong_usage
 

@@ -5,15 +5,16 @@ import argparse
 import os
 import shutil
 
-from .. import grub
-from ..debugger import launch
-from ..errors import CutawayError
-from ..options import Options
-from ..paths import ROOT
-from ..runner import run
-from ..workspace import workspace
+from cutaway.base.errors import CutawayError
+from cutaway.base.options import Options
+from cutaway.base.paths import ROOT
+from cutaway.base.workspace import workspace
+from cutaway.running import gdb_launch
+from cutaway.running.runner import run
+from cutaway.toolchain import grub
 
 PROBE = "int main(void) { return 42; }\n"
+OLDEST_PYELFTOOLS = (0, 29)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -25,18 +26,25 @@ def _check_tools() -> list[str]:
     missing = []
     for line in (ROOT / "tools" / "packages.txt").read_text().splitlines():
         package, need, proof, job = line.split(maxsplit=3)
-        if need not in ("run", "iso", "no-pc") or need == "no-pc" and launch.is_pc():
+        if need not in ("run", "iso", "no-pc") or need == "no-pc" and gdb_launch.is_pc():
             continue
         if package == "gdb":
-            package = proof = launch.gdb_name()
+            package = proof = gdb_launch.gdb_name()
         advice = f"sudo apt install {package}"
-        if package == grub.PACKAGE and not launch.is_pc():
+        if package == grub.PACKAGE and not gdb_launch.is_pc():
             proof, advice = str(grub.cached_modules()), "`cutaway iso` will try to fetch it"
         is_there = os.path.exists(proof) if os.path.isabs(proof) else bool(shutil.which(proof))
         state = "ok" if is_there else "MISSING" if need == "run" else "optional"
         print(f"{state:8} {os.path.basename(proof)} {job}" + f": {advice}" * (not is_there))
         missing += [package] if state == "MISSING" else []
     return missing
+
+
+def _check_pyelftools() -> None:
+    import elftools
+    if tuple(map(int, elftools.__version__.split(".")[:2])) < OLDEST_PYELFTOOLS:
+        raise CutawayError(f"pyelftools {elftools.__version__} is too old to read what gcc writes: "
+                           "sudo python3 -m pip install --upgrade pyelftools")
 
 
 def _check_running() -> None:
@@ -56,6 +64,7 @@ def execute(args: argparse.Namespace) -> int:
         return 1
     try:
         _check_running()
+        _check_pyelftools()
     except CutawayError as error:
         print(f"{'PROBLEM':8} {error}")
         return 1

@@ -7,14 +7,15 @@ import shlex
 import shutil
 from pathlib import Path
 
-from .. import rebuild, terminal
-from ..course.image import Image
-from ..errors import CutawayError
-from ..languages import language_of
-from ..options import add_options, options_from
-from ..outputs import Inputs, Kind, Output, writing
-from ..program import named_inputs
-from ..workspace import workspace
+from cutaway.base import terminal
+from cutaway.base.errors import CutawayError
+from cutaway.base.languages import language_of
+from cutaway.base.options import add_options, options_from
+from cutaway.base.outputs import Inputs, Kind, Output, writing
+from cutaway.base.workspace import workspace
+from cutaway.course.image import Image
+from cutaway.toolchain import rebuild
+from cutaway.toolchain.program import named_inputs
 
 AND = "\0"  # what --and becomes, since no file has this name
 

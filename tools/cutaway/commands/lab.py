@@ -8,16 +8,19 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from .. import rebuild, results, terminal
-from ..errors import CutawayError
-from ..lab import allocators, trace_file
-from ..lab.replay import Bench
-from ..lab.results import Result, Table, failure_line, write_json
-from ..options import Options, add_compile_timeout, parse_flags, parse_megabytes, parse_seconds
-from ..outputs import Inputs
-from ..program import named_inputs
-from ..report.outcome import Outcome
-from ..workspace import workspace
+from cutaway.base import terminal
+from cutaway.base.errors import CutawayError
+from cutaway.base.options import (Options, add_compile_timeout, parse_flags, parse_megabytes,
+                                  parse_seconds)
+from cutaway.base.outputs import Inputs
+from cutaway.base.workspace import workspace
+from cutaway.lab import allocators, trace_file
+from cutaway.lab.replay import Bench
+from cutaway.lab.results import Result, Table, failure_line, write_json
+from cutaway.running import results
+from cutaway.toolchain import rebuild
+from cutaway.toolchain.program import named_inputs
+from cutaway.views.outcome import Outcome
 
 USUAL_HEAPS = ["free-list", "bitmap", "pool", "composite", "glibc"]
 

@@ -7,12 +7,13 @@ import signal
 import sys
 from pathlib import Path
 
-from .. import rebuild, terminal
-from ..course import catalog, text
-from ..course.catalog import Lesson
-from ..errors import CutawayError
-from ..options import Options
-from ..runner import run
+from cutaway.base import terminal
+from cutaway.base.errors import CutawayError
+from cutaway.base.options import Options
+from cutaway.course import text
+from cutaway.running.runner import run
+from cutaway.toolchain import catalog, rebuild
+from cutaway.toolchain.catalog import Lesson
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -3,9 +3,9 @@ exit status are the program's own; 124 is a timeout, and 125 means that it could
 
 import argparse
 
-from ..options import add_options, add_program_argument, options_from
-from ..results import clear_after_wrong_usage
-from ..runner import run
+from cutaway.base.options import add_options, add_program_argument, options_from
+from cutaway.running.results import clear_after_wrong_usage
+from cutaway.running.runner import run
 
 after_wrong_usage = clear_after_wrong_usage
 

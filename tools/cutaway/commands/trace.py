@@ -6,20 +6,20 @@ import argparse
 import shlex
 from pathlib import Path
 
-from ..errors import CutawayError
-from ..link import Wish
-from ..model.text import counted
-from ..options import add_options, add_program_argument, options_from
-from ..outputs import Kind, Output, write_text
-from ..results import clear_after_wrong_usage
-from ..runner import built, wishes_for_report
-from ..session import Session
-from ..terminal import printable, say
-from ..trace.data import Request
-from ..trace.page import Page
-from ..trace.recording import Recording
-from ..trace.slide import PARTS, Slide
-from ..trace.story import Story
+from cutaway.base.errors import CutawayError
+from cutaway.base.options import add_options, add_program_argument, options_from
+from cutaway.base.outputs import Kind, Output, write_text
+from cutaway.base.terminal import printable, say
+from cutaway.machine.link import Wish
+from cutaway.machine.session import Session
+from cutaway.model.recording.data import Request
+from cutaway.running.recording import Recording
+from cutaway.running.results import clear_after_wrong_usage
+from cutaway.running.runner import built, wishes_for_report
+from cutaway.views.trace.page import Page
+from cutaway.views.trace.slide import PARTS, Slide
+from cutaway.views.trace.story import Story
+from cutaway.views.wording.notation import counted
 
 DEFAULT_STEPS = 1000
 

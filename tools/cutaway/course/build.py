@@ -10,11 +10,11 @@
 import sys
 from pathlib import Path
 
-from cutaway import free_pascal, grub
-from cutaway.compiler import Compiler
-from cutaway.errors import CutawayError, describe
-from cutaway.options import Options
-from cutaway.paths import BUILD
+from cutaway.base.errors import CutawayError, describe
+from cutaway.base.options import Options
+from cutaway.base.paths import BUILD
+from cutaway.toolchain import free_pascal, grub
+from cutaway.toolchain.compiler import Compiler
 
 
 def compile_lesson(source: str, executable: str, *flags: str) -> None:

@@ -6,12 +6,14 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
-from cutaway import grub, libraries, machine, program, rebuild, terminal
-from cutaway.archive import contents_size, write_archive
-from cutaway.course import catalog, menu
-from cutaway.errors import CutawayError
-from cutaway.options import Options
-from cutaway.paths import BUILD
+from cutaway.base import terminal
+from cutaway.base.errors import CutawayError
+from cutaway.base.options import Options
+from cutaway.base.paths import BUILD
+from cutaway.machine import qemu
+from cutaway.toolchain import catalog, grub, libraries, program, rebuild
+from cutaway.toolchain.archive import contents_size, write_archive
+from . import menu
 
 INIT = BUILD / "root" / "init"
 OWN_FILES = ("/init", "/menu")
@@ -65,7 +67,7 @@ class Image:
         libraries.add_libraries(files, INIT, [])
         contents: dict[str, Path | bytes] = dict(files)
         contents["/menu"] = menu.encode(self.entries, self._options, self._arguments, self._built)
-        needed = GRUB_SIZE + machine.KERNEL_END + contents_size(contents)
+        needed = GRUB_SIZE + qemu.KERNEL_END + contents_size(contents)
         if needed > self._options.mem << 20:
             raise CutawayError(f"the image would need {(needed >> 20) + 1} MB of memory to boot, "
                                f"and --mem is {self._options.mem}")

@@ -4,9 +4,10 @@ import re
 import textwrap
 from collections.abc import Callable
 
-from cutaway.course import catalog, text
-from cutaway.course.catalog import Lesson
-from cutaway.paths import ROOT
+from cutaway.base.paths import ROOT
+from cutaway.toolchain import catalog
+from cutaway.toolchain.catalog import Lesson
+from . import text
 
 NOTICE = "<!-- Made from user/text by `make course-docs`. -->"
 LIST_MARKER = re.compile(r"^(\d+(?=\.)|(?=[-+*]))([-+*.] )")

@@ -9,10 +9,11 @@ import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass
 
-from cutaway.course import catalog, text
-from cutaway.course.catalog import Lesson
-from cutaway.options import Options
-from cutaway.program import Program, environment
+from cutaway.base.options import Options
+from cutaway.toolchain import catalog
+from cutaway.toolchain.catalog import Lesson
+from cutaway.toolchain.program import Program, environment
+from . import text
 
 WITHOUT_PASCAL = (
     "This image was built without Free Pascal, which is a download, so the program\n"

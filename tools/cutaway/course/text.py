@@ -4,9 +4,9 @@ import shlex
 import textwrap
 from pathlib import Path
 
-from cutaway.course import catalog
-from cutaway.course.catalog import Lesson
-from cutaway.paths import ROOT
+from cutaway.base.paths import ROOT
+from cutaway.toolchain import catalog
+from cutaway.toolchain.catalog import Lesson
 
 WIDTH = 79
 

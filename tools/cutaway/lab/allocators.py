@@ -6,14 +6,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from .. import heaps, terminal
-from ..build_tools import CROSS, BuildTools
-from ..compiler import Compiler
-from ..errors import CompileError, CutawayError
-from ..options import Options
-from ..program import HOME, Program
+from cutaway.base import terminal
+from cutaway.base.errors import CompileError, CutawayError
+from cutaway.base.options import HEAPS, Options
+from cutaway.toolchain import heaps
+from cutaway.toolchain.build_tools import CROSS, BuildTools
+from cutaway.toolchain.compiler import Compiler
+from cutaway.toolchain.program import HOME, Program
 
-NAMES = (*heaps.NAMES, "glibc", "glibc-tuned")
+NAMES = (*HEAPS, "glibc", "glibc-tuned")
 STARTER = Path(__file__).parent / "starter.c"
 
 REQUIRED = ("malloc", "free", "realloc")
@@ -58,7 +59,7 @@ class Linker:
         directory.mkdir()
         code, executable = directory / "malloc.o", directory / "replay"
         program = Program(executable.name, executable, [], [], {f"{HOME}/replay": executable})
-        if name in heaps.NAMES:
+        if name in HEAPS:
             shutil.copy(heaps.static_object(name), code)
         elif name in NAMES:
             library = self._run("gcc", "-print-file-name=libc.a").strip()

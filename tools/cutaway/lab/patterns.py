@@ -5,8 +5,8 @@ import random
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from ..errors import CutawayError, describe
-from ..outputs import Inputs, Kind, Output, write_text
+from cutaway.base.errors import CutawayError, describe
+from cutaway.base.outputs import Inputs, Kind, Output, write_text
 from .trace_file import Operation, text_of
 
 Pattern = Iterator[Operation]

@@ -5,17 +5,19 @@ import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from .. import machine, terminal
-from ..errors import CutawayError
-from ..link import Message, Wish
-from ..options import Options
-from ..program import HOME
-from ..report.crash import Crash
-from ..report.inquiry import NoAnswer, ask_gdb, examine
-from ..report.refine import explain
-from ..report.text import report_lines
-from ..session import Facts, Session
-from ..streams import Streams
+from cutaway.base import terminal
+from cutaway.base.errors import CutawayError
+from cutaway.base.options import Options
+from cutaway.machine import qemu
+from cutaway.machine.link import Message, Wish
+from cutaway.machine.session import Facts, Session
+from cutaway.machine.streams import Streams
+from cutaway.model.crash.data import Advice, Crash, Deed
+from cutaway.model.facts import Fact
+from cutaway.model.snapshot import Snapshot
+from cutaway.running.inquiry import NoAnswer, ask, explain_crash
+from cutaway.toolchain.program import HOME
+from cutaway.views.report import report_lines, sentence
 from .allocators import Allocator
 from .results import Failure, Result
 from .trace_file import Trace
@@ -23,14 +25,7 @@ from .trace_file import Trace
 VALID = re.compile(r"valid (\d+) (\d+) (\d+)")
 INVALID = re.compile(r"invalid (\d+) (.*)")
 LOOPING = "looping"
-
-ADVICE = {
-    "timeout": "Look for a list that has become a circle, a block whose size is 0, or a call that "
-               "waits, such as sleep or a lock that is taken twice.",
-    "out-of-memory": "Use freed blocks again, or raise --mem.",
-}
-USUAL_ADVICE = ("Check the heap's lists and headers after every operation, with assert: the "
-                "mistake was often made earlier. --cflags -O0 keeps every variable in view.")
+ADVICE = {"timeout": Advice.ALLOCATOR_LOOP, "out-of-memory": Advice.ALLOCATOR_MEMORY}
 
 
 @dataclass
@@ -47,7 +42,7 @@ class Bench:
                 program, ["trace"], self.options, self.workspace,
                 wishes=Wish.EXAMINE_CRASHES | Wish.EXAMINE_EXIT,
                 streams=Streams(nothing.fileno(), nothing.fileno()),
-                qemu_options=machine.COUNT_INSTRUCTIONS, signals=()) as session:
+                qemu_options=qemu.COUNT_INSTRUCTIONS, signals=()) as session:
             return _Replay(session, allocator, trace).result()
 
 
@@ -86,7 +81,7 @@ class _Replay:
             result.failure = self._failure(invalid[2], int(invalid[1]))
         elif "cause" in facts:
             crash = self._explain(facts)
-            result.failure = self._failure(crash.sentence.rstrip("."), self._progress(facts))
+            result.failure = self._failure(sentence(crash).rstrip("."), self._progress(facts))
             result.failure.crash = crash
             result.failure.report = report_lines(crash, None, True, terminal.wants_colour(2))
         else:
@@ -94,18 +89,22 @@ class _Replay:
         return result
 
     def _explain(self, facts: Facts) -> Crash:
-        crash = explain(facts, examine(self._session, facts, with_gdb=True), self._session)
-        crash.advice = ADVICE.get(crash.cause, USUAL_ADVICE)
+        crash = explain_crash(self._session, facts, in_detail=True)
+        crash.advice = [Fact(ADVICE.get(crash.cause, Advice.ALLOCATOR))]
         if self._said.startswith(LOOPING):
-            crash.deed = ("had not finished one operation after 0.2 seconds on the machine's "
-                          "clock, which is 200 million instructions")
+            crash.deed = Fact(Deed.OPERATION_TOO_LONG)
         elif crash.cause == "timeout":
-            crash.advice += " If it is only slow, raise --timeout."
+            crash.advice.append(Fact(Advice.RAISE_TIMEOUT))
         return crash
 
     def _progress(self, facts: Facts) -> int:
+        """How many operations the replayer has begun."""
+        def read(snapshot: Snapshot) -> int:
+            pointer = snapshot.files.address_of("replay_progress") or 0
+            return snapshot.memory.word(snapshot.memory.word(pointer))
+
         try:
-            return int(ask_gdb(self._session, facts, "cutaway.lab.progress"))
+            return ask(self._session, facts, read)
         except NoAnswer:
             return 0
 

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ..outputs import write_text
-from ..report.crash import Crash
-from ..report.outcome import JSON_VERSION, fault_json
-from ..terminal import columns, printable
+from cutaway.base.outputs import write_text
+from cutaway.base.terminal import columns, printable
+from cutaway.model.crash.data import Crash
+from cutaway.views.fault_json import fault_json
+from cutaway.views.outcome import JSON_VERSION
 from .trace_file import Operation
 
 CALLS = {"a": "malloc", "r": "realloc", "f": "free"}

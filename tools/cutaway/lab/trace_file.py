@@ -8,8 +8,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from ..errors import CutawayError
-from ..languages import encoding_problem
+from cutaway.base.errors import CutawayError
+from cutaway.base.languages import encoding_problem
 
 SHIPPED = Path(__file__).parent / "traces"
 HEADER = ("the heap size hint", "the number of ids", "the number of operations", "the weight")

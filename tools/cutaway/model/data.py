@@ -1,12 +1,17 @@
-"""What a stopped program's memory is made of. Plain data: `dataclasses.asdict` gives JSON."""
+"""What a stopped program's memory is made of. Plain data."""
 
 from dataclasses import dataclass, field
 from typing import Literal
+
+from .facts import Fact
 
 WORD = 4
 PAGE_SIZE = 4096
 RESERVED_END = 0x10000
 KERNEL_BASE = 0xC0000000
+
+# The bits of a page table entry: Intel SDM 3A, tables 4-5 and 4-6.
+PRESENT, WRITABLE, USER, ACCESSED, DIRTY, LARGE, GLOBAL = 0x1, 0x2, 0x4, 0x20, 0x40, 0x80, 0x100
 
 PlaceKind = Literal[
     "null", "reserved", "unmapped", "kernel",
@@ -67,11 +72,12 @@ class Place:
     """What an address belongs to."""
 
     kind: PlaceKind
-    text: str  # such as "main's list.head" or "a dead frame"
+    what: Fact  # of the kind Where
     region: str | None = None  # the kind of its region
     level: int | None = None  # of its frame
     start: int | None = None  # of its variable, slot or heap block
     size: int | None = None
+    path: str | None = None  # within a variable, such as grid[1][2]
 
 
 @dataclass
@@ -86,6 +92,10 @@ class Value:
     string: str | None = None  # the quoted text that a char pointer points at
     members: list["Value"] = field(default_factory=list)
     omitted: int = 0  # members left out of a large value
+    is_missing: bool = False  # optimised away, or not readable
+    # The members of a C++ library's class are its own business. These are what it holds.
+    items: list["Value"] | None = None
+    storage: "Value | None" = None  # the pointer to the items, if they lie in one piece
 
 
 @dataclass
@@ -93,7 +103,7 @@ class Slot:
     address: int
     size: int
     kind: SlotKind
-    name: str
+    name: Fact  # of the kind Label
     value: Value | None = None  # None for padding and for long runs of unknown bytes
     unset: bool = False  # nothing has been stored here yet: the value is a leftover
 
@@ -111,6 +121,7 @@ class Call:
     line: int | None
     library: str | None
     own_code: bool  # compiled from the user's source, with debug information
+    vector: int = 0  # of a trap
 
 
 @dataclass
@@ -126,4 +137,4 @@ class Frame:
     parameters: list[Value]
     slots: list[Slot]
     elsewhere: list[Value]  # variables in registers, or optimised away
-    notes: list[str]  # what cannot be known, and why
+    notes: list[Fact]  # what cannot be known, and why

@@ -1,17 +1,23 @@
 """The program's bytes. Each request to the machine is slow, so whole chunks are kept."""
 
-import gdb
-
 from .data import WORD
+from .errors import Unreadable
+from .target import Target
 
 CHUNK = 1024  # divides a page, so a chunk is readable either wholly or not at all
 
 
 class Memory:
-    """Valid for one stop. Reading what is not mapped raises gdb.MemoryError."""
+    """Valid for one stop. Reading what is not mapped raises Unreadable."""
 
-    def __init__(self) -> None:
+    def __init__(self, target: Target) -> None:
+        self._target = target
         self._chunks: dict[int, bytes] = {}
+
+    @property
+    def requests(self) -> int:
+        """How often the machine has been asked."""
+        return len(self._chunks)
 
     def read(self, address: int, size: int) -> bytes:
         skip = address % CHUNK
@@ -22,6 +28,12 @@ class Memory:
 
     def word(self, address: int) -> int:
         return int.from_bytes(self.read(address, WORD), "little")
+
+    def word_or_zero(self, address: int) -> int:
+        try:
+            return self.word(address)
+        except Unreadable:
+            return 0
 
     def string(self, address: int, limit: int) -> bytes:
         """Returns at most LIMIT bytes: those before a zero or the end of readable memory."""
@@ -34,13 +46,21 @@ class Memory:
     def is_readable(self, address: int) -> bool:
         try:
             self.read(address, 1)
-        except gdb.MemoryError:
+        except Unreadable:
             return False
         return True
+
+    def imagine(self, address: int, contents: bytes) -> None:
+        """From now on, reads give CONTENTS at ADDRESS. The machine is not changed."""
+        for start in range(address - address % CHUNK, address + len(contents), CHUNK):
+            chunk = bytearray(self._chunk(start))
+            low, high = max(start, address), min(start + CHUNK, address + len(contents))
+            chunk[low - start:high - start] = contents[low - address:high - address]
+            self._chunks[start] = bytes(chunk)
 
     def _chunk(self, start: int) -> bytes:
         if start not in self._chunks:
             if not 0 <= start < 1 << 32:
-                raise gdb.MemoryError(f"Cannot access memory at address {start:#x}")
-            self._chunks[start] = bytes(gdb.selected_inferior().read_memory(start, CHUNK))
+                raise Unreadable(start)
+            self._chunks[start] = self._target.read(start, CHUNK)
         return self._chunks[start]

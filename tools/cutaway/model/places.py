@@ -1,156 +1,164 @@
 """Says what an address belongs to, as exactly as the evidence allows."""
 
-import bisect
-import os
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
-import gdb
-
-from . import symbols
-from .data import KERNEL_BASE, RESERVED_END, Place, Region
-from .layout import Layout
-from .source_names import file_of
-from .statics import all_statics
-from .text import counted
-from .values import path_within
-
-if TYPE_CHECKING:
-    from .snapshot import Snapshot
-
-REGION_NAMES = {"rodata": "read-only data", "bss": ".bss"}
+from .binary.cxx_names import demangled, plain_name
+from .binary.types import Kind, Type
+from .containers import class_name, is_opaque
+from .data import KERNEL_BASE, RESERVED_END, HeapBlock, Place, Region
+from .facts import Fact, Label, Where
+from .stack.calls import Stack
+from .stack.layout import Layout
+from .state import State
 
 
-def find(snapshot: "Snapshot", address: int, size: int | None) -> Place:
-    """SIZE is that of the thing expected at ADDRESS, if known."""
-    region = snapshot.region_at(address)
-    if address >= KERNEL_BASE and snapshot.register("esp") >= KERNEL_BASE:
-        return _in_kernel(snapshot, address, size)
-    if region is None:
-        return _outside_regions(address)
-    place = None
-    if region.kind == "stack" or snapshot.region_at(snapshot.register("esp")) is region:
-        place = _in_frames(snapshot, address, size)
-    if not place and region.kind == "stack":
-        place = _in_rest_of_stack(snapshot, address, region)
-    if not place and region.kind in ("code", "rodata", "data", "bss", "library"):
-        place = _in_static(address, size) or _at_label(address, region)
-    if not place and region.kind in ("heap", "mapping"):
-        place = _in_heap(snapshot, address)
-    place = place or Place("region", region_name(region))
-    place.region = region.kind
-    return place
-
-
-def region_name(region: Region) -> str:
-    file = os.path.basename(region.name)
-    if region.kind == "library" and file:
-        return file
-    if region.kind == "mapping" and file:
-        return f"mapping of {file}"
-    return REGION_NAMES.get(region.kind, region.kind)
+def path_within(type: Type, offset: int, wanted_size: int | None) -> str:
+    """Names the part at OFFSET, such as `[2].next`. A struct and its first member share an
+    address: WANTED_SIZE, the size of what a pointer points at, chooses between them."""
+    bare = type.bare
+    if offset == 0 and (wanted_size is None or bare.size <= wanted_size):
+        return ""
+    if class_name(type) == "array" and bare.members:
+        return path_within(bare.members[0].type, offset, wanted_size)
+    if bare.kind == Kind.ARRAY and bare.target.size:
+        item = bare.element(offset // bare.target.size)
+        return item.name + path_within(item.type, offset - item.offset, wanted_size)
+    if bare.kind == Kind.STRUCT and not is_opaque(type):
+        for item in reversed(bare.members):  # a base class may end beyond its own members
+            if item.offset <= offset < item.offset + item.type.size and not item.bits:
+                rest = path_within(item.type, offset - item.offset, wanted_size)
+                if rest.startswith(".") and (item.is_base_class or not item.name):
+                    return rest
+                if item.name:
+                    return f".{plain_name(item.name)}{rest}"
+    return f" + {offset}" if offset else ""
 
 
 def _outside_regions(address: int) -> Place:
     if address == 0:
-        return Place("null", "NULL")
+        return Place("null", Fact(Where.NULL))
     if address < RESERVED_END:
-        return Place("reserved", f"NULL + {address}, never mapped")
+        return Place("reserved", Fact(Where.NEAR_NULL, address=address))
     if address >= KERNEL_BASE:
-        return Place("kernel", "the kernel's 1 GB")
-    return Place("unmapped", "not mapped")
+        return Place("kernel", Fact(Where.KERNEL))
+    return Place("unmapped", Fact(Where.UNMAPPED))
 
 
-def _in_kernel(snapshot: "Snapshot", address: int, size: int | None) -> Place:
-    """The kernel itself is being debugged."""
-    code = Place("code", code_text(address)) if symbols.is_code(address) else None
-    place = code or _in_static(address, size) or _in_frames(snapshot, address, size)
-    place = place or _outside_regions(address)
-    place.region = "kernel" if snapshot.memory.is_readable(address) else None
-    return place
+def _extended(label: Fact, path: str) -> Fact:
+    """The label of a part of a variable."""
+    if "what" in label.values:
+        return Fact(label.kind, **label.values | {"what": _extended(label["what"], path)})
+    return Fact(label.kind, name=label["name"] + path) if "name" in label.values else label
 
 
-def _in_frames(snapshot: "Snapshot", address: int, size: int | None) -> Place | None:
-    layout = snapshot.layout_containing(address)
-    if layout is None:
-        return None
-    slot = next(slot for slot in layout.slots if slot.address <= address)
-    name = slot.name
-    if slot.type is not None:
-        name, bracket, remark = name.partition(" (")
-        name += path_within(slot.type, address - slot.address, size) + bracket + remark
-    elif slot.kind == "unknown":
-        name = "frame"
-    elif address > slot.address and slot.kind != "padding":
-        name += f" + {address - slot.address}"
-    return Place("frame", in_frame(snapshot, layout, name), level=layout.activation.level,
-                 start=slot.address, size=slot.size)
+class Places:
+    def __init__(self, state: State, stack: Stack,
+                 heap_block_at: Callable[[int], HeapBlock | None]) -> None:
+        self._state = state
+        self._stack = stack
+        self._heap_block_at = heap_block_at
 
+    def find(self, address: int, size: int | None) -> Place:
+        """SIZE is that of the thing expected at ADDRESS, if known."""
+        region, esp = self._state.region_at(address), self._stack[0].esp
+        if address >= KERNEL_BASE and esp >= KERNEL_BASE:
+            return self._in_kernel(address, size)
+        if region is None:
+            return _outside_regions(address)
+        place = None
+        if region.kind == "stack" or self._state.region_at(esp) is region:
+            place = self._in_frames(address, size)
+        if not place and region.kind == "stack":
+            place = self._in_rest_of_stack(address, region)
+        if not place and region.kind in ("code", "rodata", "data", "bss", "library"):
+            place = self._in_static(address, size) or self._at_label(address, region)
+        if not place and region.kind in ("heap", "mapping"):
+            place = self._in_heap(address)
+        place = place or Place("region", Fact(Where.REGION, kind=region.kind, file=region.name))
+        place.region = region.kind
+        return place
 
-def in_frame(snapshot: "Snapshot", layout: Layout, what: str) -> str:
-    """Such as "main's x". Under recursion the function's name is not enough."""
-    call = layout.activation.call
-    if call.kind in ("signal", "trap"):
-        return f"the {call.kind} frame"
-    if call.function is None:
-        return f"frame #{call.level}"
-    namesakes = sum(other.function == call.function for other in snapshot.calls(call.level + 2))
-    return f"{call.function}'s {what}" + (f" (#{call.level})" if namesakes > 1 else "")
+    def code(self, pc: int) -> Fact:
+        files = self._state.files
+        line = files.line_at(pc)
+        return Fact(Where.CODE, function=files.function_name(pc), file=line and line.file.name,
+                    line=line and line.number, library=files.library_at(pc))
 
+    def in_frame(self, layout: Layout, what: Fact) -> Fact:
+        """Under recursion the function's name is not enough."""
+        call = layout.activation.call
+        if call.kind in ("signal", "trap"):
+            return Fact(Where.IN_INTERRUPTION, kind=call.kind)
+        if call.function is None:
+            return Fact(Where.IN_NAMELESS_FRAME, level=call.level)
+        namesakes = sum(other.function == call.function
+                        for other in self._stack.calls(call.level + 2))
+        return Fact(Where.IN_ONE_OF_FRAMES if namesakes > 1 else Where.IN_FRAME,
+                    function=call.function, what=what, level=call.level)
 
-def _in_rest_of_stack(snapshot: "Snapshot", address: int, stack: Region) -> Place | None:
-    if address >= snapshot.map.stack_start:
-        return Place("arguments", "the arguments and environment")
-    live = snapshot.lowest_esp_in(stack)
-    if live is not None and address < live:
-        return Place("dead-frame", "a dead frame")
-    if snapshot.is_above_main(address):
-        return Place("region", "the start-up code's frames")
-    return None
+    def _in_kernel(self, address: int, size: int | None) -> Place:
+        """The kernel itself is being debugged."""
+        code = Place("code", self.code(address)) if self._state.is_code(address) else None
+        place = code or self._in_static(address, size) or self._in_frames(address, size)
+        place = place or _outside_regions(address)
+        place.region = "kernel" if self._state.memory.is_readable(address) else None
+        return place
 
+    def _in_frames(self, address: int, size: int | None) -> Place | None:
+        layout = self._stack.layout_containing(address)
+        if layout is None:
+            return None
+        slot = next(slot for slot in layout.slots if slot.address <= address)
+        label, offset = slot.name, address - slot.address
+        if slot.type is not None:
+            label = _extended(label, path_within(slot.type, offset, size))
+        elif slot.kind == "unknown":
+            label = Fact(Label.FRAME)
+        elif offset and slot.kind != "padding":
+            label = Fact(Label.WITH_OFFSET, what=label, offset=offset)
+        return Place("frame", self.in_frame(layout, label), level=layout.activation.level,
+                     start=slot.address, size=slot.size,
+                     path=label["name"] if label.kind == Label.VARIABLE else None)
 
-def _in_static(address: int, size: int | None) -> Place | None:
-    statics = all_statics()
-    index = bisect.bisect_right(statics, address, key=lambda static: static.address) - 1
-    if index < 0 or address >= statics[index].address + statics[index].type.sizeof:
-        return None
-    static = statics[index]
-    path = path_within(static.type, address - static.address, size)
-    return Place("static", f"{static.owner} {static.name}{path}", start=static.address,
-                 size=static.type.sizeof)
+    def _in_rest_of_stack(self, address: int, region: Region) -> Place | None:
+        if address >= self._state.map.stack_start:
+            return Place("arguments", Fact(Where.ARGUMENTS))
+        live = self._stack.lowest_esp_in(region)
+        if live is not None and address < live:
+            return Place("dead-frame", Fact(Where.DEAD_FRAME))
+        return Place("region", Fact(Where.START_UP)) if self._stack.is_above_main(address) else None
 
+    def _in_static(self, address: int, size: int | None) -> Place | None:
+        image = self._state.files.at(address)
+        has_statics = image and not image.is_library and not image.is_code(address)
+        static = image.static_holding(address) if image and has_statics else None
+        if not static:
+            return None
+        path = static.name + path_within(static.type, address - static.address, size)
+        return Place("static", Fact(Where.STATIC, name=path, is_global=static.is_global,
+                                    function=static.function),
+                     start=static.address, size=static.type.size, path=path)
 
-def _at_label(address: int, region: Region) -> Place | None:
-    label = symbols.label_before(address)
-    if label is None:
-        return None
-    if label.section.startswith((".text", ".plt", ".init", ".fini")) and "x" in region.permissions:
-        return Place("code", code_text(address))
-    if label.start == address and not label.name.startswith("__"):
-        where = region_name(region) if region.kind == "library" else label.section
-        return Place("static", f"{label.name}, in {where}", start=address)
-    return None
+    def _at_label(self, address: int, region: Region) -> Place | None:
+        label = self._state.files.label_at(address)
+        if label is None:
+            return None
+        if label.section.is_code and "x" in region.permissions:
+            return Place("code", self.code(address))
+        if label.start != address or label.name.startswith("__"):
+            return None
+        name = demangled(label.name)
+        within = region.name.rpartition("/")[2] if region.kind == "library" else ""
+        return Place("static", Fact(Where.LABEL, name=name, within=within or label.section.name),
+                     start=address, path=None if region.kind == "library" else name)
 
-
-@symbols.per_program
-def code_text(address: int, is_return_address: bool = False) -> str:
-    """Such as "main, list.c:30". A return address is named for the call before it."""
-    pc = address - 1 if is_return_address else address
-    name = symbols.function_name(pc)
-    line = gdb.find_pc_line(pc)
-    library = os.path.basename(gdb.solib_name(pc) or "")
-    if line.symtab and line.line:
-        return f"{name or 'code'}, {os.path.basename(file_of(line.symtab))}:{line.line}"
-    return ", ".join(filter(None, [name, library])) or "code"
-
-
-def _in_heap(snapshot: "Snapshot", address: int) -> Place | None:
-    block = snapshot.heap_block_at(address)
-    if block is None:
-        return None
-    text = f"{'a' if block.used else 'a free'} heap block of {counted(block.size, 'byte')}"
-    if address < block.address:
-        text = f"the header of {text}"
-    elif address > block.address:
-        text = f"byte {address - block.address} of {text}"
-    return Place("heap-block" if block.used else "free-block", text, start=block.address,
-                 size=block.size)
+    def _in_heap(self, address: int) -> Place | None:
+        block = self._heap_block_at(address)
+        if block is None:
+            return None
+        what = Fact(Where.BLOCK, size=block.size, is_used=block.used)
+        if address != block.address:
+            what = Fact(Where.HEADER if address < block.address else Where.IN_BLOCK, block=what,
+                        offset=address - block.address)
+        return Place("heap-block" if block.used else "free-block", what, start=block.address,
+                     size=block.size)

@@ -11,9 +11,9 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from ...errors import CutawayError
-from ...outputs import Inputs, Kind, Output, write_text
-from ..trace_file import Operation, text_of
+from cutaway.base.errors import CutawayError
+from cutaway.base.outputs import Inputs, Kind, Output, write_text
+from cutaway.lab.trace_file import Operation, text_of
 
 
 def operations(log: bytes) -> Iterator[Operation]:

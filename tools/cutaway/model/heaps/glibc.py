@@ -10,18 +10,14 @@ from collections.abc import Iterator
 from functools import cached_property, partial
 
 from ..data import PAGE_SIZE, WORD
-from ..heap_data import Block, Chain, Piece, Reserved
+from ..facts import Fact
+from .data import Block, Chain, ChainName, Damage, HeapNote, Piece, Remark, Reserved
 from .glibc_records import Arena, Tcache, find_arena, find_tcache
-from .reader import ALIGNMENT, Damaged, Reader, Unreadable, bad_header
+from .reader import ALIGNMENT, Budget, Reader, WalkEnds, damaged, follow
 
 PREVIOUS_IN_USE = 1
 CHUNK_HEADER = 2 * WORD
 FENCE = 8  # the size of the chunks that close a stretch when other code has moved the break
-
-LIMITS = ("glibc's chunks do not tell the size that was asked for, nor who asked. Blocks that it "
-          "got by mmap (large ones, at first from 128 KB) are on no list, and are not drawn.")
-NOT_RECOGNISED = ("The heap's layout is not recognised, so its blocks cannot be drawn. Cutaway "
-                  "reads the malloc of glibc 2.35 to 2.43; with --heap it brings its own.")
 
 
 class GlibcReader(Reader):
@@ -29,7 +25,7 @@ class GlibcReader(Reader):
 
     @cached_property
     def arena(self) -> Arena | None:
-        return find_arena(self.snapshot)
+        return find_arena(self.state)
 
     @cached_property
     def size(self) -> int:
@@ -40,7 +36,7 @@ class GlibcReader(Reader):
     def top(self) -> int | None:
         """The address of the top chunk's bytes, once glibc has made a heap below the break."""
         top = self.memory.word(self.arena.top_field) + CHUNK_HEADER if self.arena else 0
-        return top if self.snapshot.map.break_start < top <= self.snapshot.map.break_end else None
+        return top if self.state.map.break_start < top <= self.state.map.break_end else None
 
     @cached_property
     def first(self) -> int | None:
@@ -49,59 +45,57 @@ class GlibcReader(Reader):
         if not self.top:
             return None
         end = self.top - CHUNK_HEADER + (self.memory.word(self.top - WORD) & ~7)
-        if end % PAGE_SIZE or end > self.snapshot.map.break_end:  # its size is overwritten
-            end = self.snapshot.map.break_end
+        if end % PAGE_SIZE or end > self.state.map.break_end:  # its size is overwritten
+            end = self.state.map.break_end
         start = end - self.size + CHUNK_HEADER
         start += -start % ALIGNMENT
-        return start if self.snapshot.map.break_start < start <= self.top else None
+        return start if self.state.map.break_start < start <= self.top else None
 
     @cached_property
     def tcache(self) -> Tcache | None:
-        return find_tcache(self.snapshot, self.arena, self._is_chunk) if self.arena else None
+        return find_tcache(self.state, self.arena, self._is_chunk) if self.arena else None
 
-    def block_at(self, address: int) -> Block | None:
-        return super().block_at(address) if address < (self.top or 0) else None
+    def block_at(self, address: int, budget: Budget) -> Block | None:
+        return super().block_at(address, budget) if address < (self.top or 0) else None
 
     def walk(self) -> Iterator[Piece]:
-        if not self.arena and self.snapshot.map.break_end == self.snapshot.map.break_start:
-            self.notes.append("No malloc of glibc's was found here, and the break has not moved. "
-                              "Memory from mmap, such as Free Pascal's heap, is not drawn.")
+        if not self.arena and self.state.map.break_end == self.state.map.break_start:
+            self.notes.append(Fact(HeapNote.NO_MALLOC))
             return
         if not self.arena or self.tcache and self.tcache.lists is None:
-            raise Unreadable(NOT_RECOGNISED)
-        self.notes.append(LIMITS)
+            raise WalkEnds(Fact(HeapNote.NOT_RECOGNISED))
+        self.notes.append(Fact(HeapNote.GLIBC_LIMITS))
         if not self.size:
             return
         if not self.top:
-            raise Unreadable("The heap does not end below the break, so its blocks cannot be "
-                             "found. glibc goes on with mmap when brk fails.")
+            raise WalkEnds(Fact(HeapNote.NOT_BELOW_BREAK))
         if not self.first:
-            raise Damaged("the arena's count of its bytes does not fit the heap")
+            raise damaged(Damage.ARENA)
         waiting = {at: chain.name for chain in self._quick_lists for at in chain.addresses}
         address = self.first
         while address < self.top:
             header = self.memory.word(address - WORD)
             size = header & ~7
             if size == FENCE:
-                raise Unreadable("Other code moved the break, and the chunks beyond its memory "
-                                 "cannot be found.")
+                raise WalkEnds(Fact(HeapNote.BREAK_MOVED))
             if size % ALIGNMENT or not 0 < size <= self.top - address:
-                raise bad_header(address - WORD, header)
+                raise damaged(Damage.HEADER, address=address - WORD, header=header)
             yield self._chunk(address, size, waiting.get(address))
             address += size
         header = self.memory.word(self.top - WORD)
         end = self.top - CHUNK_HEADER + (header & ~7)
-        if not self.top <= end <= self.snapshot.map.break_end:
-            raise bad_header(self.top - WORD, header)
+        if not self.top <= end <= self.state.map.break_end:
+            raise damaged(Damage.HEADER, address=self.top - WORD, header=header)
         yield Reserved(self.top - WORD, end, "top")
 
-    def _chunk(self, address: int, size: int, waits_in: str | None) -> Piece:
+    def _chunk(self, address: int, size: int, waits_in: Fact | None) -> Piece:
         start, end = address - WORD, address - WORD + size
         if self.tcache and address == self.tcache.address:
             return Reserved(start, end, "records")
         block = Block(address, size - WORD, False, start, end)
         if waits_in:
-            block.remark = f"in the {waits_in.partition(',')[0]}"
+            is_cached = waits_in.kind == ChainName.TCACHE
+            block.remark = Fact(Remark.IN_TCACHE if is_cached else Remark.IN_FAST_BIN)
         elif self.memory.word(end) & PREVIOUS_IN_USE or not self._is_binned(address, size):
             block.used = True
         else:
@@ -122,14 +116,14 @@ class GlibcReader(Reader):
 
         if not self.first or not self.arena:
             return []
-        heads = [("tcache", 0, at) for at in self.tcache and self.tcache.lists or []]
-        heads += [("fast bin", CHUNK_HEADER, at) for at in self.arena.fast_bins]
+        heads = [(ChainName.TCACHE, 0, at) for at in self.tcache and self.tcache.lists or []]
+        heads += [(ChainName.FAST_BIN, CHUNK_HEADER, at) for at in self.arena.fast_bins]
         chains = []
         for kind, skip, at in heads:
             if self._is_chunk(head := self.memory.word(at) + skip):
                 size = (self.memory.word(head - WORD) & ~7) - WORD
-                chains.append(self.follow(f"{kind}, {size} bytes", head,
-                                          partial(after, skip=skip), self._is_chunk))
+                links = follow(head, partial(after, skip=skip), self._is_chunk)
+                chains.append(Chain(Fact(kind, size=size), *links))
         return chains
 
     def _is_chunk(self, address: int) -> bool:

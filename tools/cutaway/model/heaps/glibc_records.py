@@ -11,12 +11,9 @@ import itertools
 import struct
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from ..data import WORD
-
-if TYPE_CHECKING:
-    from ..snapshot import Snapshot
+from ..state import State
 
 # In struct malloc_state: the offset of `top` with and without fast bins, and others from there.
 FAST_BINS, TOP_OFFSETS = 12, (56, 8)
@@ -58,13 +55,13 @@ def _search(candidates: range, is_wanted: Callable[[int], bool]) -> int | None:
     return found
 
 
-def find_arena(snapshot: "Snapshot") -> Arena | None:
+def find_arena(state: State) -> Arena | None:
     """The main arena's `next` points at the arena itself, which also tells its size."""
-    word = snapshot.memory.word
+    word = state.memory.word
 
     def is_arenas_next(field: int) -> bool:
         top = field - TOP_TO_NEXT
-        if top - word(field) not in TOP_OFFSETS or not snapshot.region_at(top):
+        if top - word(field) not in TOP_OFFSETS or not state.region_at(top):
             return False
         # Other data may point the same way by chance. The last bin is never used: it is a list
         # that leads back to itself, or zeros until malloc has been called.
@@ -72,7 +69,7 @@ def find_arena(snapshot: "Snapshot") -> Arena | None:
         is_new = not word(top) and not word(last_bin) and word(top + TOP_TO_THREADS) == 1
         return is_new or word(last_bin) == word(last_bin + WORD) == last_bin - 2 * WORD
 
-    writable = [region for region in snapshot.map.regions if "w" in region.permissions]
+    writable = [region for region in state.map.regions if "w" in region.permissions]
     for region in ([region for region in writable if "/libc.so" in region.name]
                    or [region for region in writable if region.kind == "data"]):
         fields = range(region.start, region.end, WORD)
@@ -81,35 +78,34 @@ def find_arena(snapshot: "Snapshot") -> Arena | None:
     return None
 
 
-def find_tcache(snapshot: "Snapshot", arena: Arena,
+def find_tcache(state: State, arena: Arena,
                 is_chunk: Callable[[int], bool]) -> Tcache | None:
     """None if glibc has not made one yet."""
     unknown = None
-    for address in filter(is_chunk, _mallocs_thread_variables(snapshot, arena)):
-        size = snapshot.memory.word(address - WORD) & ~7
+    for address in filter(is_chunk, _mallocs_thread_variables(state, arena)):
+        size = state.memory.word(address - WORD) & ~7
         if count := LISTS_BY_CHUNK_SIZE.get(size):
             return Tcache(address, range(address + 2 * count, address + (2 + WORD) * count, WORD))
-        if size > min(LISTS_BY_CHUNK_SIZE) and _starts_with_counts(snapshot, address):
+        if size > min(LISTS_BY_CHUNK_SIZE) and _starts_with_counts(state, address):
             unknown = Tcache(address, None)
     return unknown
 
 
-def _starts_with_counts(snapshot: "Snapshot", address: int) -> bool:
-    counts = struct.unpack("<32H", snapshot.memory.read(address, 64))
+def _starts_with_counts(state: State, address: int) -> bool:
+    counts = struct.unpack("<32H", state.memory.read(address, 64))
     return all(count <= LARGEST_USUAL_COUNT for count in counts)
 
 
-def _mallocs_thread_variables(snapshot: "Snapshot", arena: Arena) -> Iterator[int]:
+def _mallocs_thread_variables(state: State, arena: Arena) -> Iterator[int]:
     """One of them points at the arena, and another, which lies near it, at the tcache."""
-    end = snapshot.map.thread_pointer
-    region = snapshot.region_at(end - WORD)
+    end = state.map.thread_pointer
+    region = state.region_at(end - WORD)
     if not region:
         return
     start = max(region.start, end - THREAD_VARIABLES_WITHIN)
     anchor = _search(range(end - WORD, start - WORD, -WORD),
-                     lambda at: snapshot.memory.word(at) == arena.address)
+                     lambda at: state.memory.word(at) == arena.address)
     if anchor:
         near = range(max(start, anchor - MALLOCS_THREAD_VARIABLES_WITHIN),
                      min(end, anchor + MALLOCS_THREAD_VARIABLES_WITHIN), WORD)
-        yield from (snapshot.memory.word(at) for _, at in sorted((abs(at - anchor), at)
-                                                                 for at in near))
+        yield from map(state.memory.word, sorted(near, key=lambda at: abs(at - anchor)))

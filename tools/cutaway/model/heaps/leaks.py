@@ -1,21 +1,16 @@
 """The blocks that a program under the page heap has not freed when it exits."""
 
-from typing import TYPE_CHECKING
-
-from ..heap_data import CallSite, Leak, LeakCheck
-from . import page_reader
+from .data import CallSite, Leak, LeakCheck
+from .heaps import Heaps
 from .page import PageReader
-from .reader import variable
-
-if TYPE_CHECKING:
-    from ..snapshot import Snapshot
 
 
-def check_leaks(snapshot: "Snapshot") -> LeakCheck:
-    reader = page_reader(snapshot)
+def check_leaks(heaps: Heaps) -> LeakCheck:
+    reader = heaps.page_heap
     if reader is None:  # the program has replaced itself by a static one
         return LeakCheck(None, None)
-    return LeakCheck(_by_line(reader) if variable("leaks_are_final") else None, reader.passed_limit)
+    is_final = bool(reader.variable("leaks_are_final"))
+    return LeakCheck(_by_line(reader) if is_final else None, reader.passed_limit)
 
 
 def _by_line(reader: PageReader) -> list[Leak]:

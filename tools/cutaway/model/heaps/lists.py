@@ -1,16 +1,13 @@
 """Blocks with boundary tags (lib/heap/block.h), and the free-list heap."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
-
-import gdb
 
 from ..data import WORD
-from ..heap_data import Block, Chain, Piece, Reserved
-from .reader import ALIGNMENT, Reader, bad_header
-
-if TYPE_CHECKING:
-    from ..snapshot import Snapshot
+from ..facts import Fact
+from ..objects import Object
+from ..state import State
+from .data import Block, Chain, ChainName, Damage, Piece, Reserved
+from .reader import ALIGNMENT, Reader, damaged, follow
 
 USED, FOREIGN = 1, 4
 PREVIOUS, NEXT = WORD, 2 * WORD  # offsets in struct block
@@ -21,7 +18,7 @@ def tagged_blocks(reader: Reader, start: int, end: int) -> Iterator[Block | Rese
         header = reader.memory.word(start)
         size = header - header % ALIGNMENT
         if not 0 < size <= end - start:
-            raise bad_header(start, header)
+            raise damaged(Damage.HEADER, address=start, header=header)
         block = Block(start + WORD, size - WORD, bool(header & USED), start, start + size)
         if not block.used:
             block.links = {"previous": _link(reader, start + PREVIOUS),
@@ -30,13 +27,13 @@ def tagged_blocks(reader: Reader, start: int, end: int) -> Iterator[Block | Rese
         start += size
 
 
-def free_chain(reader: Reader, name: str, head: int, start: int, end: int) -> Chain:
+def free_chain(reader: Reader, name: Fact, head: int, start: int, end: int) -> Chain:
     def is_free_block(address: int) -> bool:
         return (start < address < end and address % ALIGNMENT == 0
                 and not reader.memory.word(address - WORD) & USED)
 
-    return reader.follow(name, head and head + WORD,
-                         lambda address: _link(reader, address - WORD + NEXT), is_free_block)
+    return Chain(name, *follow(head and head + WORD,
+                               lambda address: _link(reader, address - WORD + NEXT), is_free_block))
 
 
 def _link(reader: Reader, address: int) -> int:
@@ -48,12 +45,12 @@ def _link(reader: Reader, address: int) -> int:
 class FreeListReader(Reader):
     name = "free-list"
 
-    def __init__(self, snapshot: "Snapshot", state: gdb.Value) -> None:
-        super().__init__(snapshot)
-        self.head, self.first, self.end = (int(state[name]) for name in ("head", "first", "end"))
+    def __init__(self, state: State, records: Object) -> None:
+        super().__init__(state)
+        self.head, self.first, self.end = (int(records[key]) for key in ("head", "first", "end"))
 
     def walk(self) -> Iterator[Piece]:
         yield from tagged_blocks(self, self.first, self.end)
 
     def chains(self) -> list[Chain]:
-        return [free_chain(self, "free list", self.head, self.first, self.end)]
+        return [free_chain(self, Fact(ChainName.FREE_LIST), self.head, self.first, self.end)]

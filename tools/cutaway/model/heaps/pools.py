@@ -2,31 +2,33 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING
 
-import gdb
-
+from ..binary.types import Type
 from ..data import PAGE_SIZE, WORD
-from ..heap_data import Block, Chain, Piece, Reserved, Slab
-from ..text import address_text
+from ..facts import Fact
+from ..objects import Object
+from ..state import State
+from .data import Block, Chain, ChainName, Damage, HeapNote, Piece, Remark, Reserved, Slab
 from .lists import free_chain, tagged_blocks
-from .reader import ALIGNMENT, Damaged, Reader, elements, variable
-
-if TYPE_CHECKING:
-    from ..snapshot import Snapshot
+from .reader import ALIGNMENT, Budget, Reader, damaged, follow
 
 SLOT_BYTES = 4064  # the slab's record follows them
 POOL_BITMAP_FROM = 128
 
 
+def _record(pointer: Object, address: int) -> Object:
+    """What a pointer of this type would find at ADDRESS."""
+    return pointer.at(address, pointer.type.bare.target)
+
+
 class SlabReader(Reader):
-    slab_pointer: gdb.Type
+    slab_pointer: Type
 
     def slab(self, start: int, bitmap_from: int = PAGE_SIZE) -> Slab:
-        record = self.record(self.slab_pointer, start + SLOT_BYTES)
+        record = Object(self.memory, self.slab_pointer.bare.target, start + SLOT_BYTES)
         size = int(record["slot_size"])
         if not size or size % ALIGNMENT or int(record["capacity"]) != SLOT_BYTES // size:
-            raise Damaged(f"the slab at {address_text(start)} claims slots of {size} bytes")
+            raise damaged(Damage.SLAB, address=start, size=size)
         addresses = range(start, start + SLOT_BYTES - size + 1, size)
         slots = [Block(address, size, True, address, address + size) for address in addresses]
         if size >= bitmap_from:
@@ -34,67 +36,61 @@ class SlabReader(Reader):
                 slot.used = bool(int(record["map"]) >> index & 1)
             return Slab(start, start + PAGE_SIZE, size, "bitmap", slots)
 
-        free = self.follow("", int(record["free"]), self.memory.word, addresses.__contains__)
-        if free.is_broken:
-            self.notes.append(f"The free list of the slab at {address_text(start)} is broken, as "
-                              "by a write to a freed slot: some free slots may be drawn as used.")
-        listed, untouched = set(free.addresses), int(record["untouched"])
+        free, is_broken = follow(int(record["free"]), self.memory.word, addresses.__contains__)
+        if is_broken:
+            self.notes.append(Fact(HeapNote.SLAB_LIST_BROKEN, address=start))
+        listed, untouched = set(free), int(record["untouched"])
         for slot in slots:
             slot.used = slot.address not in listed and slot.address < untouched
             slot.links = {"next": self.memory.word(slot.address)} if slot.address in listed else {}
         return Slab(start, start + PAGE_SIZE, size, "list", slots)
 
-    def slab_chain(self, name: str, head: gdb.Value) -> Chain:
-        chain = self.follow(name, int(head), lambda at: int(self.record(head.type, at)["next"]),
-                            lambda address: address % PAGE_SIZE == SLOT_BYTES)
-        chain.addresses = [address - address % PAGE_SIZE for address in chain.addresses]
-        return chain
+    def slab_chain(self, name: Fact, head: Object) -> Chain:
+        slabs, is_broken = follow(int(head), lambda at: int(_record(head, at)["next"]),
+                                  lambda address: address % PAGE_SIZE == SLOT_BYTES)
+        return Chain(name, [address - address % PAGE_SIZE for address in slabs], is_broken)
 
     @cached_property
     def _mapped(self) -> list[Block]:
-        head = variable("mapped_blocks")
-        assert head is not None
-        pointer = head.type
-        chain = self.follow("", int(head), lambda at: int(self.record(pointer, at)["next"]),
-                            lambda at: at % ALIGNMENT == 0 and self.memory.is_readable(at))
-        if chain.is_broken:
-            self.notes.append("The list of mapped blocks is broken: some are not drawn.")
+        head = self.variable("mapped_blocks")
+        listed, is_broken = follow(int(head), lambda at: int(_record(head, at)["next"]),
+                                   lambda at: at % ALIGNMENT == 0 and self.memory.is_readable(at))
+        if is_broken:
+            self.notes.append(Fact(HeapNote.MAPPED_LIST_BROKEN))
         blocks = []
-        for at in sorted(chain.addresses[:-1] if chain.is_broken else chain.addresses):
-            record = self.record(pointer, at)
-            address = at + record.type.sizeof
+        for at in sorted(listed[:-1] if is_broken else listed):
+            record = _record(head, at)
+            address = at + record.size
             start = address - int(record["offset"])
             end = start + int(record["length"])
             blocks.append(Block(address, end - address, True, start, end,
-                                remark="a mapping of its own"))
+                                remark=Fact(Remark.OWN_MAPPING)))
         return blocks
 
-    def block_at(self, address: int) -> Block | None:
+    def block_at(self, address: int, budget: Budget) -> Block | None:
         """A mapped block is found without a walk of the data segment."""
-        if address >= self.snapshot.map.break_end:
+        if address >= self.state.map.break_end:
             return next((b for b in self._mapped if b.start <= address < b.end), None)
-        return super().block_at(address)
+        return super().block_at(address, budget)
 
 
 class PoolReader(SlabReader):
     name = "pool"
 
-    def __init__(self, snapshot: "Snapshot", state: gdb.Value) -> None:
-        super().__init__(snapshot)
-        self.state, self.slab_pointer = state, state["empty"].type
+    def __init__(self, state: State, records: Object) -> None:
+        super().__init__(state)
+        self.records, self.slab_pointer = records, records["empty"].type
 
     @cached_property
     def _chains(self) -> list[Chain]:
-        sizes = variable("pool_sizes")
-        assert sizes is not None
-        chains = [self.slab_chain(f"{int(size)}-byte pool, {which} slabs", pool[which])
-                  for size, pool in zip(elements(sizes), elements(self.state["pool"]))
-                  for which in ("open", "full")]
-        return [*chains, self.slab_chain("empty slabs", self.state["empty"])]
+        sizes, pools = self.variable("pool_sizes").elements(), self.records["pool"].elements()
+        chains = [self.slab_chain(Fact(ChainName.POOL, size=int(size), which=which), pool[which])
+                  for size, pool in zip(sizes, pools) for which in ("open", "full")]
+        return [*chains, self.slab_chain(Fact(ChainName.EMPTY_SLABS), self.records["empty"])]
 
     def walk(self) -> Iterator[Piece]:
         listed = {address for chain in self._chains for address in chain.addresses}
-        for start in range(int(self.state["start"]), int(self.state["end"]), PAGE_SIZE):
+        for start in range(int(self.records["start"]), int(self.records["end"]), PAGE_SIZE):
             if start in listed:
                 yield self.slab(start, POOL_BITMAP_FROM)
         yield from self._mapped
@@ -106,21 +102,20 @@ class PoolReader(SlabReader):
 class CompositeReader(SlabReader):
     name = "composite"
 
-    def __init__(self, snapshot: "Snapshot", state: gdb.Value) -> None:
-        super().__init__(snapshot)
-        bins = variable("bins_state")
-        assert bins is not None
-        self.state, self.bins, self.slab_pointer = state, bins, state["open"][0].type
+    def __init__(self, state: State, records: Object) -> None:
+        super().__init__(state)
+        bins = self.variable("bins_state")
+        self.records, self.bins, self.slab_pointer = records, bins, records["open"][0].type
         self.first, self.top = int(bins["first"]), int(bins["top"])
 
     def walk(self) -> Iterator[Piece]:
-        table, first_page = int(self.state["is_slab"]), int(self.state["first_page"])
-        pages = range(first_page, first_page + int(self.state["pages"]))
-        spares = set(map(int, elements(self.state["spare"])))
+        table, first_page = int(self.records["is_slab"]), int(self.records["first_page"])
+        pages = range(first_page, first_page + int(self.records["pages"]))
+        spares = set(map(int, self.records["spare"].elements()))
         for piece in tagged_blocks(self, self.first, self.top):
             page, offset = divmod(piece.start + WORD, PAGE_SIZE)
             if isinstance(piece, Block) and piece.start in spares:
-                piece.used, piece.remark = False, "kept as the spare of its size"
+                piece.used, piece.remark = False, Fact(Remark.SPARE)
                 yield piece
             elif not offset and page in pages and self.memory.read(table + page - first_page, 1)[0]:
                 slab = self.slab(page * PAGE_SIZE)
@@ -133,10 +128,10 @@ class CompositeReader(SlabReader):
         yield from self._mapped
 
     def chains(self) -> list[Chain]:
-        chains = [self.slab_chain(f"{(index + 1) * ALIGNMENT}-byte pool, open slabs", head)
-                  for index, head in enumerate(elements(self.state["open"]))]
-        for index, head in enumerate(elements(self.bins["bin"])):
+        chains = [self.slab_chain(Fact(ChainName.POOL, size=size * ALIGNMENT, which="open"), head)
+                  for size, head in enumerate(self.records["open"].elements(), 1)]
+        for index, head in enumerate(self.bins["bin"].elements()):
             smallest = (2 + index % 2) * 8 << index // 2
-            chains.append(free_chain(self, f"bin from {smallest:,} bytes", int(head),
+            chains.append(free_chain(self, Fact(ChainName.BIN, size=smallest), int(head),
                                      self.first, self.top))
         return [chain for chain in chains if chain.addresses]

@@ -3,45 +3,61 @@
 import bisect
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING
 
-import gdb
-
-from ..heap_data import Bitmap, Block, Chain, Heap, Piece, blocks_in
-from ..source_names import file_of
-from ..text import address_text
-
-if TYPE_CHECKING:
-    from ..snapshot import Snapshot
+from ..binary.lines import SourceLine
+from ..errors import Unreadable
+from ..facts import Fact
+from ..memory import Memory
+from ..objects import Object
+from ..state import State
+from .data import Bitmap, Block, Chain, Damage, Heap, HeapNote, Piece, blocks_in
 
 ALIGNMENT = 16
+STEPS_PER_REQUEST = 60  # asking the machine for memory takes as long as walking this many blocks
 
 
-class Damaged(Exception):
-    """The heap's records make no sense from here on."""
+class WalkEnds(Exception):
+    """The heap cannot be read from here on."""
+
+    def __init__(self, problem: Fact) -> None:
+        self.problem = problem
 
 
-class Unreadable(Exception):
-    """The heap may be sound, but cannot be read from here on. The message says why."""
+def damaged(kind: Damage, **values: int) -> WalkEnds:
+    return WalkEnds(Fact(HeapNote.DAMAGED, damage=Fact(kind, **values)))
 
 
-def variable(name: str) -> gdb.Value | None:
+class Budget:
+    """Bounds the search for a block. It counts work, not time, so that a report is the same on
+    every host."""
+
+    def __init__(self, memory: Memory, steps: float) -> None:
+        self.is_spent = False
+        self._memory = memory
+        self._left = steps
+
+    def allows(self, step: Callable[[], bool]) -> bool:
+        """Takes STEP if it may, and gives its result."""
+        self.is_spent |= self._left <= 0
+        if self.is_spent:
+            return False
+        before, result = self._memory.requests, step()
+        self._left -= 1 + STEPS_PER_REQUEST * (self._memory.requests - before)
+        return result
+
+
+def variable(state: State, name: str) -> Object | None:
     """A variable of lib/heap, and not one that the program happens to call the same."""
-    symbols = [symbol for anchor in gdb.lookup_static_symbols("cutaway_heap")
-               for symbol in anchor.symtab.global_block()
-               if symbol.name == name and symbol.addr_class == gdb.SYMBOL_LOC_STATIC]
-    for symbol in [*symbols, gdb.lookup_global_symbol(name)]:
-        if symbol is not None and is_heap_source(symbol.symtab):
-            return symbol.value()
+    for image in state.files.naming(name):
+        for each in image.debug.variables(name) if image.debug else ():
+            file = each.unit.file_of(each.entry)
+            if file and "lib/heap/" in file.name and each.address:
+                return Object(state.memory, each.type, each.address)
     return None
 
 
-def is_heap_source(symtab: gdb.Symtab | None) -> bool:
-    return symtab is not None and "lib/heap/" in file_of(symtab)
-
-
-def elements(array: gdb.Value) -> list[gdb.Value]:
-    return [array[index] for index in range(array.type.range()[1] + 1)]
+def is_heap_source(line: SourceLine | None) -> bool:
+    return line is not None and "lib/heap/" in line.file.name
 
 
 class Reader:
@@ -49,11 +65,11 @@ class Reader:
 
     name: str
 
-    def __init__(self, snapshot: "Snapshot") -> None:
-        self.snapshot = snapshot
-        self.memory = snapshot.memory
-        self.notes: list[str] = []
-        self._problem = ""
+    def __init__(self, state: State) -> None:
+        self.state = state
+        self.memory = state.memory
+        self.notes: list[Fact] = []
+        self._problem: Fact | None = None
         self._walked: list[Piece] = []
 
     def walk(self) -> Iterator[Piece]:
@@ -65,12 +81,16 @@ class Reader:
     def bitmap(self) -> Bitmap | None:
         return None
 
-    def block_at(self, address: int) -> Block | None:
+    def block_at(self, address: int, budget: Budget) -> Block | None:
         while not self._walked or self._walked[-1].end <= address:
-            if not self.snapshot.may_search_heap() or not self._walk_on():
+            if not budget.allows(self._walk_on):
                 return None
         piece = self._walked[bisect.bisect_right(self._walked, address, key=lambda p: p.end)]
         return next((b for b in blocks_in(piece) if b.start <= address < b.end), None)
+
+    @property
+    def has_blocks(self) -> bool:
+        return bool(self._walked) or self._walk_on()
 
     def heap(self) -> Heap:
         while self._walk_on():
@@ -86,32 +106,28 @@ class Reader:
         try:
             self._walked.append(next(self._walker))
             return True
-        except (Damaged, gdb.MemoryError) as error:
-            self._problem = (f"The walk ends early: {error}. Either the program overwrote the "
-                             "heap's records, or it is stopped in the middle of the allocator.")
         except Unreadable as error:
-            self._problem = str(error)
+            self._problem = damaged(Damage.UNREADABLE, address=error.address).problem
+        except WalkEnds as error:
+            self._problem = error.problem
         except StopIteration:
             pass
         return False
 
-    def record(self, pointer_type: gdb.Type, address: int) -> gdb.Value:
-        """The structure at ADDRESS, through the snapshot's cache."""
-        type = pointer_type.target().strip_typedefs()
-        return gdb.Value(self.memory.read(address, type.sizeof), type)
-
-    def follow(self, name: str, head: int, after: Callable[[int], int],
-               is_sensible: Callable[[int], bool]) -> Chain:
-        seen: dict[int, None] = {}
-        try:
-            while head and head not in seen and is_sensible(head):
-                seen[head] = None
-                head = after(head)
-        except gdb.MemoryError:
-            pass
-        return Chain(name, [*seen, head] if head else list(seen), is_broken=bool(head))
+    def variable(self, name: str) -> Object:
+        found = variable(self.state, name)
+        assert found is not None
+        return found
 
 
-def bad_header(address: int, header: int) -> Damaged:
-    return Damaged(f"the header at {address_text(address)} holds {header:#x}, which cannot be "
-                   "a block's size")
+def follow(head: int, after: Callable[[int], int],
+           is_sensible: Callable[[int], bool]) -> tuple[list[int], bool]:
+    """The addresses of a linked list, and whether its last link leads nowhere sensible."""
+    seen: dict[int, None] = {}
+    try:
+        while head and head not in seen and is_sensible(head):
+            seen[head] = None
+            head = after(head)
+    except Unreadable:
+        pass
+    return [*seen, head] if head else list(seen), bool(head)

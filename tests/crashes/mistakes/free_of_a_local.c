@@ -1,0 +1,7 @@
+#include <stdlib.h>
+
+int main(void)
+{
+    char buffer[64] = "", *text = buffer;
+    free(text); // here
+}

@@ -1,0 +1,7 @@
+#include <string.h>
+
+int main(void)
+{
+    char *words = "one two";
+    strtok(words, " "); // here
+}

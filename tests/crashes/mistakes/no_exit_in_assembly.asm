@@ -1,0 +1,3 @@
+global _start
+_start: mov eax, 1
+        xor eax, eax

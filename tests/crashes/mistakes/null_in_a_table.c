@@ -1,0 +1,11 @@
+static void (*handlers[4])(void);
+
+static void dispatch(int which)
+{
+    handlers[which](); // here
+}
+
+int main(void)
+{
+    dispatch(2);
+}

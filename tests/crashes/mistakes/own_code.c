@@ -1,0 +1,4 @@
+int main(void)
+{
+    *(char *)main = 0; // here
+}

@@ -1,0 +1,7 @@
+#include <stdio.h>
+
+int main(void)
+{
+    char name[8];
+    scanf("%s", name);
+} // here

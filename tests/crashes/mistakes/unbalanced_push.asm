@@ -1,0 +1,3 @@
+global main
+main:   push 0x1234567
+        ret

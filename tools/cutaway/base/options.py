@@ -1,0 +1,104 @@
+"""The options that every command which runs a program takes."""
+
+import argparse
+import math
+import shlex
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+
+HEAPS = ("free-list", "bitmap", "pool", "composite", "page")  # of lib/heap
+
+MOST_MEGABYTES = 3584  # a PC keeps the rest of the 4 GB for devices
+
+
+@dataclass
+class Options:
+    static: bool = False
+    cflags: list[str] = field(default_factory=list)
+    compile_timeout: float = 60
+    heap: str = "glibc"
+    files: list[str] = field(default_factory=list)  # HOST[:GUEST]
+    env: list[str] = field(default_factory=list)  # NAME=VALUE
+    mem: int = 256
+    timeout: float | None = None
+    json: Path | None = None
+    core: Path | None = None
+    serial_log: Path | None = None
+    syscalls: bool = False
+    faults: bool = False
+    check_kernel: bool = False
+
+    @property
+    def boot_options(self) -> list[str]:
+        return ["syscalls"] * self.syscalls + ["faults"] * self.faults
+
+
+def parse_flags(text: str) -> list[str]:
+    try:
+        return shlex.split(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error).lower()) from None
+
+
+def _variable(text: str) -> str:
+    if "=" not in text[1:]:
+        raise argparse.ArgumentTypeError(f"'{text}' is not NAME=VALUE")
+    return text
+
+
+def parse_megabytes(text: str) -> int:
+    if not text.isdecimal() or not 1 <= int(text) <= MOST_MEGABYTES:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a number from 1 to {MOST_MEGABYTES}")
+    return int(text)
+
+
+def parse_seconds(text: str) -> float:
+    try:
+        if 0 < float(text) < math.inf:
+            return float(text)
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"'{text}' is not a positive number of seconds")
+
+
+def add_program_argument(parser: argparse.ArgumentParser, required: bool = True) -> None:
+    parser.add_argument(
+        "program", nargs="+" if required else "*", metavar="PROGRAM",
+        help="source files (C, C++, assembly, Pascal), an i386 ELF file or a lesson's name; "
+             "the program's own arguments follow --")
+
+
+def add_compile_timeout(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--compile-timeout", type=parse_seconds, default=Options.compile_timeout,
+                        metavar="SECONDS",
+                        help="stop a compiler that takes longer (default: %(default)s)")
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--static", action="store_true", help="link statically")
+    add("--cflags", type=parse_flags, action="extend", default=[], metavar="FLAGS",
+        help="more flags for the compiler and linker")
+    add_compile_timeout(parser)
+    add("--heap", choices=("glibc", *HEAPS), default="glibc", metavar="NAME",
+        help=f"the program's malloc: glibc (the default), {', '.join(HEAPS)}")
+    add("--file", dest="files", action="append", default=[], metavar="HOST[:GUEST]",
+        help="copy a file or directory in, by default to /home")
+    add("--env", type=_variable, action="append", default=[], metavar="NAME=VALUE",
+        help="set an environment variable")
+    add("--mem", type=parse_megabytes, default=Options.mem, metavar="MB",
+        help="the machine's RAM (default: %(default)s)")
+    add("--timeout", type=parse_seconds, metavar="SECONDS",
+        help="end the program this long after boot, with status 124")
+    add("--json", type=Path, metavar="FILE", help="write the outcome as JSON")
+    add("--core", type=Path, metavar="FILE", help="write a core file if the program crashes")
+    add("--serial-log", type=Path, metavar="FILE",
+        help="write the kernel's lines and the program's output, in order")
+    add("--syscalls", action="store_true", help="print each system call and its result")
+    add("--faults", action="store_true", help="print each page fault and what the kernel did")
+    add("--check-kernel", action="store_true",
+        help="boot the checking kernel, which is slower and finds more of the kernel's own bugs")
+
+
+def options_from(args: argparse.Namespace) -> Options:
+    return Options(**{option.name: getattr(args, option.name) for option in fields(Options)})

@@ -1,1 +1,0 @@
-"""GDB as Cutaway uses it: how it is started, and the commands that it is taught."""

@@ -1,0 +1,1 @@
+"""The code that runs inside GDB. No other package imports gdb."""

@@ -1,0 +1,1 @@
+"""QEMU, the link to the kernel, and one session of a program on it."""

@@ -1,0 +1,1 @@
+"""What the executable and its libraries say of themselves. It holds at every stop."""

@@ -1,0 +1,1 @@
+"""Examines a crashed program, and weighs the evidence. The findings are data."""

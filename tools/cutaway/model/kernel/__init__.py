@@ -1,0 +1,1 @@
+"""The kernel's own data structures, for when the kernel itself is examined."""

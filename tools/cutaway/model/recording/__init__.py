@@ -1,0 +1,1 @@
+"""What is recorded at each step of a trace."""

@@ -1,0 +1,1 @@
+"""Calls in progress: unwinding them, and dividing each frame into slots."""

@@ -1,0 +1,60 @@
+"""The raw state of a stopped program: its registers, bytes, regions and loaded files."""
+
+import bisect
+from functools import cached_property
+
+from .binary.files import LoadedFiles
+from .binary.instructions import Instruction, call_ending_at
+from .data import KERNEL_BASE, MemoryMap, PageWalk, Region
+from .errors import Unreadable
+from .memory import Memory
+from .target import Target
+
+
+class State:
+    """Valid until the program runs again or is changed."""
+
+    def __init__(self, target: Target) -> None:
+        self.target = target
+        self.memory = Memory(target)
+
+    @cached_property
+    def map(self) -> MemoryMap:
+        reply = self.target.ask("memory")
+        return MemoryMap(reply["pid"], reply["break_start"], reply["break"], reply["stack_limit"],
+                         reply["stack_start"], [Region(**region) for region in reply["regions"]],
+                         reply["thread_pointer"])
+
+    @cached_property
+    def files(self) -> LoadedFiles:
+        return LoadedFiles(self.map.regions, self.target.file, self.target.kernel)
+
+    def region_at(self, address: int) -> Region | None:
+        regions = self.map.regions
+        index = bisect.bisect_right(regions, address, key=lambda region: region.start) - 1
+        return regions[index] if index >= 0 and address < regions[index].end else None
+
+    def resident(self) -> list[tuple[int, int]]:
+        """The runs of pages that have frames."""
+        return [(start, end) for start, end in self.target.ask("resident")]
+
+    def pagewalk(self, address: int) -> PageWalk:
+        return PageWalk(**self.target.ask(f"pagewalk {address:x}"))
+
+    def is_code(self, address: int) -> bool:
+        """A stack or a heap may be executable, and is still no code."""
+        if address >= KERNEL_BASE:
+            return self.target.kernel is not None and self.target.kernel.is_code(address)
+        region = self.region_at(address)
+        return (region is not None and "x" in region.permissions
+                and region.kind in ("code", "library", "mapping"))
+
+    def call_before(self, address: int) -> Instruction | None:
+        """The call that makes ADDRESS a return address, if there is one."""
+        if not self.is_code(address - 1):
+            return None
+        image = self.files.at(address - 1)
+        try:
+            return call_ending_at(address, image.elf.read if image else self.memory.read)
+        except Unreadable:
+            return None

@@ -1,0 +1,1 @@
+"""Runs a program to its end: joins the machine, the model and the views."""

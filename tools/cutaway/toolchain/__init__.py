@@ -1,0 +1,1 @@
+"""Compilers, libraries and archives: from the user's files to what the machine boots."""

@@ -1,0 +1,1 @@
+"""All wording, and every drawing of the model: text, JSON and pictures."""

@@ -1,0 +1,77 @@
+"""What belongs to a run as a whole, rather than to one step."""
+
+import codecs
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from cutaway.model.recording.data import CallNode
+from cutaway.views.outcome import Outcome
+from cutaway.views.report import report_lines
+from cutaway.views.signals import signal_name
+from cutaway.views.wording import say_all
+
+MOST_OUTPUT = 1 << 20  # characters
+
+
+@dataclass
+class Ending:
+    kind: Literal["exit", "crash", "limit", "failure"]
+    headline: str
+    paragraphs: list[str] = field(default_factory=list)
+    report: str = ""  # as `cutaway run` prints it
+
+
+def ending_of(outcome: Outcome) -> Ending:
+    if crash := outcome.crash:
+        report = "\n".join(report_lines(crash, None, in_full=True, colour=False))
+        advice = say_all(crash.advice)
+        paragraphs = [say_all(crash.evidence), advice and f"Try: {advice}"]
+        return Ending("crash", " ".join(report.partition("\n\n")[0].split("\n")),
+                      list(filter(None, paragraphs)), report)
+    if outcome.kind == "exit":
+        return Ending("exit", f"After this line, the program exited with status "
+                              f"{outcome.exit_code}.")
+    cause = signal_name(outcome.signal) if outcome.signal else outcome.message or outcome.kind
+    return Ending("crash", f"After this line, the program was ended: {cause}.")
+
+
+class Output:
+    """Standard output and standard error, in the order in which they were written."""
+
+    def __init__(self) -> None:
+        self.length = 0
+        self._pieces: list[str] = []
+        self._decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")
+
+    def add(self, data: bytes) -> None:
+        if self.length < MOST_OUTPUT:
+            text = self._decoder.decode(data)
+            if self.length + len(text) >= MOST_OUTPUT:
+                text = text[:MOST_OUTPUT - self.length] + "\n[Later output is not kept.]\n"
+            self._pieces.append(text)
+            self.length += len(text)
+
+    @property
+    def text(self) -> str:
+        return "".join(self._pieces)
+
+
+@dataclass
+class Story:
+    title: str
+    steps: int = 0
+    calls: dict[int, CallNode] = field(default_factory=dict)
+    output: Output = field(default_factory=Output)
+    ending: Ending = field(default_factory=lambda: Ending("exit", ""))
+    exit_code: int = 0
+
+
+def source_lines(path: str) -> list[str]:
+    """Empty if the file is not there, as for a program that was compiled elsewhere."""
+    try:
+        text = Path(path).read_bytes().decode("utf-8-sig", errors="replace")
+    except OSError:
+        return []
+    return [line.expandtabs(4).rstrip() for line in re.split(r"\r\n|\r|\n", text.rstrip())]

@@ -1,0 +1,127 @@
+"""Words for what to try next."""
+
+from cutaway.model.crash.data import Advice, Cause
+from .notation import Wording
+
+CHECK_BOUNDS = "Check each index and each length against the size of its local array."
+FOR_CAUSE: dict[Cause, str] = {
+    "null-pointer": "Find where the pointer got its value, and test it for NULL before using it.",
+    "null-call": "Give the function pointer a function before this call, or test it for NULL.",
+    "wild-pointer": "Look for a pointer that was never set or has been overwritten, or an index "
+                    "far out of range.",
+    "kernel-address": "Look for a pointer that was never set, a negative number used as a pointer, "
+                      "or a loop that runs off the end of a local array.",
+    "write-to-read-only": "Write to a copy, or make the memory writable: leave out const, or map "
+                          "it with PROT_WRITE.",
+    "no-access": "Stay within the part that may be used, or call mprotect on this page first.",
+    "stack-overflow": "Make large arrays static, or get them from malloc.",
+    "smashed-return-address": CHECK_BOUNDS,
+    "past-break": "Check the index or loop bound against the size that was allocated.",
+    "use-after-unmap": "Give memory back only after its last use. A realloc that moves a block "
+                       "leaves every older pointer to it dangling.",
+    "failed-mmap": "Compare mmap's result with MAP_FAILED, not NULL, and print errno with perror.",
+    "past-end-of-file": "Make the file long enough with ftruncate before touching the mapping.",
+    "divide-error": "Test the divisor before dividing.",
+    "illegal-instruction": "Look at the instruction: cutaway debug, then continue and x/i $pc.",
+    "privileged-instruction": "Ask the kernel with a system call; to end, call exit.",
+    "heap-corruption": "Check that each block is as large as what is written into it.",
+    "double-free": "Free each block once. Set the pointer to NULL, and a second free is harmless.",
+    "invalid-free": "Pass free only the very pointer that malloc returned.",
+    "use-after-free": "Read what you need from a block before you free it. After realloc, use "
+                      "only the pointer that it returned.",
+    "heap-overflow": "Check the highest index used against the size given to malloc: sizeof *p, "
+                     "not sizeof p, and a byte more for a string's final zero.",
+    "mismatched-free": "Release what new gave with delete, and what new[] gave with delete[].",
+    "dead-frame": "A local dies when its function returns. Get what must outlive the function from "
+                  "malloc.",
+    "broken-convention": "Pop all that you pushed before ret, and no more. leave does so, if ebp "
+                         "still points at the frame.",
+    "out-of-memory": "Look for a loop that allocates without freeing, or raise --mem.",
+    "timeout": "Check that the loop around this line can end, or raise --timeout.",
+}
+FOR_CXX: dict[Cause, str] = {
+    "stack-overflow": "Make large arrays static, or use a std::vector.",
+    "double-free": "Delete each object once. A class that owns a pointer needs its own copy "
+                   "constructor and assignment, or a smart pointer.",
+    "invalid-free": "Pass delete only the very pointer that new returned, and delete[] only one "
+                    "from new[].",
+    "use-after-free": "Use an object only before it is deleted. A vector that grows leaves every "
+                      "older pointer, reference and iterator to its elements dangling.",
+    "heap-overflow": "Check the highest index used against the size of the array or the vector.",
+    "dead-frame":
+        "A local dies when its function returns. Keep the value itself, or get the object "
+        "from new.",
+}
+BAD_OPERAND = ("Check the registers that give this address. A name or a number may stand for an "
+               "address where you meant a value, or the other way round.")
+FOR_ASSEMBLY: dict[Cause, str] = {
+    "null-pointer": BAD_OPERAND, "wild-pointer": BAD_OPERAND, "kernel-address": BAD_OPERAND,
+    "null-call": "Check the register or the word that this call or jump goes through.",
+    "write-to-read-only": "Put what the program changes into .data or .bss.",
+    "stack-overflow": "Check that each loop pops what it pushes, and put large arrays into .bss.",
+    "smashed-return-address": "In assembly, pop all that you pushed before ret.",
+    "divide-error": "Test the divisor, and set edx first: cdq before idiv, or zero before div.",
+    "privileged-instruction": "Ask the kernel with int 0x80. To end, make the exit system call.",
+}
+FOR_PAGE_HEAP: dict[Cause, str] = {
+    "heap-corruption": "names the block that was overrun, or used after it was freed.",
+    "double-free": "names the lines that allocated and first freed the block.",
+    "invalid-free": "tells a wrong pointer from a damaged block.",
+    "past-break": "stops at the first byte past a block from malloc.",
+    "wild-pointer": "stops at the first use of a freed block.",
+}
+
+WORDING: Wording = {
+    Advice.FOR_CAUSE: lambda fact: FOR_CAUSE.get(fact["cause"], ""),
+    Advice.FOR_CXX: lambda fact: (FOR_CAUSE | FOR_CXX).get(fact["cause"], ""),
+    Advice.FOR_ASSEMBLY: lambda fact: (FOR_CAUSE | FOR_ASSEMBLY).get(fact["cause"], ""),
+    Advice.PAGE_HEAP: lambda fact: "Run again with --heap page, which " + FOR_PAGE_HEAP[
+        fact["cause"]],
+    Advice.SET_POINTER: "Point it at memory first: an array, a variable, or a block from malloc.",
+    Advice.COPY_LITERAL:
+        'Declare an array, as in char s[] = "...", which is a writable copy of the literal.',
+    Advice.RETURNED_LOCAL:
+        "A local dies when its function returns, so gcc returned NULL in place of "
+        "its address. Return the value itself, or a block from malloc.",
+    Advice.FOPEN: "fopen gives NULL when it fails: test for that, and print why with perror. The "
+                  "program sees only the files that you copy in with --file.",
+    Advice.ARGV: "Test argc before using argv. The program's arguments go after -- in the command.",
+    Advice.SCANF:
+        "Each argument of scanf must be an address: &number, or an array with enough room.",
+    Advice.PRINTF:
+        "Make each argument match its conversion: %s takes a string, %d an int, %c a char.",
+    Advice.MALLOC: "Test malloc's result for NULL, and check the size that it was asked for.",
+    Advice.END_CODE: "End a function with ret, and _start with the exit system call.",
+    Advice.EXIT_FROM_START:
+        "_start cannot return. End it with the exit system call: put 1 into eax "
+        "and the status into ebx, and then run int 0x80.",
+    Advice.CHECK_BOUNDS: CHECK_BOUNDS,
+    Advice.BOUND_INPUT: "For text, use fgets, snprintf or a width in scanf, as in %19s.",
+    Advice.BASE_CASE:
+        "Check that the recursion has a base case, and that every call comes nearer to it.",
+    Advice.USE_LOOP: "If it must go so deep, use a loop.",
+    Advice.GIVE_INPUT: "Give the program its input, as in: cutaway run ... < input.txt",
+    Advice.WAITING: "Check that what it waits for can happen.",
+    Advice.WIDER_TYPE: "Test for this case, or use a wider type.",
+    Advice.CATCH: "Remove the reason that the message above gives, or catch the exception.",
+    Advice.ASSERTION: "Find which caller passed these values, or left the data this way.",
+    Advice.CALL_DATA: "Find where this pointer got its value: it must be a function's address.",
+    Advice.ASTRAY: "Look for a function pointer that is wrong, or a ret that is reached with esp "
+                   "wrong. `cutaway trace` shows the last line that ran.",
+    Advice.CLOSURE:
+        "Call a nested function only while the function around it is running. Keep what "
+        "it needs in a struct, and pass that to an ordinary function.",
+    Advice.ONE_POPS: "Let only one side remove the arguments. Under cdecl that is the caller, and "
+                     "the function ends with a plain ret.",
+    Advice.MOVE_TO_DATA: FOR_ASSEMBLY["write-to-read-only"],
+    Advice.SPACE_IN_SECTION: "Write a space after the word section, as in `section .data`.",
+    Advice.INT_80: "Write int 0x80 for a system call.",
+    Advice.ALLOCATOR_LOOP:
+        "Look for a list that has become a circle, a block whose size is 0, or a "
+        "call that waits, such as sleep or a lock that is taken twice.",
+    Advice.ALLOCATOR_MEMORY: "Use freed blocks again, or raise --mem.",
+    Advice.ALLOCATOR:
+        "Check the heap's lists and headers after every operation, with assert: the mistake was "
+        "often made earlier. --cflags -O0 keeps every variable in view.",
+    Advice.RAISE_TIMEOUT: "If it is only slow, raise --timeout.",
+}
