@@ -1,6 +1,7 @@
 """The executable and the libraries of a process, found from its regions."""
 
 import bisect
+import functools
 from collections.abc import Callable, Iterator
 
 from ..data import KERNEL_BASE, Region
@@ -11,6 +12,11 @@ from .lines import SourceLine
 from .scopes import Scope
 
 I386_ELF = b"\x7fELF\x01\x01"
+
+
+@functools.lru_cache(maxsize=256)
+def _mentions(contents: bytes, name: str) -> bool:
+    return name.encode() in contents
 
 
 class LoadedFiles:
@@ -49,7 +55,7 @@ class LoadedFiles:
     def naming(self, name: str) -> Iterator[Image]:
         """The files in which NAME occurs at all, the executable first."""
         for region in sorted(self._starts, key=lambda region: region.kind == "library"):
-            if name.encode() in (self._contents_of(region.name) or b""):
+            if _mentions(self._contents_of(region.name) or b"", name):
                 yield from filter(None, [self._image(region)])
 
     def address_of(self, name: str) -> int | None:

@@ -1,6 +1,7 @@
 """The symbol table, which even code without debug information has."""
 
 import bisect
+import functools
 import struct
 from dataclasses import dataclass
 from functools import cached_property
@@ -38,6 +39,7 @@ class _Symbol(NamedTuple):
 class Labels:
     def __init__(self, elf: Elf) -> None:
         self._elf = elf
+        self.address_of = functools.lru_cache(maxsize=256)(self._address_of)
         self._symbols, self._names = self._table(elf.section(".symtab") or elf.section(".dynsym"))
 
     def _table(self, section: Section | None) -> tuple[list[_Symbol], bytes]:
@@ -59,7 +61,7 @@ class Labels:
     def _count_up_to(self, address: int) -> int:
         return bisect.bisect_right(self._defined, address - self._elf.bias, key=lambda s: s.value)
 
-    def address_of(self, name: str) -> int | None:
+    def _address_of(self, name: str) -> int | None:
         offsets, wanted = set(), name.encode()
         at = self._names.find(wanted)
         while at >= 0:

@@ -62,7 +62,7 @@ class GlibcReader(Reader):
         if not self.arena and self.state.map.break_end == self.state.map.break_start:
             self.notes.append(Fact(HeapNote.NO_MALLOC))
             return
-        if not self.arena or self.tcache and self.tcache.lists is None:
+        if not self.arena or self.size and self.tcache and self.tcache.lists is None:
             raise WalkEnds(Fact(HeapNote.NOT_RECOGNISED))
         self.notes.append(Fact(HeapNote.GLIBC_LIMITS))
         if not self.size:
