@@ -7,10 +7,10 @@
 #include "lib/format.h"
 
 struct diagnosis {
-    const char *cause;  /* one of docs/crashes.md */
+    const char *cause;   /* one of docs/crashes.md */
     const char *variant; /* of the cause, or NULL: see docs/kernel.md */
-    char deed[120];     /* completes a sentence that starts with the function's name */
-    char evidence[320]; /* whole sentences */
+    char deed[120];      /* completes a sentence that starts with the function's name */
+    char evidence[320];  /* whole sentences */
 
     const char *access; /* "read", "write" or "execute"; NULL if no address is to blame */
     vaddr_t address;

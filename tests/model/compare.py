@@ -70,8 +70,8 @@ def compare_variables(model, activation, frame):
     symbols = list(own_symbols(frame))
     ours = {each.name: each for each in reversed(activation.variables)}
     if not activation.unit.is_optimised:
-        same("variables", set(ours), {each.name for each in symbols
-                                      if each.addr_class != gdb.SYMBOL_LOC_OPTIMIZED_OUT})
+        gone = {each.name for each in symbols if each.addr_class == gdb.SYMBOL_LOC_OPTIMIZED_OUT}
+        same("variables", set(ours) - gone, {each.name for each in symbols} - gone)
     frame.select()  # GDB finds a variable-length array's bounds in the selected frame
     for symbol in {each.name: each for each in reversed(symbols)}.values():
         try:

@@ -11,6 +11,7 @@ from cutaway.base.paths import BUILD
 from cutaway.base.terminal import printable
 from cutaway.model.data import KERNEL_BASE
 from cutaway.model.errors import Unknown
+from cutaway.model.scalars import KERNELS_ADDRESSES
 from cutaway.model.stack.traps import trap_frame
 from cutaway.model.stack.unwinding import MachineFrame
 from cutaway.views.listings import trap_text
@@ -88,7 +89,7 @@ class AddressPrinter:
 
 
 def _printer_for(value: gdb.Value) -> AddressPrinter | None:
-    is_address = value.type.unqualified().name in ("vaddr_t", "paddr_t", "pte_t")
+    is_address = value.type.unqualified().name in KERNELS_ADDRESSES
     return AddressPrinter(value) if is_address and not value.is_optimized_out else None
 
 

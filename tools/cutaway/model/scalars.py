@@ -14,6 +14,7 @@ CHARACTER_ESCAPES = {**ESCAPES, "\a": "\\a", "\b": "\\b", "\f": "\\f", "\v": "\\
 # By size: the bits of the exponent and of the fraction, and the digits that tell all values apart.
 FLOAT_FORMATS = {4: (8, 23, 9), 8: (11, 52, 17), 10: (15, 63, 21), 12: (15, 63, 21),
                  16: (15, 112, 36)}
+KERNELS_ADDRESSES = ("vaddr_t", "paddr_t", "pte_t")  # which it keeps as numbers
 X87_SIZE, X87_FRACTION = 10, 63
 
 
@@ -36,6 +37,8 @@ def scalar_text(value: Object) -> str:
             return _float(contents)
         return f"{_float(contents[:bare.size // 2])} + {_float(contents[bare.size // 2:])}i"
     number = int(value)
+    if value.type.name.removeprefix("const ") in KERNELS_ADDRESSES:
+        return f"0x{number:08x}"
     if bare.kind == Kind.BOOLEAN and number in (0, 1):
         return "true" if number else "false"
     if bare.kind == Kind.ENUM:

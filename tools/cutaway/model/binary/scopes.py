@@ -61,7 +61,8 @@ class Variable:
     @property
     def is_automatic(self) -> bool:
         """Each call has its own."""
-        return self.address is None and not self.is_extern
+        is_constant = self.unit.is_pascal and "DW_AT_const_value" in self.entry.attributes
+        return self.address is None and not self.is_extern and not is_constant
 
 
 @dataclass(frozen=True)

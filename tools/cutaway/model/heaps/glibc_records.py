@@ -108,4 +108,4 @@ def _mallocs_thread_variables(state: State, arena: Arena) -> Iterator[int]:
     if anchor:
         near = range(max(start, anchor - MALLOCS_THREAD_VARIABLES_WITHIN),
                      min(end, anchor + MALLOCS_THREAD_VARIABLES_WITHIN), WORD)
-        yield from map(state.memory.word, sorted(near, key=lambda at: abs(at - anchor)))
+        yield from map(state.memory.word, sorted(near, key=lambda at: abs(at - (anchor or 0))))
