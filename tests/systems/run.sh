@@ -3,8 +3,9 @@
 # Tries the tracked files of this checkout on other systems than this one:
 #   debian-12, debian-13, unstable   a minimal tree, in which a new user follows the README
 #   old-tools                        this system, with the GDB and Python of Ubuntu 22.04
-# The trees come from this system's own Debian source, or from MIRROR, with this system's apt
-# settings for proxies and dates. Everything is removed afterward.
+# The trees come from this system's own Debian source, or from MIRROR, with this system's own
+# certificates, and its apt settings for proxies and dates.
+# Everything is removed afterward.
 set -eu
 cd "$(dirname "$0")/../.."
 
@@ -31,6 +32,9 @@ try_in_tree() {
     # shellcheck disable=SC2016 # mmdebstrap gives each hook the tree as $1
     TMPDIR=$work mmdebstrap --quiet --variant=apt --include=make,sudo,passwd \
         --aptopt="$work/apt.conf" \
+        --setup-hook='mkdir -p "$1/usr/local/share" &&
+            find /usr/local/share -maxdepth 1 -name ca-certificates \
+                -exec cp -r {} "$1/usr/local/share" ";"' \
         --customize-hook='chroot "$1" useradd --create-home student' \
         --customize-hook='echo "student ALL=(ALL) NOPASSWD: ALL" >"$1/etc/sudoers.d/student"' \
         --customize-hook='echo "127.0.0.1 localhost $(uname -n)" >"$1/etc/hosts"' \
