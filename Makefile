@@ -31,7 +31,7 @@ leave_out = { rm -f $@; echo "The build goes on without $@." >&2; }
 PRODUCTS := $(BUILD)/kernel.elf $(BUILD)/kernel-checked.elf $(BUILD)/initrd.cpio \
 	$(if $(filter iso,$(OPTIONAL_PARTS)),$(BUILD)/cutaway.iso)
 ROOT_FILES :=
-include kernel/kernel.mk lib/heap/heap.mk user/user.mk packaging/packaging.mk
+include kernel/kernel.mk lib/heap/heap.mk lib/check/check.mk user/user.mk packaging/packaging.mk
 
 .PHONY: all setup run test test-systems bench debug lint clean help
 

@@ -31,7 +31,8 @@ rm -rf "$home" "$top/bin/cutaway" "$top/share/doc/cutaway" "$man" "$bash" "$zsh"
 mkdir -p "$home" "$top/bin" "$top/share/doc"
 touch "$home/.installed"
 cp -R --parents cutaway LICENSE docs boot mm kernel lib user iso tools \
-    build/kernel.elf build/kernel-checked.elf build/initrd.cpio build/heap build/root "$home"
+    build/kernel.elf build/kernel-checked.elf build/initrd.cpio build/heap build/check \
+    build/root "$home"
 [ ! -e build/cutaway.iso ] || cp build/cutaway.iso "$home/build"
 find "$home" -name __pycache__ -prune -exec rm -r {} +
 rm -r "$home/tools/describe" "$home"/tools/check_*.py

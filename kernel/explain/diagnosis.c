@@ -97,6 +97,8 @@ static void diagnose_sent_signal(struct diagnosis *diagnosis, const struct signa
     const char *name = signal_name(info->number);
     bool by_itself = is_from_itself(info);
 
+    if (by_itself && info->number == SIGABRT && diagnose_mistake(diagnosis))
+        return;
     if (by_itself && info->number == SIGABRT)
         conclude(diagnosis, "abort", "aborted the program");
     else if (by_itself)

@@ -39,5 +39,8 @@ bool diagnose_jump(struct diagnosis *diagnosis);
 bool diagnose_lost_frame(struct diagnosis *diagnosis);
 bool diagnose_stack_overflow(struct diagnosis *diagnosis);
 
+/* mistake.c: true if --check has stopped the program. */
+bool diagnose_mistake(struct diagnosis *diagnosis);
+
 /* report.c: for people, as the kernel's own lines. */
 void report_print(const struct diagnosis *diagnosis, int signal);

@@ -28,7 +28,8 @@ static void print_headline(const struct diagnosis *diagnosis, int signal)
     log_line("%s in %s, process %d: %s", signal_name(signal), current_process->name,
              current_process->pid, diagnosis->cause);
     struct sink *line = log_begin(LINE_NOTICE);
-    if (current_thread->frame->vector == VECTOR_SYSCALL)
+    if (current_thread->frame->vector == VECTOR_SYSCALL &&
+        diagnosis->pc == current_thread->frame->eip)
         print(line, "the program"); /* not the nameless piece of glibc that makes the call */
     else if (diagnosis->pc)
         code_print_name(line, diagnosis->pc);

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from bench import allocators, kernel, memory, pages, startup, streams
+from bench import allocators, checking, kernel, memory, pages, startup, streams
 from cutaway.base.paths import ROOT
 from linux import harness
 
@@ -37,6 +37,7 @@ PARTS = {
     "boot": startup.boot,
     "run": startup.run,
     "reports": startup.reports,
+    "check": checking.check,
     "memory": memory.memory,
     "streams": streams.streams,
     "allocators": allocators.allocators,

@@ -7,7 +7,7 @@ from cutaway.base.paths import ROOT
 from support import PATIENCE
 
 PARTS = "Makefile cutaway boot kernel lib mm tools user iso packaging".split()
-BUILT = "kernel kernel-checked kernel.elf kernel-checked.elf heap".split()
+BUILT = "kernel kernel-checked kernel.elf kernel-checked.elf heap check".split()
 
 
 class Checkout:

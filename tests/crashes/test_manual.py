@@ -21,14 +21,21 @@ def page(name):
     return (ROOT / name).read_text()
 
 
+def shown_and_real(name):
+    """The page's first report, and what its command prints. Addresses depend on glibc."""
+    shown = re.search(r"\$ \./cutaway (run .*?)\n(.*?)```", page(name), re.DOTALL)
+    return [re.sub("0x(08|bf)[0-9a-f]{6}", "ADDRESS", text)
+            for text in (shown[2], cutaway(*shown[1].split(), cwd=ROOT).stderr)]
+
+
 def test_the_readmes_report_is_real():
-    shown = re.search(r"\$ \./cutaway (run .*?)\n(.*?)```", page("README.md"), re.DOTALL)
-    result = cutaway(*shown[1].split(), cwd=ROOT)
+    shown, real = shown_and_real("README.md")
+    assert shown == real
 
-    def whatever_the_glibc(text):
-        return re.sub("0x(08|bf)[0-9a-f]{6}", "ADDRESS", text)
 
-    assert whatever_the_glibc(result.stderr) == whatever_the_glibc(shown[2])
+def test_the_report_of_check_is_real():
+    shown, real = shown_and_real("docs/checking.md")
+    assert shown in real
 
 
 def test_the_grading_examples():

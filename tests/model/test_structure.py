@@ -14,6 +14,7 @@ import pytest
 from cutaway.base.paths import BUILD, ROOT
 from cutaway.model import facts
 from cutaway.model.binary.cxx_names import demangled, plain_name
+from cutaway.model.check import data as check_data
 from cutaway.model.crash import data as crash_data
 from cutaway.model.heaps import data as heap_data
 from cutaway.views.wording import WORDING
@@ -21,7 +22,7 @@ from support import PATIENCE
 
 PACKAGE = ROOT / "tools/cutaway"
 PYODIDE = "pyodide@0.27.7"
-KINDS = {each.__name__: each for module in (facts, crash_data, heap_data)
+KINDS = {each.__name__: each for module in (facts, check_data, crash_data, heap_data)
          for each in vars(module).values() if isinstance(each, enum.EnumMeta) and len(each)}
 
 

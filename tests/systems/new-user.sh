@@ -1,6 +1,7 @@
 #!/bin/sh
 # The README's two commands, from a fresh copy. Between them, while only the packages for running
 # are installed, it tries the main job. NO_PASCAL=1 is for a system without Free Pascal for i386.
+# The arguments, if there are any, pick the tests.
 set -eu
 exec </dev/null
 log=$(mktemp)
@@ -25,4 +26,4 @@ expect 0 'blocks in use' ./cutaway debug --batch --ex 'break drop_second' --ex c
     docs/list.c
 expect 0 'steps to build/list.html' ./cutaway trace docs/list.c -o build/list.html
 [ -n "${NO_PASCAL:-}" ] || expect 0 'Now x = 10 and y = 2.5' ./cutaway lesson pascal
-make test
+make test TESTS="$*"

@@ -4,7 +4,7 @@
 #   debian-12, debian-13, unstable   a minimal tree, in which a new user follows the README
 #   old-tools                        this system, with the GDB and Python of Ubuntu 22.04
 # The trees come from this system's own Debian source, or from MIRROR, with this system's own
-# certificates, and its apt settings for proxies and dates.
+# certificates, and its apt settings for proxies and dates. TESTS picks the tests that run there.
 # Everything is removed afterward.
 set -eu
 cd "$(dirname "$0")/../.."
@@ -40,7 +40,7 @@ try_in_tree() {
         --customize-hook='echo "127.0.0.1 localhost $(uname -n)" >"$1/etc/hosts"' \
         --customize-hook="upload '$work/cutaway-tried.tar.gz' /home/student/cutaway.tar.gz" \
         --customize-hook='chroot "$1" env -i /usr/sbin/runuser --login student --command \
-            "tar xf cutaway.tar.gz && cd cutaway-tried && tests/systems/new-user.sh" >&2' \
+            "tar xf cutaway.tar.gz && cd cutaway-tried && tests/systems/new-user.sh $TESTS" >&2' \
         "$1" /dev/null "$mirror"
 }
 

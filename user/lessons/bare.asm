@@ -46,6 +46,7 @@ _start:                                 ; nobody called this: there is no return
         je .arguments_end
         row [esi], "argv[] -> "
         call print_pointed_at
+        add esi, 4
         jmp .argument
 .arguments_end:
         row [esi], `NULL ends the arguments\n`
@@ -55,6 +56,7 @@ _start:                                 ; nobody called this: there is no return
         je .variables_end
         row [esi], "envp[] -> "
         call print_pointed_at
+        add esi, 4
         jmp .variable
 .variables_end:
         row [esi], `NULL ends the environment\n`
@@ -105,13 +107,12 @@ subtract:
         pop ebp                         ; go back to the caller's frame,
         ret                             ; and pop the return address into eip
 
-; Prints the string that the word at esi points at, and moves esi to the next word.
+; Prints the string that the word at esi points at.
 print_pointed_at:
         push dword [esi]
         call print_text
         add esp, 4
         say `\n`
-        add esi, 4
         ret
 
 ; print_text(string)

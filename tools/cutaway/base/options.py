@@ -14,6 +14,7 @@ MOST_MEGABYTES = 3584  # a PC keeps the rest of the 4 GB for devices
 @dataclass
 class Options:
     static: bool = False
+    check: bool = False
     cflags: list[str] = field(default_factory=list)
     compile_timeout: float = 60
     heap: str = "glibc"
@@ -76,6 +77,8 @@ def add_compile_timeout(parser: argparse.ArgumentParser) -> None:
 
 def add_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
+    add("--check", action="store_true",
+        help="stop at the first mistake, even one that would not crash, and list leaks")
     add("--static", action="store_true", help="link statically")
     add("--cflags", type=parse_flags, action="extend", default=[], metavar="FLAGS",
         help="more flags for the compiler and linker")

@@ -6,9 +6,16 @@ import gdb
 
 from cutaway.base.terminal import WIDTH
 from . import kernel, unwinder
-from .target import Inferior
+from .target import Inferior, snapshot
 
-FAULTS = ("SIGSEGV", "SIGBUS", "SIGFPE", "SIGILL")
+FAULTS = ("SIGSEGV", "SIGBUS", "SIGFPE", "SIGILL", "SIGABRT")
+MOST_FRAMES_OF_CHECKER = 30
+
+
+def _select_own_frame() -> None:
+    calls = snapshot().stack.calls(MOST_FRAMES_OF_CHECKER)
+    if own := next((call for call in calls if call.own_code), None):
+        gdb.execute(f"frame {own.level}")
 
 
 def _on_stop(event: gdb.StopEvent) -> None:
@@ -18,7 +25,11 @@ def _on_stop(event: gdb.StopEvent) -> None:
     unwinder.correct_innermost_frame()
     if event.stop_signal in FAULTS:
         facts = Inferior().ask("why")
-        if facts["cause"] != "killed":  # which is all that can be said of a signal that was sent
+        if facts["variant"] == "checked":
+            _select_own_frame()
+            gdb.write(f"cutaway: --check has found a mistake: it {facts['deed']}. "
+                      "`continue` gives the full report.\n")
+        elif facts["cause"] not in ("killed", "abort"):  # no more can be said of a sent signal
             gdb.write(textwrap.fill(f"cutaway: it {facts['deed']}. {facts['evidence']}", WIDTH))
             gdb.write("\n")
 

@@ -19,6 +19,7 @@ SETTINGS = [
     # What the CPU's debug registers cannot watch, GDB then watches by stepping.
     "set remote hardware-watchpoint-limit 4",
     "set remote hardware-watchpoint-length-limit 16",
+    "skip -gfile lib/check/*",  # `step` stays in the program's own code
     # errno is thread-local, and GDB finds such variables only through a host's own libthread_db.
     "macro define errno (*((int *(*)(void)) __errno_location)())",
 ]
@@ -27,7 +28,7 @@ SETTINGS = [
 def configure(sysroot: str | None = None) -> None:
     """SYSROOT holds copies of the machine's files. Without it, GDB reads them through the stub."""
     for setting in SETTINGS:
-        gdb.execute(setting)
+        gdb.execute(setting, to_string=True)
     with suppress(gdb.error):  # a GDB that is built without it never asks
         gdb.execute("set debuginfod enabled off")
     if sysroot:

@@ -93,6 +93,7 @@ class Value:
     members: list["Value"] = field(default_factory=list)
     omitted: int = 0  # members left out of a large value
     is_missing: bool = False  # optimised away, or not readable
+    is_unset: bool = False  # only --check knows
     # The members of a C++ library's class are its own business. These are what it holds.
     items: list["Value"] | None = None
     storage: "Value | None" = None  # the pointer to the items, if they lie in one piece

@@ -41,7 +41,8 @@ class FrameReader:
             if variable.is_parameter and not is_the_compilers:
                 parameters.append(replace(value, name=variable.name) if value
                                   else missing(variable.name, variable.type, "?"))
-        note = _note(activation)
+        is_spread = any(slot.name.kind in (Label.GUARD, Label.KEPT) for slot in slots)
+        note = FrameNote.CHECKED if is_spread else _note(activation)
         return Frame(activation.call, layout.low, layout.high, activation.esp, activation.entry_esp,
                      activation.ebp, parameters, slots, elsewhere, [Fact(note)] if note else [])
 

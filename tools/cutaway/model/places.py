@@ -7,6 +7,7 @@ from .binary.types import Kind, Type
 from .containers import class_name, is_opaque
 from .data import KERNEL_BASE, RESERVED_END, HeapBlock, Place, Region
 from .facts import Fact, Label, Where
+from .objects import Object
 from .stack.calls import Stack
 from .stack.layout import Layout
 from .state import State
@@ -78,6 +79,21 @@ class Places:
         place.region = region.kind
         return place
 
+    def variable_at(self, address: int) -> tuple[str, Object] | None:
+        """The whole local or static variable that holds ADDRESS."""
+        memory, image = self._state.memory, self._state.files.at(address)
+        if image and (static := image.static_holding(address)):
+            return static.name, Object(memory, static.type, static.address)
+        layout = None if image else self._stack.layout_containing(address)
+        slot = next((each for each in (layout.slots if layout else []) if each.address <= address),
+                    None)
+        if not slot or not slot.type:
+            return None
+        label = slot.name.values.get("what", slot.name)
+        if label.kind != Label.VARIABLE:
+            return None
+        return label["name"], Object(memory, slot.type, slot.address)
+
     def code(self, pc: int) -> Fact:
         files = self._state.files
         line = files.line_at(pc)
@@ -110,6 +126,8 @@ class Places:
             return None
         slot = next(slot for slot in layout.slots if slot.address <= address)
         label, offset = slot.name, address - slot.address
+        if label.kind == Label.KEPT:
+            return Place("dead-frame", Fact(Where.DEAD_FRAME))
         if slot.type is not None:
             label = _extended(label, path_within(slot.type, offset, size))
         elif slot.kind == "unknown":

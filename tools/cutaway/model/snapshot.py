@@ -23,7 +23,7 @@ class Snapshot(State):
         self.stack = Stack(self, search_depth, registers or {})
         self.heaps = Heaps(self, search_steps)
         self.places = Places(self, self.stack, self.heap_block_at)
-        self.values = ValueReader(self.memory, self.whereis)
+        self.values = ValueReader(self, self.whereis)
         self._frames = FrameReader(self, self.stack, self.places, self.values)
 
     def with_registers(self, registers: Mapping[str, int]) -> "Snapshot":

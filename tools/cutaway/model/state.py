@@ -8,6 +8,7 @@ from .binary.instructions import Instruction, call_ending_at
 from .data import KERNEL_BASE, MemoryMap, PageWalk, Region
 from .errors import Unreadable
 from .memory import Memory
+from .shadow import MARKS, Shadow
 from .target import Target
 
 
@@ -28,6 +29,13 @@ class State:
     @cached_property
     def files(self) -> LoadedFiles:
         return LoadedFiles(self.map.regions, self.target.file, self.target.kernel)
+
+    @cached_property
+    def shadow(self) -> Shadow | None:
+        """Only a program under --check has one, and only once it has started."""
+        region = self.region_at(MARKS)
+        is_checked = region and region.start == MARKS and self.files.address_of("__check_access")
+        return Shadow(self.memory) if is_checked else None
 
     def region_at(self, address: int) -> Region | None:
         regions = self.map.regions

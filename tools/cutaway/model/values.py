@@ -8,9 +8,9 @@ from .binary.types import POINTERS, RECORDS, Kind, Type
 from .containers import Container, class_name, container_in, is_opaque, pointer_in
 from .data import WORD, Place, Value
 from .errors import Unknown, Unreadable
-from .memory import Memory
 from .objects import Object
 from .scalars import LONGEST_STRING, quoted, scalar_text
+from .state import State
 
 MOST_MEMBERS = 64  # of one array or struct
 MOST_ITEMS = 24  # of one container: more would not fit in its summary
@@ -18,6 +18,7 @@ MOST_PARTS = 256  # of one value, at all depths together
 LONGEST_SUMMARY = 56
 LARGEST_PLAIN_NUMBER = 1 << 24  # an untyped word beyond it is shown in hexadecimal
 UNREADABLE, OPTIMISED_AWAY = "<unreadable>", "<optimised away>"
+NEVER_SET = "<never set>"
 
 
 def _is_short_string(record: Type) -> bool:
@@ -43,8 +44,8 @@ def missing(name: str, type: Type, text: str = OPTIMISED_AWAY) -> Value:
 
 
 class ValueReader:
-    def __init__(self, memory: Memory, whereis: Callable[[int, int | None], Place]) -> None:
-        self._memory = memory
+    def __init__(self, state: State, whereis: Callable[[int, int | None], Place]) -> None:
+        self._state, self._memory = state, state.memory
         self._whereis = whereis
         self._pointee_types: dict[tuple[str, int], Type] = {}
 
@@ -55,7 +56,9 @@ class ValueReader:
         value = Value(name, source.type.name, source.address, source.size, "")
         kind = source.type.bare.kind
         try:
-            if kind in POINTERS:
+            if self._is_unset(source):
+                value.text, value.is_unset = NEVER_SET, True
+            elif kind in POINTERS:
                 self._point(value, source)
             elif is_opaque(source.type):
                 self._read_class(value, source, parts)
@@ -69,6 +72,21 @@ class ValueReader:
             value.text, value.is_missing = OPTIMISED_AWAY if is_gone else UNREADABLE, True
         return value
 
+    def _is_unset(self, source: Object) -> bool:
+        shadow, bare = self._state.shadow, source.type.bare
+        has_parts = bare.kind in (Kind.ARRAY, *RECORDS) and not is_opaque(bare)
+        return bool(shadow and source.address and not has_parts
+                    and shadow.is_unset(source.address, min(source.size, WORD)))
+
+    def _text(self, address: int | None, contents: bytes) -> str:
+        """Under --check, a string also ends where it was no longer set."""
+        text, shadow = contents.partition(b"\0")[0], self._state.shadow
+        end = next((at for at in range(len(text)) if shadow and address
+                    and shadow.is_unset(address + at)), None)
+        if end is None:
+            return quoted(text)
+        return f"{quoted(text[:end])} {NEVER_SET}" if end else NEVER_SET
+
     def pointee_type(self, pointer: Value) -> Type | None:
         """None for void, a function or an incomplete type."""
         type = self._pointee_types.get((pointer.type, pointer.pointer or 0))
@@ -81,7 +99,7 @@ class ValueReader:
         value.target = self._whereis(address, target.size if target.has_contents else None)
         self._pointee_types[value.type, address] = target
         if target.is_character and value.target.region and self._memory.is_readable(address):
-            value.string = quoted(self._memory.string(address, LONGEST_STRING + 1))
+            value.string = self._text(address, self._memory.string(address, LONGEST_STRING + 1))
 
     def _read_each(self, sources: Iterable[tuple[str, Object]], parts: int) -> list[Value]:
         values = []
@@ -107,7 +125,7 @@ class ValueReader:
         bare = source.type.bare
         is_array = bare.kind == Kind.ARRAY
         if is_array and bare.target.is_character:
-            return quoted(source.contents(LONGEST_STRING + 1).partition(b"\0")[0])
+            return self._text(source.address, source.contents(LONGEST_STRING + 1))
         if _is_short_string(bare):
             text = source.contents(LONGEST_STRING + 2)
             return quoted(text[1:1 + text[0]])
@@ -145,6 +163,8 @@ class ValueReader:
     def untyped(self, name: str, address: int, size: int) -> Value:
         """Up to a word of unknown type."""
         try:
+            if self._state.shadow and self._state.shadow.is_unset(address, size):
+                return Value(name, "", address, size, NEVER_SET, is_unset=True)
             return self.word(name, self._memory.read(address, size), address)
         except Unreadable:
             return Value(name, "", address, size, UNREADABLE, is_missing=True)

@@ -85,8 +85,7 @@ def explain_crash(session: Session, facts: Facts, in_detail: bool) -> Crash:
                 examine(target, facts, program.sources, seen)
     except NoAnswer as failure:
         seen.problem = failure.problem
-    crash = explain(facts, seen, Circumstances(program.sources, program.warnings,
-                                               session.options.heap))
+    crash = explain(facts, seen, Circumstances(program.sources, program.warnings, program.heap))
     crash.notes += notes
     return crash
 

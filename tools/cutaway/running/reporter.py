@@ -37,7 +37,7 @@ class Reporter:
             self._own = facts
             self._session.terminal.restore()
         if "cause" not in facts:
-            if self._session.wishes & Wish.EXAMINE_EXIT and self._session.options.heap == "page":
+            if self._session.wishes & Wish.EXAMINE_EXIT and self._session.program.lists_leaks:
                 self._take_leaks(facts)
             return
         if not facts["is_first"]:
@@ -104,14 +104,13 @@ class Reporter:
         return outcome
 
     def _take_leaks(self, facts: Facts) -> None:
-        from cutaway.model.heaps.leaks import check_leaks
+        from cutaway.model.leaks import check_leaks
         from cutaway.views.fault_json import leaks_json
         from cutaway.views.heap_listing import leak_lines
         from cutaway.views.wording import say
         from .inquiry import MOST_SECONDS_FOR_LEAKS, NoAnswer, ask
         try:
-            check = ask(self._session, facts, lambda snapshot: check_leaks(snapshot.heaps),
-                        MOST_SECONDS_FOR_LEAKS)
+            check = ask(self._session, facts, check_leaks, MOST_SECONDS_FOR_LEAKS)
         except NoAnswer as failure:
             self._leak_fields = {"leaks": None}
             self._say(f"cutaway: leaks were not looked for. {say(failure.problem)}")

@@ -28,12 +28,20 @@ def built(words: Sequence[str], options: Options,
         inputs.check(outputs)
         rebuild.kernel(options.check_kernel)
         program = build(list(words), options, directory)
+        if options.check and program.warnings:
+            _explain_warnings(program)
         if options.core and program.sources:
             outputs.append(Output(program.kept_beside(options.core), Kind.EXECUTABLE,
                                   "the program that --core keeps", is_named_by_user=False))
         inputs.add(program.files_read)
         inputs.check(outputs)
         yield program, directory
+
+
+def _explain_warnings(program: Program) -> None:
+    from cutaway.views.report import warning_lines
+    for line in warning_lines(program.warnings):
+        terminal.say(line)
 
 
 def wishes_for_report(options: Options) -> Wish:
@@ -53,7 +61,7 @@ def finish(session: Session) -> Outcome:
 def run(words: Sequence[str | Path], arguments: Sequence[str], options: Options,
         streams: Streams = Streams(), qemu_options: Sequence[str] = ()) -> Outcome:
     with built(list(map(str, words)), options) as (program, directory):
-        for_leaks = Wish.EXAMINE_EXIT if options.heap == "page" else Wish.NONE
+        for_leaks = Wish.EXAMINE_EXIT if program.lists_leaks else Wish.NONE
         with Session(program, arguments, options, directory,
                      wishes=wishes_for_report(options) | for_leaks,
                      streams=streams, qemu_options=qemu_options) as session:

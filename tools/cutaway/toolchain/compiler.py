@@ -12,6 +12,7 @@ from cutaway.base.options import Options
 from cutaway.base.paths import ROOT
 from . import compile_errors, heaps
 from .build_tools import CROSS, BuildTools, gcc_version
+from .instrument import written
 
 FLAGS = ["-O0", "-g", "-Wall", "-Wextra", "-fno-omit-frame-pointer", "-fmax-errors=50"]
 # A class must get one result on every system, so these undo what others add to Debian 12's gcc.
@@ -60,7 +61,8 @@ class Compiler:
             self._build_with_gcc(names, executable)
 
     def _build_with_gcc(self, names: list[str], executable: Path) -> None:
-        """The sources of the main language are compiled by the command that links."""
+        """Without --check, the sources of the main language are compiled by the command that
+        links."""
         options = self._options
         main = Language.CPP if Language.CPP in map(language_of, names) else Language.C
         inputs, assembled = [], []
@@ -68,6 +70,8 @@ class Compiler:
             if language_of(name) in ASSEMBLY:
                 assembled.append(self._assemble(name, number))
                 inputs.append(assembled[-1])
+            elif options.check:
+                inputs.append(name)
             elif language_of(name) == Language.CPP:
                 inputs += ["-xc++", name, "-xnone"]
             elif language_of(name) == Language.C and main != Language.C:
@@ -75,22 +79,55 @@ class Compiler:
             else:
                 inputs.append(name)
         flags = self._flags(main)
+        defined, needed = self._symbols_of(assembled)
         if assembled:
-            flags += ["-Wl,-z,noexecstack", *self._startup_flags(assembled, inputs)]
+            flags += ["-Wl,-z,noexecstack"]
+        if "_start" in defined:  # it does without glibc's, and often without glibc
+            is_alone = not needed and assembled == inputs
+            flags += ["-nostdlib", "-static"] if is_alone else ["-nostartfiles"]
+        if options.check:
+            inputs = self._checked(inputs, assembled, defined, "-nostdlib" not in flags)
         is_static = options.static or bool({"-static", "-static-pie"} & set(options.cflags))
-        if is_static and options.heap != "glibc":
+        if is_static and options.heap != "glibc" and not options.check:
             inputs += heaps.link_arguments(options.heap)
         libraries = ["-lm"]
         if main == Language.CPP:
             libraries = ["-lstdc++", "-lm", *([] if is_static else ["-shared-libgcc"])]
         # After the user's flags, since the last of -pie and -static-pie wins.
         linking = ["-static-pie" if self._is_pie else "-static"] if options.static else []
+        linking += ["-no-pie"] * options.check
         self._run([CROSS + "gcc", *flags, "-o", str(executable), *inputs, *options.cflags,
                    *linking, *libraries], names)
 
+    def _checked(self, inputs: list[str], assembled: list[str], in_assembly: set[str],
+                 has_libc: bool) -> list[str]:
+        """Gives what to link in place of INPUTS."""
+        from .checking import CheckedBuild
+        build, others = CheckedBuild(self._tools, self._directory, self._run), []
+        realigning = ["-mincoming-stack-boundary=2"] * bool(assembled)  # assembly may not align
+        for number, name in enumerate(inputs):
+            if (language := language_of(name)) in (Language.C, Language.CPP):
+                assert language
+                flags = [*self._flags(language), *self._flags_for_compiling,
+                         "-xc++" if language == Language.CPP else "-xc"]
+                self._show_warnings(name, flags)
+                others.append(build.compile(name, number, flags + realigning, self.warnings))
+            elif name not in assembled:
+                others.append(name)
+        build.instrument(in_assembly)
+        wraps_main = "main" in in_assembly and "_start" not in in_assembly
+        return build.link_inputs(assembled, others, has_libc) + ["-Wl,--wrap=main"] * wraps_main
+
+    def _show_warnings(self, name: str, flags: list[str]) -> None:
+        """gcc finds more mistakes when it optimises. But only a plain build's are errors."""
+        plain = [CROSS + "gcc", *flags, "-g0", "-S", "-o", os.devnull, name]
+        if "-Werror" in flags and self._tools.run(plain).has_failed:
+            self._run(plain, [name])
+        self._run([*plain, "-O2", "-U__OPTIMIZE__", "-Wno-error", "-Wno-clobbered"], [name])
+
     @property
     def _is_pie(self) -> bool:
-        return bool({"-pie", "-static-pie"} & set(self._options.cflags))
+        return bool({"-pie", "-static-pie"} & set(self._options.cflags)) and not self._options.check
 
     def _flags(self, language: Language) -> list[str]:
         flags = [*FLAGS, *WITHOUT_UBUNTUS_DEFAULTS,
@@ -114,38 +151,47 @@ class Compiler:
 
     def _assemble(self, name: str, number: int) -> str:
         output = str(self._directory / f"{number}.o")
-        source = self._without_byte_order_mark(name, number)
-        include = f"-I{os.path.dirname(name) or '.'}/"
-        if language_of(name) == Language.NASM:
-            self._run(["nasm", "-f", "elf32", "-g", "-F", "dwarf", include,
-                       "-MD", str(self._assemblers_rules), "-o", output, source], [name])
-        else:
-            self._run([CROSS + "gcc", "-g", "-c", include, *self._flags_for_compiling,
-                       "-Xassembler", f"--MD={self._assemblers_rules}", "-o", output, source],
-                      [name])
+        plain = self._text_for_assembler(name, number, False)
+        self._run(self._assembler(name, plain, output), [name])
+        if self._options.check:
+            checked = self._text_for_assembler(name, number, True)
+            if self._tools.run(self._assembler(name, checked, f"{output}.checked")).has_failed:
+                terminal.say(f"cutaway: the calls in {name} are not checked, because the checks do "
+                             "not fit into it. The usual reason is a `loop` that is too long.")
+                return output
+            os.replace(f"{output}.checked", output)
         if warning := compile_errors.warning_for_assembly(name):
             terminal.say(warning)
         return output
 
-    def _without_byte_order_mark(self, name: str, number: int) -> str:
-        """gcc and Free Pascal skip one; the assemblers do not."""
+    def _assembler(self, name: str, source: str, output: str) -> list[str]:
+        include = f"-I{os.path.dirname(name) or '.'}/"
+        if language_of(name) == Language.NASM:
+            return ["nasm", "-f", "elf32", "-g", "-F", "dwarf", include,
+                    "-MD", str(self._assemblers_rules), "-o", output, source]
+        return [CROSS + "gcc", "-g", "-c", include, *self._flags_for_compiling,
+                "-Xassembler", f"--MD={self._assemblers_rules}", "-o", output, source]
+
+    def _text_for_assembler(self, name: str, number: int, with_checks: bool) -> str:
+        """The name of the file, or of a copy. gcc and Free Pascal skip a byte-order mark; the
+        assemblers do not."""
         text = Path(name).read_bytes()
-        if not text.startswith(codecs.BOM_UTF8):
+        if not text.startswith(codecs.BOM_UTF8) and not with_checks:
             return name
-        quoted = b"".join(b"\\%03o" % byte for byte in os.fsencode(name))
-        origin = b"%%line 0+1 `%s`\n" if language_of(name) == Language.NASM else b'# 1 "%s"\n'
+        text, is_nasm = text.removeprefix(codecs.BOM_UTF8), language_of(name) == Language.NASM
+        if with_checks and not is_nasm:
+            text = written.instrument_gas(text)
         copy = self._directory / f"{number}{Path(name).suffix}"
-        copy.write_bytes(origin % quoted + text.removeprefix(codecs.BOM_UTF8))
+        copy.write_bytes(written.NASM_MACROS * (with_checks and is_nasm)
+                         + written.line_marker(name, is_nasm) + text)
         return str(copy)
 
-    def _startup_flags(self, objects: list[str], inputs: list[str]) -> list[str]:
-        """Assembly with a _start of its own does without glibc's, and often without glibc."""
-        listing = self._tools.run([CROSS + "nm", "--extern-only", "--portability", *objects]).output
+    def _symbols_of(self, objects: list[str]) -> tuple[set[str], set[str]]:
+        """Those that they define, and those that they need from the C library."""
+        command = [CROSS + "nm", "--extern-only", "--portability", *objects]
+        listing = self._tools.run(command).output if objects else ""
         defined = set(re.findall(r"^(\S+) [^U\s]", listing, re.MULTILINE))
-        needed = set(re.findall(r"^(\S+) U", listing, re.MULTILINE)) - defined
-        if "_start" not in defined:
-            return []
-        return ["-nostartfiles"] if needed or objects != inputs else ["-nostdlib", "-static"]
+        return defined, set(re.findall(r"^(?!__check_)(\S+) U", listing, re.MULTILINE)) - defined
 
     def _build_pascal(self, names: list[str], executable: Path) -> None:
         """The first file is the program; Free Pascal finds its units by their directories."""
@@ -154,6 +200,7 @@ class Compiler:
         unit_path = [f"-Fu{os.path.dirname(path) or '.'}" for path in paths]
         built = self._directory / "pascal-program"
         self._run([*pascal_compiler(), "-gw2", "-l-", "-v0ew", f"-FE{self._directory}", *unit_path,
+                   *["-Cr", "-Co", "-gl"] * self._options.check,
                    *self._options.cflags, f"-o{built}", paths[0]], names)
         if not built.exists():
             raise CompileError(f"{names[0]} is a unit; name the program first", "")

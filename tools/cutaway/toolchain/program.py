@@ -27,6 +27,7 @@ class Program:
     warnings: list[CompilerWarning]
     files: dict[str, Path]  # the machine's paths, and the host's files for them
     files_read: list[str] = field(default_factory=list)  # headers and libraries
+    heap: str = "glibc"  # "checked" if it has been built for --check
 
     @property
     def guest_path(self) -> str:
@@ -35,6 +36,10 @@ class Program:
     @property
     def is_pascal(self) -> bool:
         return Language.PASCAL in map(language_of, self.sources)
+
+    @property
+    def lists_leaks(self) -> bool:
+        return self.heap in ("page", "checked")
 
     @property
     def has_leak_sanitizer(self) -> bool:
@@ -91,8 +96,32 @@ def build(words: list[str], options: Options, workspace: Path) -> Program:
         compiler.build(words, program.executable)
         if not program.executable.exists():
             raise CutawayError("the compiler made no executable; check --cflags")
+    program.heap = _choose_heap(program, options)
     _gather_files(program, words, options, directory)
     return program
+
+
+def _choose_heap(program: Program, options: Options) -> str:
+    """Also says what --check cannot do for this program."""
+    if not options.check:
+        return options.heap
+    if options.heap not in ("glibc", "page"):
+        raise CutawayError(f"--check brings its own heap, so it cannot have --heap {options.heap}")
+    if program.is_pascal:
+        terminal.say("cutaway: in Pascal, --check turns on only the compiler's own checks, of "
+                     "indexes, ranges and overflow.")
+        return "glibc"
+    if program.sources:
+        if compiled := [name for name in program.sources if language_of(name) == Language.COMPILED]:
+            terminal.say(f"cutaway: the code in {', '.join(compiled)} is not checked, since it is "
+                         "already compiled.")
+        return "checked"
+    is_dynamic = elf.read_needs(program.executable).interpreter
+    terminal.say(f"cutaway: {program.name} is already compiled, so --check "
+                 + ("checks only its heap blocks, as --heap page does. " if is_dynamic else
+                    "cannot check it, and static linking hides even its heap. ")
+                 + "Arrays, unset values, frames, arithmetic and calls need its source.")
+    return "page" if is_dynamic else "glibc"
 
 
 def _menu_of_lessons() -> Program:
@@ -139,12 +168,12 @@ def _gather_files(program: Program, words: list[str], options: Options, director
         libraries.add_libraries(files, path, [path.parent], required=False)
     program.files_read += map(str, set(files.values()) - set(copied.values()))
 
-    if options.heap == "glibc":
+    if program.heap in ("glibc", "checked"):
         return
     if elf.read_needs(program.executable).interpreter:
         # Not LD_PRELOAD, which would change the environment and so every address on the stack.
-        guest = f"/lib/heap-{options.heap}.so"
-        files[guest] = heaps.preload_library(options.heap)
+        guest = f"/lib/heap-{program.heap}.so"
+        files[guest] = heaps.preload_library(program.heap)
         files["/etc/ld.so.preload"] = directory / "preload"
         files["/etc/ld.so.preload"].write_text(guest + "\n")
     elif program.is_pascal:

@@ -27,6 +27,10 @@ def heap(file_name: str) -> Path:
     return _fresh(BUILD / "heap" / file_name, ["lib/heap"])
 
 
+def checker(file_name: str) -> Path:
+    return _fresh(BUILD / "check" / file_name, ["lib/check"])
+
+
 def _sources_in(folders: list[str | Path]) -> Iterator[str]:
     for folder in filter(os.path.isdir, (ROOT / each for each in folders)):
         yield from (entry.path for entry in os.scandir(folder)

@@ -50,9 +50,11 @@ def fault_json(crash: Crash) -> dict[str, Any]:
 
 def leaks_json(check: LeakCheck, sources: list[str]) -> dict[str, Any]:
     leaks = [{"bytes": leak.bytes, "blocks": leak.blocks, **_call_json(leak.site, sources)}
+             | ({"state": leak.reach} if leak.reach else {})
              for leak in check.leaks or []]
     return {"leaks": None if check.leaks is None else leaks,
-            "passed_guard_limit": check.passed_limit}
+            "passed_guard_limit": check.passed_limit,
+            **({"check_warnings": [say(check.warning)]} if check.warning else {})}
 
 
 def _call_json(call: CallSite, sources: list[str]) -> dict[str, Any]:

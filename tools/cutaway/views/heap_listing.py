@@ -4,8 +4,10 @@ import itertools
 import os
 import textwrap
 from collections.abc import Iterator
+from dataclasses import replace
 
-from cutaway.model.heaps.data import Bitmap, Block, CallSite, Chain, Heap, LeakCheck, Piece, Slab
+from cutaway.model.heaps.data import (Bitmap, Block, CallSite, Chain, Heap, Leak, LeakCheck, Piece,
+                                      Slab)
 from .listings import WIDTH, clipped
 from .wording import say
 from .wording.crashes import by_whom
@@ -16,6 +18,8 @@ MARKS_PER_WORD = 16
 MOST_LINKS = 5
 MOST_LEAKS = 20
 DETAIL_INDENT = " " * 33
+REACHES = {None: "", "lost": ": lost", "lost-with-other": ": only lost blocks point here",
+           "reachable": ": still reachable"}
 
 RESERVED = {
     "top": ("top", "not yet cut into blocks"),
@@ -145,15 +149,23 @@ def _bitmap(bitmap: Bitmap) -> Iterator[str]:
         yield f"  {address_text(bitmap.start + start * bitmap.block_size)}  {words:67}  {bits}"
 
 
+def _leak_line(leak: Leak) -> str:
+    if leak.site.through == "fopen" and leak.reach:
+        place = site_text(replace(leak.site, through=None))
+        return clipped(f"  {counted(leak.blocks, 'FILE')}, opened {place}: close it with fclose")
+    return clipped(f"  {counted(leak.bytes, 'byte')} in {counted(leak.blocks, 'block')}, "
+                   f"allocated {site_text(leak.site)}{REACHES[leak.reach]}")
+
+
 def leak_lines(check: LeakCheck) -> list[str]:
     leaks = check.leaks
+    lines = textwrap.wrap(f"Warning: {say(check.warning)}", WIDTH) if check.warning else []
     if not leaks:
-        return []
+        return lines
     blocks, total = sum(leak.blocks for leak in leaks), sum(leak.bytes for leak in leaks)
-    lines = [f"Leaks: {counted(blocks, 'heap block')} ({counted(total, 'byte')}) "
-             f"{'was' if blocks == 1 else 'were'} never freed."]
-    lines += [clipped(f"  {counted(leak.bytes, 'byte')} in {counted(leak.blocks, 'block')}, "
-                      f"allocated {site_text(leak.site)}") for leak in leaks[:MOST_LEAKS]]
+    lines += [f"Leaks: {counted(blocks, 'heap block')} ({counted(total, 'byte')}) "
+              f"{'was' if blocks == 1 else 'were'} never freed."]
+    lines += map(_leak_line, leaks[:MOST_LEAKS])
     if len(leaks) > MOST_LEAKS:
         lines.append(f"  and from {counted(len(leaks) - MOST_LEAKS, 'more line')}: see --json")
     if check.passed_limit:

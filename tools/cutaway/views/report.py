@@ -5,13 +5,16 @@ import signal
 import textwrap
 from typing import Any
 
+from cutaway.base.errors import CompilerWarning
 from cutaway.base.terminal import BOLD, RED, WIDTH, YELLOW, clipped, coloured, columns, printable
 from cutaway.model.crash.data import Crash
 from cutaway.model.data import KERNEL_BASE, RESERVED_END
 from .listings import frame_lines
+from .overrun import overrun_lines
 from .place_lines import place_lines, short_file, where
 from .signals import signal_name
 from .wording import say, say_all
+from .wording.checks import WARNINGS
 
 MOST_LINES = 40
 FEWEST_SLOTS, MOST_SLOTS = 4, 12
@@ -27,7 +30,9 @@ def report_lines(crash: Crash, child: int | None, in_full: bool, colour: bool) -
     warnings = [f"gcc warned at {short_file(each.file)}:{each.line}: {each.text}"
                 for each in crash.warnings]
     advice = say_all(crash.advice)
+    overrun = crash.examination.overrun
     evidence = [wrapped(say_all(crash.evidence)) + _related_lines(crash),
+                overrun_lines(overrun, colour) if overrun else [],
                 [coloured(line, YELLOW, colour) for each in warnings for line in wrapped(each)[:2]]]
     after = [_map_lines(crash, colour),
              [line for note in crash.notes for line in wrapped(say(note))],
@@ -52,6 +57,12 @@ def sentence(crash: Crash) -> str:
     return f"{function or ('a function' if is_lost else 'the program')} {say(crash.deed)}."
 
 
+def warning_lines(warnings: list[CompilerWarning]) -> list[str]:
+    flags = dict.fromkeys(each.flag for each in warnings if each.flag in WARNINGS)
+    return [line for flag in flags
+            for line in wrapped(f"cutaway: -W{flag} means that {WARNINGS[flag]}.")]
+
+
 def wrapped(text: str) -> list[str]:
     return [clipped(line) for line in textwrap.wrap(printable(text), WIDTH, break_on_hyphens=False)]
 
@@ -60,6 +71,7 @@ def _headline(crash: Crash, child: int | None, in_full: bool) -> str:
     number = crash.facts["signal"]
     title = TITLES.get(crash.cause) or signal.strsignal(number) or signal_name(number)
     title = "Interrupted" if number == signal.SIGINT else title
+    title = "Stopped by --check" if crash.facts["variant"] == "checked" else title
     whose = f" in child process {child}" if child else ""
     place = f" ({where(crash.place)})" if crash.place and not in_full else ""
     return f"{title}{whose}: {sentence(crash)}{place}"

@@ -32,7 +32,7 @@ static struct recording {
         if (fork_recorder())                                                      \
             __asm__ volatile("pushf; orl $0x100, (%%esp); popf; nop" : : : "cc"); \
         statement;                                                                \
-        __asm__ volatile("nopl (%eax)");                                          \
+        __asm__ volatile("nopl (%eax) # end of RECORD");                          \
     } while (0)
 
 static inline void note_step(int number, siginfo_t *info, void *context)

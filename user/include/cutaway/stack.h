@@ -101,5 +101,8 @@ static inline void draw_stack(int depth)
     forget_dead_slots(control_link(EBP), return_address(EBP), "");
     draw_frames(control_link(EBP), return_address(EBP), esp_at_drawing, depth);
     printf("%22s+---------------------------+ esp = 0x%08x\n", "", esp_at_drawing);
+#ifdef __SANITIZE_ADDRESS__
+    printf("%22s--check has moved the variables apart.\n", "");
+#endif
     slot_count = hidden.slot.ebp = 0;
 }

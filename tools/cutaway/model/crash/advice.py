@@ -2,7 +2,7 @@
 
 from cutaway.base.languages import ASSEMBLY, Language, language_of
 from ..facts import Fact
-from .data import Advice, Circumstances, Crash, Deed
+from .data import Advice, Circumstances, Crash, Deed, Evidence
 
 BULKY_FRAME = 16 * 1024
 BY_DEED = {
@@ -14,6 +14,9 @@ BY_DEED = {
     Deed.WRONG_VECTOR: Advice.INT_80,
 }
 BY_VARIANT = {"input": Advice.GIVE_INPUT, "waiting": Advice.WAITING}
+FOUND_LATE = ("wild-pointer", "kernel-address", "smashed-return-address", "past-break",
+              "heap-corruption")
+GUESSES = (Evidence.SMALL_NUMBER, Evidence.MAY_BE_OVERRUN, Evidence.MAY_BE_HEADER)
 ABOUT_BLOCKS = ("heap-corruption", "double-free", "invalid-free")
 
 
@@ -23,13 +26,31 @@ def advice_for(crash: Crash, circumstances: Circumstances) -> list[Fact]:
     is_assembly = bool(languages) and languages <= set(ASSEMBLY)
     usual = (Advice.FOR_ASSEMBLY if is_assembly else
              Advice.FOR_CXX if Language.CPP in languages else Advice.FOR_CAUSE)
-    kinds = _from_the_deed(crash, is_assembly) or _from_the_line(crash) or [usual]
+    finding = crash.examination.finding
+    kinds = (finding and finding.advice[:] or _from_the_deed(crash, is_assembly)
+             or _from_the_line(crash) or [usual])
     if crash.cause == "smashed-return-address" and kinds == [usual] and not is_assembly:
         kinds += [Advice.BOUND_INPUT] * _was_overwritten_by_text(crash)
         kinds += [Advice.FOR_ASSEMBLY] * bool(languages & set(ASSEMBLY))
-    if circumstances.heap != "page" and _page_heap_would_help(crash):
+    can_be_checked = (circumstances.heap != "checked" and bool(circumstances.sources)
+                      and Language.PASCAL not in languages)
+    if can_be_checked and _is_uncertain(crash, is_assembly):
+        kinds.append(Advice.CHECK)
+    if circumstances.heap not in ("page", "checked") and _page_heap_would_help(crash):
         kinds.append(Advice.PAGE_HEAP)
     return [Fact(kind, cause=crash.cause) for kind in kinds]
+
+
+def _is_uncertain(crash: Crash, is_assembly: bool) -> bool:
+    """The mistake was made earlier than the fault, at a line that is not known."""
+    if is_assembly:  # where only the calls and returns are checked
+        return crash.deed.kind == Deed.RAN_DATA or (crash.cause == "smashed-return-address"
+                                                    and not crash.place)
+    is_a_guess = any(each.kind in GUESSES for each in crash.evidence)
+    is_explained = (crash.deed.kind in (Deed.NEVER_SET, Deed.CALLED_DATA)
+                    or crash.examination.subscript)
+    return is_a_guess or crash.deed.kind == Deed.RAN_DATA or (crash.cause in FOUND_LATE
+                                                              and not is_explained)
 
 
 def _page_heap_would_help(crash: Crash) -> bool:

@@ -55,7 +55,7 @@ def bad_return(snapshot: Snapshot, facts: Facts) -> BadReturn | None:
     called.append((image.labels.address_of("main"), []))
     for start, callers in called:
         if start and image.is_own_assembly(start):
-            if found := _unbalanced(image, start, callers):
+            if found := unbalanced(image, start, callers):
                 if facts["cause"] == "smashed-return-address":
                     found.finding.cause = facts["cause"]
                     found.finding.evidence.append(Fact(Evidence.RETURNED_TO, to=facts["address"]))
@@ -71,7 +71,7 @@ def _from_start(snapshot: Snapshot, image: Image) -> BadReturn | None:
                              [Fact(Evidence.NO_CALLER)], hides_address=True), [returns[0].address])
 
 
-def _unbalanced(image: Image, start: int, callers: list[int]) -> BadReturn | None:
+def unbalanced(image: Image, start: int, callers: list[int]) -> BadReturn | None:
     depths = depths_from(image, start)
     wrong = next((each for each in depths if each.operation == "ret" and depths[each].esp), None)
     if not wrong:

@@ -99,8 +99,9 @@ class Backtracer:
         made = None if inner.kind == "inlined" else self._snapshot.call_before(call.pc)
         label = self._snapshot.files.label_at(made.target) if made and made.target else None
         name = label.name if label and not label.name.startswith("_Z") else inner.function
-        if re.fullmatch(r"__u?(div|mod|divmod)di\d", name or ""):
-            return None  # this is how gcc spells / and % on 64 bits
+        name = name and ("" if name == "__check_call" else name.removeprefix("__check_wrap_"))
+        if re.fullmatch(r"__check_.*|__u?(div|mod|divmod)di\d", name or ""):
+            return None  # a hook of --check, or how gcc spells / and % on 64 bits
         return DECORATION.sub("", name) if name else ""
 
 

@@ -20,6 +20,8 @@ Cause = Literal[
     "failed-mmap", "past-end-of-file", "divide-error", "illegal-instruction",
     "privileged-instruction", "abort", "heap-corruption", "double-free", "invalid-free",
     "use-after-free", "heap-overflow", "mismatched-free", "dead-frame", "broken-convention",
+    "out-of-bounds", "uninitialised", "unterminated-string", "closed-file", "signed-overflow",
+    "bad-shift",
     "out-of-memory", "timeout", "killed",
 ]
 
@@ -40,7 +42,10 @@ Evidence = Enum("Evidence", """
     INTO_DEAD_FRAME TRAMPOLINE RUNNING_DATA PAST_CODE IMBALANCE BOTH_POP RETURNED_TO NO_CALLER
     IN_TEXT TAKEN_FOR_LABEL VECTOR""")
 
-Related = Enum("Related", "FAILED GIVEN_BACK ALLOCATED FREED FIRST_FREED")  # an earlier line
+# What an earlier line did.
+Related = Enum("Related", """
+    FAILED GIVEN_BACK ALLOCATED FREED FIRST_FREED OPENED CLOSED DECLARED
+    RETURNED_NOTHING CHANGED""")
 
 Note = Enum("Note", """
     OUTPUT_LOST NO_DEBUG_INFO HEAP_TOO_LARGE MADE_IN_MACHINE TOO_EARLY TOO_SLOW NOT_READ
@@ -50,7 +55,8 @@ Advice = Enum("Advice", """
     FOR_CAUSE FOR_ASSEMBLY FOR_CXX PAGE_HEAP SET_POINTER COPY_LITERAL RETURNED_LOCAL FOPEN ARGV
     SCANF PRINTF MALLOC END_CODE EXIT_FROM_START BOUND_INPUT BASE_CASE USE_LOOP GIVE_INPUT WAITING
     WIDER_TYPE CATCH ASSERTION CALL_DATA ASTRAY CLOSURE ONE_POPS MOVE_TO_DATA SPACE_IN_SECTION
-    INT_80 CHECK_BOUNDS ALLOCATOR_LOOP ALLOCATOR_MEMORY ALLOCATOR RAISE_TIMEOUT""")
+    INT_80 CHECK_BOUNDS ALLOCATOR_LOOP ALLOCATOR_MEMORY ALLOCATOR RAISE_TIMEOUT CHECK
+    CHECK_SCANF RETURN SAVE_REGISTER CLEAR_DIRECTION EMPTY_X87 ALIGN KEEP_RETURN_ADDRESS""")
 
 
 @dataclass
@@ -79,6 +85,18 @@ class Finding:
     block: Block | None = None
     is_at_exit: bool = False
     hides_address: bool = False  # where the fault fell is only chance
+    related: list[tuple[Fact, Site]] = field(default_factory=list)
+    advice: list[Advice] = field(default_factory=list)  # in place of that for the cause
+
+
+@dataclass
+class Overrun:
+    """An array's first and last elements, and an index outside it."""
+
+    name: str
+    elements: dict[int, Value]
+    index: int
+    hit: Fact  # what lies there
 
 
 @dataclass
@@ -96,6 +114,9 @@ class Examination:
     registers: list[Value] = field(default_factory=list)  # for assembly
     stack_arguments: list[Value] = field(default_factory=list)  # likewise
     subscript: Fact | None = None  # what is wrong with the one that gave the address
+    address: int | None = None  # of a mistake that --check has found
+    access: str | None = None  # likewise
+    overrun: Overrun | None = None
     divisor: int | None = None
     frame: Frame | None = None
     target: Place | None = None  # of the address

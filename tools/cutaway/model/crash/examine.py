@@ -1,10 +1,15 @@
 """Reads a crashed process through the model of memory."""
 
+from ..binary.cxx_names import demangled
 from ..binary.instructions import InMemory, signed, whole_register
 from ..binary.types import Kind
-from ..data import WORD, Call
-from ..facts import Fact
+from ..check.conventions import broken_convention
+from ..check.findings import EXPLAINERS, OF_CONVENTION
+from ..check.mistake import Mistake
+from ..data import WORD, Call, Frame
+from ..facts import Fact, Label
 from ..snapshot import Snapshot
+from ..stack.activation import Activation
 from ..stdio import unflushed
 from ..target import Target
 from . import assembly, astray, heap_findings, pointers
@@ -24,8 +29,10 @@ def examine(target: Target, facts: Facts, sources: list[str], seen: Examination)
     """Fills in SEEN step by step, so that what has been found is kept if a later step fails."""
     snapshot = Snapshot(target, ALWAYS_UNWOUND, HEAP_SEARCH_STEPS)
     is_smashed = facts["cause"] == "smashed-return-address"
-    if facts["cause"] not in NO_FAULTS and (is_smashed and not facts["pc"]
-                                            or astray.is_running_data(snapshot, facts["pc"])):
+    if facts["variant"] == "checked":
+        _examine_mistake(Mistake(snapshot, facts, sources, seen), sources)
+    elif facts["cause"] not in NO_FAULTS and (is_smashed and not facts["pc"]
+                                              or astray.is_running_data(snapshot, facts["pc"])):
         _examine_astray(snapshot, facts, sources, seen)
     else:
         _examine_place(snapshot, facts, sources, seen)
@@ -34,6 +41,33 @@ def examine(target: Target, facts: Facts, sources: list[str], seen: Examination)
         seen.heap_was_searched, seen.problem = False, Fact(Note.HEAP_TOO_LARGE)
     if "event" in facts and not seen.finding:
         _find_who_called(snapshot, facts["event"], sources, seen)
+
+
+def _examine_mistake(mistake: Mistake, sources: list[str]) -> None:
+    """--check has stopped the program."""
+    seen, snapshot = mistake.seen, mistake.snapshot
+    seen.finding = mistake.finding(None)
+    if mistake.kind in OF_CONVENTION:
+        seen.finding = broken_convention(mistake)
+        return
+    own = _examine_place(snapshot, mistake.facts, sources, seen)
+    if own and seen.frame:
+        _drop_arguments_of_hook(seen.frame, snapshot.stack[own.level])
+        mistake.line = LineReader(snapshot, own.level, seen.source_line or "")
+    function = mistake.text("function")
+    if seen.callee is None and function:
+        seen.callee = demangled(function)
+    wrong_delete = own and mistake.line and pointers.wrong_delete(snapshot, own, mistake.line)
+    seen.finding = wrong_delete or EXPLAINERS[mistake.kind](mistake)
+    seen.address = mistake.address or None
+    seen.access = mistake.access if mistake.kind == "BAD_ACCESS" else None
+
+
+def _drop_arguments_of_hook(frame: Frame, activation: Activation) -> None:
+    bottom = activation.prologue.bottom if activation.prologue else frame.low
+    while frame.slots and frame.slots[-1].address < bottom and frame.slots[-1].name.kind in (
+            Label.ARGUMENT, Label.PADDING):
+        frame.low += frame.slots.pop().size
 
 
 def _examine_astray(snapshot: Snapshot, facts: Facts, sources: list[str],
@@ -56,7 +90,9 @@ def _examine_astray(snapshot: Snapshot, facts: Facts, sources: list[str],
         seen.suspect = _last_caller_below(snapshot, tracer)
 
 
-def _examine_place(snapshot: Snapshot, facts: Facts, sources: list[str], seen: Examination) -> None:
+def _examine_place(snapshot: Snapshot, facts: Facts, sources: list[str],
+                   seen: Examination) -> Call | None:
+    """Gives the innermost call in the user's own source."""
     tracer = Backtracer(snapshot, sources)
     calls = tracer.calls(ALWAYS_UNWOUND)
     is_smashed = facts["cause"] == "smashed-return-address"
@@ -76,6 +112,7 @@ def _examine_place(snapshot: Snapshot, facts: Facts, sources: list[str], seen: E
         _read_own_frame(snapshot, own, facts, seen)
         tracer.add_arguments(seen.sites, own)
     seen.finding = seen.finding or _weigh(snapshot, facts, seen)
+    return own
 
 
 def _read_own_frame(snapshot: Snapshot, own: Call, facts: Facts, seen: Examination) -> None:

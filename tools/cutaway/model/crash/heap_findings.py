@@ -29,7 +29,7 @@ def explain_abort(snapshot: Snapshot) -> Finding | None:
         return None
 
 
-def _position(address: int, block: Block) -> Fact:
+def position(address: int, block: Block) -> Fact:
     return Fact(Evidence.POSITION, offset=address - block.address, size=block.size,
                 start=block.address, beyond=address - block.address - block.size)
 
@@ -53,7 +53,7 @@ def _guarded_access(snapshot: Snapshot, address: int, access: str) -> Finding | 
     block = _nearest_block(reader, address) if reader else None
     if not reader or not block:
         return None
-    evidence = [Fact(Evidence.ADDRESS_IS, address=address, what=_position(address, block))]
+    evidence = [Fact(Evidence.ADDRESS_IS, address=address, what=position(address, block))]
     if not block.used:
         return Finding("use-after-free", Fact(Deed.USED_FREED_BLOCK, access=access), evidence,
                        block)
@@ -95,7 +95,7 @@ def _misuse(snapshot: Snapshot, kind: str, pointer: int) -> Finding:
     if kind == "MISUSE_CORRUPTION" and not is_inside_used:
         return Finding("heap-corruption", Fact(Deed.HEAP_OVERWRITTEN),
                        [Fact(Evidence.RECORDS_NEAR, address=pointer), Fact(Evidence.DONE_EARLIER)])
-    what = _position(pointer, block) if block else snapshot.whereis(pointer).what
+    what = position(pointer, block) if block else snapshot.whereis(pointer).what
     return Finding("invalid-free", Fact(Deed.NOT_FROM_MALLOC),
                    [Fact(Evidence.POINTER_IS, address=pointer, what=what)], block)
 

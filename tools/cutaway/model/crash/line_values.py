@@ -12,6 +12,7 @@ from ..data import RESERVED_END, Value
 from ..errors import Unknown
 from ..facts import Fact
 from ..objects import Object
+from ..shadow import NO_ONES
 from ..snapshot import Snapshot
 from .arithmetic import NAME, Calculator, indexed, member_of, parse
 from .data import Evidence, Examination
@@ -69,12 +70,12 @@ class LineReader:
         self._snapshot, self._level = snapshot, level
         self.code = NOT_CODE.sub('""', source_line[:LONGEST_LINE])
         self.calculator = Calculator(snapshot.memory, lambda name: self._look_up(name)[-1][1])
-        self._chains = [list(self._follow(start)) for start in START.finditer(self.code)]
+        self.chains = [list(self._follow(start)) for start in START.finditer(self.code)]
 
     def values(self) -> list[Value]:
         """Those that can be read. Of an array or struct, a part says more than the whole."""
         found: dict[str, Value] = {}
-        for chain in self._chains:
+        for chain in self.chains:
             if len(found) >= MOST_VALUES:
                 break
             values = [(source, self._snapshot.values.of(name, source)) for name, source in chain]
@@ -87,7 +88,10 @@ class LineReader:
     def _is_worth_showing(self, source: Object, value: Value) -> bool:
         is_unreadable = value.is_missing and value.address is not None
         says_nothing = value.items == [] and not value.storage and value.text == "{...}"
-        return source.size > 0 and not is_unreadable and not says_nothing
+        shadow, start = self._snapshot.shadow, value.address or 0
+        is_guard = shadow and start and not value.members and shadow.runs(start, start + value.size,
+                                                                          NO_ONES)
+        return source.size > 0 and not (is_unreadable or says_nothing or is_guard)
 
     def _subexpressions(self) -> list[Value]:
         found = []
@@ -100,7 +104,7 @@ class LineReader:
 
     def subscript_at(self, address: int) -> Fact | None:
         """What is wrong with the subscripted expression that lies at ADDRESS, if one does."""
-        for chain in self._chains:
+        for chain in self.chains:
             for (name, whole), (part_name, part) in zip(chain, chain[1:]):
                 if not part_name.endswith("]") or part.address is None \
                         or not 0 <= address - part.address < part.size:
@@ -116,7 +120,7 @@ class LineReader:
 
     def pointers_leading_to(self, address: int) -> list[tuple[str, int]]:
         """The pointers that were followed to get the one that gave ADDRESS."""
-        for chain in self._chains:
+        for chain in self.chains:
             pointers = [(name, pointer) for name, value in chain
                         if (pointer := _as_pointer(value)) is not None]
             for index, (_, pointer) in enumerate(pointers):

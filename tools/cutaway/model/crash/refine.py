@@ -37,7 +37,7 @@ HARMLESS = ("unused", "sign-compare", "parentheses", "misleading-indentation", "
 def explain(facts: Facts, seen: Examination, circumstances: Circumstances) -> Crash:
     access = facts["access"]
     crash = Crash(facts, seen, facts["cause"], Fact(Deed.KERNELS, text=facts["deed"]),
-                  facts["address"] if access else None, access,
+                  facts["address"] if access else seen.address, access or seen.access,
                   next((site for site in seen.sites if site.is_own), None),
                   [Fact(Evidence.KERNELS, text=facts["evidence"])] if facts["evidence"] else [],
                   circumstances.sources)
@@ -73,7 +73,8 @@ def _adopt(crash: Crash, finding: Finding, sources: list[str]) -> None:
     seen.target = seen.literal = None  # of the kernel's account, which this one replaces
     if finding.hides_address:
         seen.subscript = None
-    if finding.cause == "mismatched-free":
+    crash.related += finding.related
+    if finding.deed.kind == Deed.WRONG_DELETE:
         seen.callee = None
     if finding.is_at_exit and not crash.place:
         seen.sites = []  # main has returned, and the rest is the C library's
@@ -81,7 +82,9 @@ def _adopt(crash: Crash, finding: Finding, sources: list[str]) -> None:
         return
     crash.block = block
     freed = Related.FIRST_FREED if finding.cause == "double-free" else Related.FREED
-    for kind, call in (Related.ALLOCATED, block.allocated), (freed, block.freed):
+    is_file = crash.cause == "closed-file"
+    kinds = (Related.OPENED, Related.CLOSED) if is_file else (Related.ALLOCATED, freed)
+    for kind, call in zip(kinds, (block.allocated, block.freed)):
         if call and call.places:
             crash.related.append((Fact(kind, through=call.through),
                                   _site(call.places[:2], sources)))

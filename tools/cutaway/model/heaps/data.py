@@ -8,6 +8,7 @@ from ..data import HeapBlock
 from ..facts import Fact
 
 ReservedKind = Literal["top", "foreign", "records"]
+Reach = Literal["lost", "lost-with-other", "reachable"]
 
 Remark = Enum("Remark", "IN_TCACHE IN_FAST_BIN OWN_MAPPING SPARE IN_MAP")  # on a block
 ChainName = Enum("ChainName", "TCACHE FAST_BIN FREE_LIST POOL EMPTY_SLABS BIN")
@@ -108,12 +109,14 @@ class Leak:
     site: CallSite
     blocks: int
     bytes: int
+    reach: Reach | None = None  # only --check tells
 
 
 @dataclass
 class LeakCheck:
     leaks: list[Leak] | None  # None if they cannot be told from the C library's own blocks
     passed_limit: int | None  # how many live blocks can be guarded, if the program had more
+    warning: Fact | None = None  # of --check, which did not stop the program for it
 
 
 def blocks_in(piece: Piece) -> list[Block]:

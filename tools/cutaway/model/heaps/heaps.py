@@ -5,6 +5,7 @@ from functools import cached_property
 from ..errors import Unknown
 from ..state import State
 from .bitmap import BitmapReader
+from .checked import CheckedReader
 from .data import Block, Heap
 from .glibc import GlibcReader
 from .lists import FreeListReader
@@ -12,9 +13,9 @@ from .page import PageReader
 from .pools import CompositeReader, PoolReader
 from .reader import Budget, Reader, variable
 
-READERS = {"page_state": PageReader, "free_list_state": FreeListReader,
-           "bitmap_state": BitmapReader, "pool_state": PoolReader,
-           "composite_state": CompositeReader}
+READERS = {"checked_heap": CheckedReader, "page_state": PageReader,
+           "free_list_state": FreeListReader, "bitmap_state": BitmapReader,
+           "pool_state": PoolReader, "composite_state": CompositeReader}
 
 
 class Heaps:
@@ -27,7 +28,8 @@ class Heaps:
         """Usually one. A program that includes the heaps' sources, as a lesson does, has more."""
         found: list[Reader] = [kind(self._state, records) for name, kind in READERS.items()
                                if (records := variable(self._state, name)) is not None]
-        return found if self._replaces_malloc() else [*found, GlibcReader(self._state)]
+        is_replaced = self._state.shadow or self._replaces_malloc()
+        return found if is_replaced else [*found, GlibcReader(self._state)]
 
     def _replaces_malloc(self) -> bool:
         """With one of our heaps, or with an allocator of its own, whose layout is unknown."""

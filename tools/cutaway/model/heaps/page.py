@@ -7,8 +7,8 @@ from ..data import PAGE_SIZE, WORD
 from ..facts import Fact
 from ..objects import Object
 from ..state import State
-from .data import Block, CallSite, HeapNote, Piece, SourcePlace
-from .reader import Budget, Reader, is_heap_source
+from .data import Block, CallSite, HeapNote, Piece
+from .reader import Budget, Reader, call_site
 
 UNUSED, LIVE, FREED = range(3)
 FILLER = 0xA5
@@ -70,19 +70,6 @@ class PageReader(Reader):
         stacks = struct.unpack_from(f"<{(len(record) - RECORD.size) // WORD}I", record, RECORD.size)
         allocated, freed = stacks[:len(stacks) // 2], stacks[len(stacks) // 2:]
         for stack in {allocated, freed} - self._sites.keys():
-            self._sites[stack] = self._call_site(stack)
+            self._sites[stack] = call_site(self.state.files, stack)
         return Block(pointer, size, status == LIVE, start, start + length,
                      allocated=self._sites[allocated], freed=self._sites[freed])
-
-    def _call_site(self, return_addresses: tuple[int, ...]) -> CallSite | None:
-        """None if no call was recorded. Without debug information, a site has no places."""
-        site, files = CallSite([], None), self.state.files
-        for pc in (address - 1 for address in return_addresses if address):
-            line, name = files.line_at(pc), files.function_name(pc)
-            if line and line.file.is_own and not is_heap_source(line):
-                site.places.append(SourcePlace(name or "?", line.file.name, line.file.path,
-                                               line.number))
-            elif not site.places and not (is_heap_source(line) and "_" in (name or "")):
-                # malloc or realloc will do, but not the heap's inner functions.
-                site.through = name
-        return site if return_addresses[0] else None

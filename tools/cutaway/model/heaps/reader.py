@@ -4,13 +4,15 @@ import bisect
 from collections.abc import Callable, Iterator
 from functools import cached_property
 
+from ..binary.files import LoadedFiles
 from ..binary.lines import SourceLine
 from ..errors import Unreadable
 from ..facts import Fact
 from ..memory import Memory
 from ..objects import Object
 from ..state import State
-from .data import Bitmap, Block, Chain, Damage, Heap, HeapNote, Piece, blocks_in
+from .data import (Bitmap, Block, CallSite, Chain, Damage, Heap, HeapNote, Piece, SourcePlace,
+                   blocks_in)
 
 ALIGNMENT = 16
 STEPS_PER_REQUEST = 60  # asking the machine for memory takes as long as walking this many blocks
@@ -47,17 +49,32 @@ class Budget:
 
 
 def variable(state: State, name: str) -> Object | None:
-    """A variable of lib/heap, and not one that the program happens to call the same."""
+    """A variable of lib/heap or lib/check, and not one of the program's with the same name."""
     for image in state.files.naming(name):
         for each in image.debug.variables(name) if image.debug else ():
             file = each.unit.file_of(each.entry)
-            if file and "lib/heap/" in file.name and each.address:
+            if file and any(folder in file.name for folder in ("lib/heap/", "lib/check/")) and (
+                    each.address):
                 return Object(state.memory, each.type, each.address)
     return None
 
 
 def is_heap_source(line: SourceLine | None) -> bool:
     return line is not None and "lib/heap/" in line.file.name
+
+
+def call_site(files: LoadedFiles, return_addresses: tuple[int, ...]) -> CallSite | None:
+    """None if no call was recorded. Without debug information, a site has no places."""
+    site = CallSite([], None)
+    for pc in (address - 1 for address in return_addresses if address):
+        line, name = files.line_at(pc), files.function_name(pc)
+        if line and line.file.is_own and not is_heap_source(line):
+            file = line.file
+            site.places.append(SourcePlace(name or "?", file.name, file.path, line.number))
+        elif not site.places and not (is_heap_source(line) and "_" in (name or "")):
+            # malloc or realloc will do, but not the heap's inner functions.
+            site.through = name
+    return site if return_addresses[0] else None
 
 
 class Reader:

@@ -44,7 +44,8 @@ def own_functions(program: Image) -> dict[int, Line]:
 def callee_name(program: Image, call: Instruction) -> str | None:
     """As the linker knows it, whether the call is direct or through the PLT."""
     label = program.label_at(call.target) if call.operation == "call" and call.target else None
-    return label.name if label and label.start == call.target else None
+    is_start = label is not None and label.start == call.target
+    return label.name.removeprefix("__check_wrap_") if label and is_start else None
 
 
 def stops_in(program: Image, function: int, functions: Collection[int]) -> dict[int, Stop]:

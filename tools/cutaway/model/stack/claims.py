@@ -146,6 +146,10 @@ def is_unset(activation: Activation, home: int, size: int, is_parameter: bool = 
     copies = [store for store in prologue.stores if home <= store.address < home + size]
     if is_parameter and copies and home < (activation.entry_esp or 0):
         return activation.pc < max(store.done_at for store in copies)
+    if activation.frame.state.shadow:  # which knows, once the frame has been filled
+        return home < (prologue.ebp or 0) and not any(
+            each.address < activation.pc and each.operation in ("call", "pop")
+            for each in code.instructions)
     if not prologue.ebp or home > prologue.ebp or any(c.done_at <= activation.pc for c in copies):
         return False
     if prologue.realigns and prologue.alignment_gap.stop <= prologue.ebp:

@@ -11,6 +11,7 @@ from ..binary.code import Code, Reference
 from ..binary.types import FLOATS
 from ..data import WORD, MemoryMap
 from ..facts import Fact, Label
+from ..shadow import GUARDS, KEPT_FRAME
 from . import claims
 from .activation import Activation
 from .claims import Claim
@@ -103,6 +104,10 @@ class Layout:
         code, prologue = activation.code, activation.prologue
         if activation.kind == "signal":
             yield Claim(self.low, everything, "signal-context", Fact(Label.SIGNAL_CONTEXT))
+        if shadow := activation.frame.state.shadow if activation.kind == "call" else None:
+            for label, marks in (Label.GUARD, GUARDS), (Label.KEPT, (KEPT_FRAME,)):
+                yield from (Claim(run.start, len(run), "padding", Fact(label))
+                            for run in shadow.runs(self.low, self.high, marks))
         for claim in list(placed):
             if activation.entry_esp and claim.address > activation.entry_esp:
                 yield Claim(claim.end, -claim.size % WORD, "padding", PADDING)
@@ -187,7 +192,7 @@ def _pieces(claim: Claim) -> list[Claim]:
 def _merge_padding(slots: list[Claim]) -> list[Claim]:
     merged: list[Claim] = []
     for slot in slots:
-        if merged and slot.kind == merged[-1].kind == "padding":
+        if merged and slot.kind == "padding" and slot.name == merged[-1].name:
             slot = replace(slot, size=slot.size + merged.pop().size)
         merged.append(slot)
     return merged

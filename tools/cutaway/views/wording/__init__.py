@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from cutaway.model.facts import Fact
-from . import advice, crashes, memory
+from . import advice, checks, crashes, memory
 from .notation import Wording, address_text, counted, size_text
 
-WORDING: Wording = {**memory.WORDING, **crashes.WORDING, **advice.WORDING}
+WORDING: Wording = {**memory.WORDING, **crashes.WORDING, **checks.WORDING, **advice.WORDING}
 LONGEST_LITERAL = 50
 
 # What may follow the colon in a template's field, besides Python's own formats and `#noun`.

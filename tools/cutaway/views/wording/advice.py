@@ -31,11 +31,21 @@ FOR_CAUSE: dict[Cause, str] = {
                       "only the pointer that it returned.",
     "heap-overflow": "Check the highest index used against the size given to malloc: sizeof *p, "
                      "not sizeof p, and a byte more for a string's final zero.",
-    "mismatched-free": "Release what new gave with delete, and what new[] gave with delete[].",
-    "dead-frame": "A local dies when its function returns. Get what must outlive the function from "
-                  "malloc.",
+    "mismatched-free": "Release what new gave with delete, what new[] gave with delete[], what "
+                       "malloc gave with free, and what fopen gave with fclose.",
+    "dead-frame": "A local dies when its block ends or its function returns. Declare it further "
+                  "out, or get it from malloc.",
     "broken-convention": "Pop all that you pushed before ret, and no more. leave does so, if ebp "
                          "still points at the frame.",
+    "out-of-bounds": "Check the index or the length against the size. The last index is one less "
+                     "than the size, and a string needs one more byte for its final zero.",
+    "uninitialised": "Give it a value before this line, on every path that leads here.",
+    "unterminated-string": "Store '\\0' after the last character, and leave room for it. strncpy "
+                           "does not always do so.",
+    "closed-file": "Close a FILE once, after its last use.",
+    "signed-overflow": "Use a wider type such as long long, or an unsigned one if the number is "
+                       "meant to wrap around.",
+    "bad-shift": "Shift an unsigned number that is wide enough, as in 1u << n or 1ull << n.",
     "out-of-memory": "Look for a loop that allocates without freeing, or raise --mem.",
     "timeout": "Check that the loop around this line can end, or raise --timeout.",
 }
@@ -49,7 +59,7 @@ FOR_CXX: dict[Cause, str] = {
                       "older pointer, reference and iterator to its elements dangling.",
     "heap-overflow": "Check the highest index used against the size of the array or the vector.",
     "dead-frame":
-        "A local dies when its function returns. Keep the value itself, or get the object "
+        "A local dies when its block ends or its function returns. Keep the value, or get it "
         "from new.",
 }
 BAD_OPERAND = ("Check the registers that give this address. A name or a number may stand for an "
@@ -75,8 +85,17 @@ WORDING: Wording = {
     Advice.FOR_CAUSE: lambda fact: FOR_CAUSE.get(fact["cause"], ""),
     Advice.FOR_CXX: lambda fact: (FOR_CAUSE | FOR_CXX).get(fact["cause"], ""),
     Advice.FOR_ASSEMBLY: lambda fact: (FOR_CAUSE | FOR_ASSEMBLY).get(fact["cause"], ""),
-    Advice.PAGE_HEAP: lambda fact: "Run again with --heap page, which " + FOR_PAGE_HEAP[
-        fact["cause"]],
+    Advice.PAGE_HEAP: lambda fact: "A run with --heap page " + FOR_PAGE_HEAP[fact["cause"]],
+    Advice.CHECK: "Run again with --check, which looks for the mistake itself.",
+    Advice.CHECK_SCANF: "scanf sets only as many arguments as its result says. Test that result.",
+    Advice.RETURN: "Return a value on every path through the function.",
+    Advice.SAVE_REGISTER: "Push the register at the start of the function and pop it before ret, "
+                          "in the reverse order; or use eax, ecx or edx.",
+    Advice.CLEAR_DIRECTION: "Run cld as soon as the string instruction is done.",
+    Advice.EMPTY_X87: "Pop each number with fstp when you are done with it, also an unused result.",
+    Advice.ALIGN: "Push and reserve only whole words of 4 bytes.",
+    Advice.KEEP_RETURN_ADDRESS: "Check the offsets from ebp and esp: the first argument lies above "
+                                "the return address, and locals lie below the saved ebp.",
     Advice.SET_POINTER: "Point it at memory first: an array, a variable, or a block from malloc.",
     Advice.COPY_LITERAL:
         'Declare an array, as in char s[] = "...", which is a writable copy of the literal.',

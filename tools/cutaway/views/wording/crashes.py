@@ -162,6 +162,13 @@ WORDING: Wording = {
     Related.ALLOCATED: lambda fact: "allocated" + by_whom(fact["through"]),
     Related.FREED: lambda fact: "freed" + by_whom(fact["through"]),
     Related.FIRST_FREED: lambda fact: "first freed" + by_whom(fact["through"]),
+    Related.OPENED: "opened",
+    Related.CLOSED: "closed",
+    Related.DECLARED: "declared",
+    Related.RETURNED_NOTHING: "reached its end without a return",
+    Related.CHANGED: lambda fact: (
+        ("the direction flag is set" if fact["what"] == "direction" else "{what} is changed")
+        + ", among other places" * (not fact["is_only"])),
 
     Note.OUTPUT_LOST: lambda fact: (
         "Output is lost: {size:size} (" + "..." * bool(fact["size"] > len(fact["end"]))

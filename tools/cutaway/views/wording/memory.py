@@ -46,6 +46,8 @@ WORDING: Wording = {
     Label.CALL_NUMBER: "call number",
     Label.ERROR_CODE: "error code",
     Label.UNKNOWN: "?",
+    Label.GUARD: "guard",
+    Label.KEPT: "dead frames",
     Label.FRAME: "frame",
     Label.WITH_OFFSET: "{what} + {offset}",
 
@@ -86,6 +88,7 @@ WORDING: Wording = {
     FrameNote.OPTIMISED:
         "Optimised: variables may be in registers or gone, and other slots cannot be named.",
     FrameNote.NO_FRAME_POINTER: "No frame pointer: padding cannot be told from temporaries.",
+    FrameNote.CHECKED: "--check has moved the variables apart. A plain run has no guards.",
 
     Stretch.FRAMES: lambda fact: "{count:,} more frame" + "s" * bool(fact["count"] != 1),
     Stretch.LIBRARY: _library,

@@ -63,7 +63,7 @@ def _rows(slot: Slot, limits: Limits) -> list[Row]:
     style = "variable" if slot.kind in VARIABLES else "link" if slot.kind in LINKAGE else "other"
     cell = Cell(slot.address, slot.size, name, "", counted(slot.size, "byte"), style)
     if slot.kind == "padding":
-        return [Row(padding(slot.address, slot.size))]
+        return [Row(padding(slot.address, slot.size)._replace(name=name))]
     if value is None:
         return [Row(cell)]
     if slot.unset or slot.kind == "out-of-scope":

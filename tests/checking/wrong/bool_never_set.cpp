@@ -1,0 +1,6 @@
+int main()
+{
+    bool done;
+    while (!done) /* BLAME uninitialised */
+        done = true;
+}

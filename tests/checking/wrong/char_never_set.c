@@ -1,0 +1,6 @@
+int main(void)
+{
+    char answer;
+    while (answer != 'q') /* BLAME uninitialised */
+        answer = 'q';
+}

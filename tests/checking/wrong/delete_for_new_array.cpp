@@ -1,0 +1,5 @@
+int main()
+{
+    int *a = new int[4];
+    delete a; /* BLAME mismatched-free */
+}

@@ -1,0 +1,4 @@
+global main
+main:	std
+	xor eax, eax
+	ret ; BLAME broken-convention

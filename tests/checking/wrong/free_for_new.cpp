@@ -1,0 +1,7 @@
+#include <stdlib.h>
+
+int main()
+{
+    int *a = new int;
+    free(a); /* BLAME mismatched-free */
+}

@@ -1,0 +1,7 @@
+#include <stdlib.h>
+
+int main(void)
+{
+    char *buffer;
+    free(buffer); /* BLAME uninitialised */
+}

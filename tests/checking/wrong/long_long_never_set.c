@@ -1,0 +1,6 @@
+int main(void)
+{
+    long long product;
+    product *= 3; /* BLAME uninitialised */
+    return product > 0;
+}

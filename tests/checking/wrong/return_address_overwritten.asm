@@ -1,0 +1,5 @@
+global main
+work:	mov dword [esp], 0
+	ret ; BLAME broken-convention
+main:	call work
+	ret

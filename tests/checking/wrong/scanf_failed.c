@@ -1,0 +1,9 @@
+#include <stdio.h>
+
+int main(void)
+{
+    int age;
+    sscanf("old", "%d", &age);
+    if (age > 17) /* BLAME uninitialised */
+        puts("adult");
+}

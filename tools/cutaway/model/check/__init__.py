@@ -1,0 +1,1 @@
+"""What the run-time part of --check, lib/check, knows and has found."""
