@@ -34,7 +34,9 @@ class Moment(Snapshot):
         region = self.region_at(address)
         # glibc gives a large block a mapping of its own, of which it keeps no list.
         is_mapped = entry and not entry.freed and region and region.kind == "mapping"
-        if entry and (self._heap.is_large or is_mapped):
+        # A freed block that has joined the top of the heap is on no list either.
+        is_in_top = entry and entry.freed and region and region.kind == "heap"
+        if entry and (self._heap.is_large or is_mapped or is_in_top):
             return Block(entry.address, entry.size, not entry.freed, entry.address,
                          entry.address + entry.size)
         return None
@@ -57,7 +59,9 @@ class Heap:
             if block.used and block.address in self.ledger.types:
                 reader.follow(filter(None, [reader.read_block(block)]))
         others = [block for block in [latest, *reader.blocks]
-                  if isinstance(block, Block) and block.address not in walked]
+                  if isinstance(block, Block) and block.address not in walked
+                  and not any(piece.start <= block.address < piece.end
+                              for piece in view.pieces if isinstance(piece, Reserved))]
         view.pieces += {block.address: block for block in others}.values()
         view.pieces.sort(key=lambda piece: piece.start)
         view.contents, self._owners = reader.contents, reader.owners
@@ -102,10 +106,21 @@ class _Reader:
         self._ledger = ledger
 
     def follow(self, roots: Iterable[Value]) -> None:
-        pending = deque(pointer for root in roots for pointer in pointers_in(root))
-        while pending:
-            if found := self._read_behind(pending.popleft()):
-                pending += pointers_in(found)
+        """A pointer that has dangled may be left from a block's earlier life. It comes last, so
+        that any other gives the block its type."""
+        pending: deque[Value] = deque()
+        doubtful: deque[Value] = deque()
+
+        def add(value: Value) -> None:
+            for pointer in pointers_in(value):
+                has_dangled = self._ledger.dangled.get(pointer.address) == pointer.pointer
+                (doubtful if has_dangled else pending).append(pointer)
+
+        for root in roots:
+            add(root)
+        while pending or doubtful:
+            if found := self._read_behind((pending or doubtful).popleft()):
+                add(found)
 
     def _read_behind(self, pointer: Value) -> Value | None:
         """Returns what has been read, if it is new and its own pointers mean anything."""
@@ -117,6 +132,8 @@ class _Reader:
             block = self._moment.heap_block_at(address)
             if block and type is not None and address == block.address and block.used:
                 self._ledger.types.setdefault(address, type)
+            elif block and not block.used:
+                self._ledger.dangled[pointer.address] = address
             return self.read_block(block) if block else None
         if place.kind == "frame":
             self.owners[address] = _without_level(place.what)

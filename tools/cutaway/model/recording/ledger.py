@@ -14,6 +14,7 @@ from .stops import Stop
 class Ledger:
     def __init__(self) -> None:
         self.types: dict[int, Type] = {}  # of the first typed pointer to each block
+        self.dangled: dict[int | None, int] = {}  # the value of each slot that was seen to dangle
         self.latest: int | None = None  # the address last allocated or freed
         self._entries: dict[int, Allocation] = {}
         self._addresses: list[int] = []  # sorted

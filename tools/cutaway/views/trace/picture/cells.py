@@ -13,6 +13,7 @@ Link = Literal["pointer", "dangling", "control", "access", "chain"]
 
 SHORT_SUMMARY = 22  # characters; an inner struct that fits takes one row
 FEWEST_ELEMENTS, GRID_CHARACTERS = 6, 200  # the longer the elements, the fewer are drawn
+INNER_CHARACTERS = 12  # of a string that is a member or a row
 DANGLING = ("free-block", "dead-frame")
 INVALID = {"unmapped": "not mapped", "reserved": "near NULL", "kernel": "kernel"}
 CHARACTER = re.compile(r"-?\d+ '(.*)'")
@@ -57,7 +58,9 @@ def rows_of(value: Value, name: str, limits: Limits, style: str = "variable") ->
 def _rows(value: Value, name: str, limits: Limits, style: str, is_inner: bool) -> Iterator[Row]:
     is_array = bool(value.members) and value.members[0].name.startswith("[")
     has_pointers = any(True for _ in pointers_in(value))
-    is_short = is_inner and not has_pointers and len(value.text) <= SHORT_SUMMARY
+    # A string's summary hides what comes after its first zero.
+    is_short = (is_inner and not has_pointers and '"' not in value.text
+                and len(value.text) <= SHORT_SUMMARY)
     if is_array and not has_pointers and not value.members[0].members:
         yield _array(value, name, limits, style, is_inner)
     elif not value.members or is_short and not value.text.endswith("...}"):
@@ -79,14 +82,10 @@ def _array(value: Value, name: str, limits: Limits, style: str, is_inner: bool) 
     head = Cell(value.address or 0, value.size, name, value.text if is_string else "", value.type,
                 style)
     members = value.members
-    if is_string:
-        if is_inner:
-            return Row(head)
-        ends = [index for index, member in enumerate(members) if member.text.startswith("0 ")]
-        members = members[:max(8, ends[0] + 1)] if ends else members
     total = len(value.members) + value.omitted
     widest = max(len(_element_text(member)) for member in members[:limits.elements])
     most = min(limits.elements, max(FEWEST_ELEMENTS, GRID_CHARACTERS // (widest + 1)))
+    most = min(most, INNER_CHARACTERS) if is_string and is_inner else most
     members = members[:most - 1] if total > most else members
     grid = [Cell(member.address or 0, member.size, member.name.strip("[]"), _element_text(member),
                  style=style) for member in members]

@@ -103,7 +103,9 @@ def draw(scene: Scene, height: int) -> Picture:
 
 def _data_column(scene: Scene, targets: set[int], height: int) -> _Column:
     column, heap = _Column(DATA_X, DATA_SHAPE), scene.step.heap
-    has_heap = any(card.start is not None for card in scene.heap)
+    has_blocks = any(card.start is not None for card in scene.heap)
+    has_heap = has_blocks or any(card.low <= at < card.high
+                                 for card in scene.heap for at in targets)
     if scene.statics:
         column.add_title("Data", "")
         heap_height = TITLE + STRIP + sum(cards.height_of(c, DATA_SHAPE) + GAP for c in scene.heap)
@@ -116,7 +118,7 @@ def _data_column(scene: Scene, targets: set[int], height: int) -> _Column:
         if heap.note:
             for line in textwrap.wrap(say(heap.note), int(DATA_SHAPE.width / svg.SMALL_CHARACTER)):
                 column.add(svg.text(0, 8, line, "small"), 14)
-        else:
+        elif has_blocks:
             column.add(heap_strip.draw(heap, DATA_SHAPE.width), STRIP)
         for card in fold_heap(scene.heap, list(heap.contents), targets, height - column.y):
             column.add_card(card, GAP)
