@@ -22,3 +22,14 @@ def test_a_block_that_is_used_again_has_the_type_of_its_new_pointer(trace):
     for step in page.at("strcpy")[0], page.at("return 0")[0]:
         assert card_at(step, int(slot(step, "s")["value"], 16))["title"] == "char[8]"
     assert "".join(cell["value"] for cell in step["elements"] if cell["changed"]) == "hello!!"
+
+
+def test_what_constructs_the_globals_is_no_step_and_no_caller(trace):
+    page = trace(PROGRAMS / "globals.cpp")
+    assert page.steps[0]["live"][0].startswith("Point::Point(") and len(page.steps[0]["live"]) == 1
+    assert page.at("std::cout")[0]["live"] == ["main()"]
+
+
+def test_a_returned_struct_has_a_value(trace):
+    captions = [step["caption"] for step in trace(PROGRAMS / "globals.cpp").at("Point there")]
+    assert any("{x = 3, y = 1}" in caption for caption in captions), captions

@@ -13,7 +13,7 @@ from dataclasses import dataclass, field, replace
 
 from ..binary.expressions import LARGEST_REGISTER
 from ..binary.image import Image
-from ..binary.types import Kind
+from ..binary.types import RECORDS, Kind
 from ..data import KERNEL_BASE, WORD, Call, Frame, Slot, Value
 from ..facts import Fact, Stretch
 from ..objects import Object
@@ -81,7 +81,8 @@ class Stack:
         caller = self._own_level(snapshot, 1)
         # A handler may be on another stack, so the caller's esp says which calls have ended.
         caller_esp = esp + WORD if caller is None else snapshot.register("esp", caller)
-        if caller is None and snapshot.stack.calls(MOST_LIBRARY_FRAMES)[-1].function == "_start":
+        if caller is None and (self._program.function_name(function) == "main" or
+                               snapshot.stack.calls(MOST_LIBRARY_FRAMES)[-1].function == "_start"):
             caller_esp = 1 << 32  # main has not begun, or has returned
         while self.live and self.live[-1].entry_esp < caller_esp:
             self._pop()
@@ -113,15 +114,19 @@ class Stack:
         return level
 
     def note_result(self, snapshot: Snapshot, call: Live) -> None:
-        """CALL has just returned, so eax or st0 is its value."""
+        """CALL has just returned, so eax or st0 is its value, or leads to it."""
         if not (function := self._program.function_at(call.function)):
             return
-        type = function.result
+        type, unit = function.result, self._program.unit_at(call.function)
         if type.bare.kind == Kind.FLOAT:
             top = snapshot.register("st0").to_bytes(LARGEST_REGISTER, "little")
             contents = from_x87(top, type.size)
         elif type.bare.kind in IN_EAX and type.size <= 2 * WORD:
             contents = struct.pack("<II", snapshot.register("eax"), snapshot.register("edx"))
+        elif type.bare.kind in RECORDS and unit and not unit.is_pascal:
+            # The caller has given the place for it, and eax points there.
+            call.node.result = snapshot.values.read("", type, snapshot.register("eax")).text
+            return
         else:
             return
         call.node.result = snapshot.values.of("", Object(snapshot.memory, type, contents)).text

@@ -13,6 +13,8 @@ from ..binary.instructions import Instruction
 from .data import Line
 
 DRAWING_HELPERS = f"{ROOT}/user/include/"  # the lessons' library
+# These construct the globals. gcc gives them the user's lines.
+MADE_BY_GCC = ("_GLOBAL__sub_I_", "__static_initialization_and_destruction_")
 ALLOCATORS = {"malloc": "malloc", "calloc": "calloc", "realloc": "realloc", "free": "free",
               "_Znwj": "malloc", "_Znaj": "malloc",
               "_ZdlPv": "free", "_ZdlPvj": "free", "_ZdaPv": "free", "_ZdaPvj": "free"}
@@ -32,6 +34,8 @@ class Stop:
 def own_line(program: Image, address: int) -> Line | None:
     line = program.line_at(address)
     if not line or not line.file.is_own or line.file.path.startswith(DRAWING_HELPERS):
+        return None
+    if any(part in (program.function_name(address) or "") for part in MADE_BY_GCC):
         return None
     return Line(line.file.path, line.number)
 
