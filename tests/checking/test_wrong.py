@@ -9,6 +9,9 @@ from support import run_with_json
 
 WRONG = Path(__file__).parent / "wrong"
 SOURCES = sorted(path for path in WRONG.iterdir() if not path.name.endswith(".main.c"))
+# These also crash in a plain run, so they are kept with the crashes.
+SOURCES += sorted(path for path in WRONG.parents[1].glob("crashes/mistakes/*")
+                  if b"BLAME" in path.read_bytes())
 
 
 @pytest.mark.parametrize("source", SOURCES, ids=lambda path: path.stem)

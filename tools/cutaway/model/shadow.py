@@ -1,8 +1,9 @@
 """The two tables in which a checked program describes its memory: see lib/check/check.h."""
 
+from cutaway.base.shadow_layout import MARKS, UNSET_BITS, UNSET_BYTE
 from .memory import Memory
 
-MARKS, UNSET_BITS, UNSET_BYTE, GRANULE = 0x20000000, 0x88000000, 0xF7, 8
+GRANULE = 8
 GUARDS = (0xCA, 0xCB, 0xF1, 0xF2, 0xF3, 0xF9)
 DEAD_FRAME, KEPT_FRAME, ENDED_BLOCK, PAST_SIZE = 0xF5, 0xF6, 0xF8, 0xFC
 NO_ONES = (*GUARDS, KEPT_FRAME, 0xFA, 0xFB, PAST_SIZE, 0xFD)  # no value lies there

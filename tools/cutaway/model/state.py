@@ -3,12 +3,13 @@
 import bisect
 from functools import cached_property
 
+from cutaway.base.shadow_layout import MARKS
 from .binary.files import LoadedFiles
 from .binary.instructions import Instruction, call_ending_at
 from .data import KERNEL_BASE, MemoryMap, PageWalk, Region
 from .errors import Unreadable
 from .memory import Memory
-from .shadow import MARKS, Shadow
+from .shadow import Shadow
 from .target import Target
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ..crash.backtrace import Backtracer
-from ..crash.data import Cause, Deed, Examination, Facts, Finding
+from ..crash.data import Deed, Examination, Facts, Finding
 from ..crash.line_values import LineReader
 from ..data import Value
 from ..errors import Unknown
@@ -50,9 +50,8 @@ class Mistake:
     def pointers_on_line(self) -> list[Value]:
         return [value for value in self.seen.values if value.pointer]
 
-    def finding(self, deed: Fact | None, *evidence: Fact, block: Block | None = None,
-                cause: Cause | None = None) -> Finding:
+    def finding(self, deed: Fact | None, *evidence: Fact, block: Block | None = None) -> Finding:
         """Without a DEED, the words of lib/check stand."""
-        return Finding(cause or self.facts["cause"],
+        return Finding(self.facts["cause"],
                        deed or Fact(Deed.KERNELS, text=self.facts["deed"]), list(evidence), block,
                        hides_address=True)

@@ -1,12 +1,12 @@
 """The instructions that are put in. Each snippet changes no register but the flags, and calls
-lib/check only when its quick test fails. The numbers are those of lib/check/check.h."""
+lib/check only when its quick test fails."""
 
 import itertools
 import re
 
+from cutaway.base.shadow_layout import MARKS, UNSET_BITS, UNSET_BYTE
 from .listing import Access, registers_in
 
-MARKS, UNSET_BITS, UNSET_BYTE = 0x20000000, 0x88000000, 0xF7
 MOST_FILLED_IN_LINE = 64
 USUAL_STACK = 1 << 20  # no limit on the stack is likely to be lower
 
