@@ -6,11 +6,30 @@
 #include "kernel/gdb/gdb.h"
 #include "kernel/host/launch.h"
 #include "kernel/host/link.h"
+#include "kernel/recorder/recorder.h"
 #include "lib/events.h"
+
+static bool logs_calls(void)
+{
+    return boot_options.syscalls || (recorder_is_on && recorder_is_recording());
+}
+
+static bool logs_faults(void)
+{
+    return boot_options.faults || (recorder_is_on && recorder_is_recording());
+}
+
+static void receive_from_host(enum message_type type, const char *payload, size_t size)
+{
+    if (type == MESSAGE_POINTS)
+        recorder_receive(type, payload, size);
+    else
+        gdb_receive(type, payload, size);
+}
 
 void event_boot_options_read(void)
 {
-    if (boot_options.hosted && link_open(gdb_receive))
+    if (boot_options.hosted && link_open(receive_from_host))
         frontend = &host_frontend;
     if (boot_options.failalloc)
         failing_allocations_start();
@@ -28,6 +47,8 @@ void event_first_program_loaded(void)
 {
     if (launch.wishes & WAIT_FOR_GDB)
         gdb_attach();
+    if (launch.wishes & RECORD)
+        recorder_start();
 }
 
 void event_first_process_ended(void)
@@ -49,14 +70,16 @@ bool event_trap_begins(struct trap_frame *frame)
         user_pointers_forbid_again();
     if (gdb_is_attached && gdb_claims_trap(frame))
         return true;
-    if (boot_options.syscalls && frame->vector == VECTOR_SYSCALL)
+    if (recorder_is_on && recorder_claims_trap(frame))
+        return true;
+    if (logs_calls() && frame->vector == VECTOR_SYSCALL)
         syscall_log_begin(frame);
     return false;
 }
 
 void event_trap_ends(struct trap_frame *frame)
 {
-    if (boot_options.syscalls)
+    if (boot_options.syscalls || recorder_is_on)
         syscall_log_end(frame);
     if (gdb_is_attached)
         gdb_after_trap(frame);
@@ -66,6 +89,8 @@ void event_program_resumes(struct trap_frame *frame)
 {
     if (gdb_is_attached)
         gdb_before_return(frame);
+    if (recorder_is_on)
+        recorder_before_return(frame);
 }
 
 void event_call_is_missing(const struct trap_frame *frame)
@@ -76,19 +101,19 @@ void event_call_is_missing(const struct trap_frame *frame)
 void event_fault_begins(uint32_t address, bool is_write)
 {
     latest_fault_address = address;
-    if (boot_options.faults)
+    if (logs_faults())
         fault_log_begin(address, is_write, false);
 }
 
 void event_copy_faults(const struct address_space *space, uint32_t address, bool is_write)
 {
-    if (boot_options.faults && space == current_process->space) /* not one that is being built */
+    if (logs_faults() && space == current_process->space) /* not one that is being built */
         fault_log_begin(address, is_write, true);
 }
 
 void event_fault_ends(int outcome)
 {
-    if (boot_options.faults)
+    if (logs_faults())
         fault_log_end(outcome);
 }
 
@@ -106,6 +131,8 @@ void event_signal_taken(struct signal_info *info)
 {
     if (gdb_is_attached)
         gdb_intercept_signal(info);
+    if (recorder_is_on)
+        recorder_note_signal(info);
 }
 
 void event_handler_entered(void)
@@ -116,6 +143,8 @@ void event_handler_entered(void)
 
 void event_signal_kills(const struct signal_info *info)
 {
+    recorder_step_aside();
+    recorder_program_ends(false);
     if (explain_death(info))
         gdb_examine(info->number);
 }
@@ -140,10 +169,12 @@ void event_program_replaced(void)
 {
     history_clear();
     gdb_after_exec();
+    recorder_program_ends(true);
 }
 
 void event_program_exits(void)
 {
+    recorder_program_ends(false);
     if (explain_exit())
         gdb_examine(SIGTRAP);
 }

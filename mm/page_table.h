@@ -15,7 +15,9 @@ typedef uint32_t pte_t; /* a page table entry */
 #define PTE_PRESENT 0x001u
 #define PTE_WRITABLE 0x002u
 #define PTE_USER 0x004u
-#define PTE_LARGE 0x080u /* a directory entry that maps 4 MB itself, with no table */
+#define PTE_ACCESSED 0x020u /* the CPU sets it when the page is used */
+#define PTE_DIRTY 0x040u    /* and this when the page is written */
+#define PTE_LARGE 0x080u    /* a directory entry that maps 4 MB itself, with no table */
 
 #define TABLE_ENTRIES 1024u
 #define TABLE_SPAN (TABLE_ENTRIES * PAGE_SIZE) /* the 4 MB of addresses that one table covers */

@@ -2,8 +2,7 @@
 
 #include "lib/string.h"
 
-/* The frame that holds what a read of ADDRESS would find, or NO_FRAME. */
-static paddr_t frame_seen_at(const struct address_space *space, vaddr_t address)
+paddr_t space_frame_seen_at(const struct address_space *space, vaddr_t address)
 {
     pte_t entry = page_lookup(space, address);
     if (pte_state(entry) != PAGE_UNTOUCHED)
@@ -23,7 +22,7 @@ bool space_peek(const struct address_space *space, void *to, vaddr_t from, size_
     if (size > 0 && !is_user_range(from, size))
         return false;
     for (size_t count; size > 0; from += count, to = (char *)to + count, size -= count) {
-        paddr_t frame = frame_seen_at(space, from);
+        paddr_t frame = space_frame_seen_at(space, from);
         if (frame == NO_FRAME)
             return false;
         count = MIN(size, PAGE_SIZE - page_offset(from));
@@ -53,7 +52,7 @@ enum fault_outcome space_poke(struct address_space *space, vaddr_t to, const voi
         if (outcome != FAULT_RESOLVED)
             return outcome;
         count = MIN(size, PAGE_SIZE - page_offset(to));
-        memcpy(physical_to_kernel(frame_seen_at(space, to) + page_offset(to)), from, count);
+        memcpy(physical_to_kernel(space_frame_seen_at(space, to) + page_offset(to)), from, count);
     }
     return FAULT_RESOLVED;
 }
@@ -66,12 +65,17 @@ uint32_t space_count_resident(const struct address_space *space, vaddr_t start, 
     return count;
 }
 
+pte_t pte_without_marks(pte_t entry)
+{
+    return (entry & ~(PTE_RECORDED | PTE_WAS_DIRTY)) | (entry & PTE_WAS_DIRTY ? PTE_DIRTY : 0);
+}
+
 struct page_walk page_walk(const struct address_space *space, vaddr_t address)
 {
     return (struct page_walk){
         .directory = kernel_to_physical(space->directory),
         .directory_entry = space->directory[address / TABLE_SPAN],
-        .table_entry = page_lookup(space, address),
+        .table_entry = pte_without_marks(page_lookup(space, address)),
     };
 }
 

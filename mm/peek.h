@@ -4,6 +4,9 @@
 
 #include "mm/page.h"
 
+/* The frame that holds what a read of ADDRESS would find, or NO_FRAME. */
+paddr_t space_frame_seen_at(const struct address_space *space, vaddr_t address);
+
 /* Reads whatever the protection. False if some byte is not mapped. */
 bool space_peek(const struct address_space *space, void *to, vaddr_t from, size_t size);
 
@@ -13,6 +16,14 @@ enum fault_outcome space_poke(struct address_space *space, vaddr_t to, const voi
 
 /* The number of pages from START to END that have a frame, other than the frame of zeros. */
 uint32_t space_count_resident(const struct address_space *space, vaddr_t start, vaddr_t end);
+
+/* The CPU ignores these two bits of a table entry. The recorder of `cutaway trace` marks the pages
+ * that it has seen, and clears their dirty bits to notice the next write. */
+#define PTE_RECORDED 0x200u
+#define PTE_WAS_DIRTY 0x400u
+
+/* ENTRY as it would be without the recorder. */
+pte_t pte_without_marks(pte_t entry);
 
 struct page_walk {
     paddr_t directory;

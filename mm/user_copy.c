@@ -19,6 +19,7 @@ static enum fault_outcome translate(struct address_space *space, vaddr_t address
         entry = page_lookup(space, address);
         ASSERT(pte_state(entry) == PAGE_RESIDENT);
     }
+    *page_entry(space->directory, address) |= PTE_ACCESSED | (access == ACCESS_WRITE) * PTE_DIRTY;
     *byte = physical_to_kernel(pte_frame(entry) + page_offset(address));
     return FAULT_RESOLVED;
 }

@@ -9,7 +9,8 @@ from pathlib import Path
 CORE = ["lib", "mm", "boot", "kernel/cpu", "kernel/devices", "kernel/process", "kernel/files",
         "kernel/terminal", "kernel/lifecycle", "kernel/syscall", "kernel/compat", "kernel/trap",
         "kernel/main.c"]
-ONLOOKERS = ["kernel/host", "kernel/explain", "kernel/gdb", "kernel/check", "kernel/onlookers.c"]
+ONLOOKERS = ["kernel/host", "kernel/explain", "kernel/gdb", "kernel/recorder", "kernel/check",
+             "kernel/onlookers.c"]
 LAYERS = CORE + ONLOOKERS
 
 INCLUDE = re.compile(r'\s*#\s*include\s*["<](.+?)[">]')

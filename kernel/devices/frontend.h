@@ -10,7 +10,8 @@ struct file_operations;
 
 enum line_kind {
     LINE_NOTICE, /* the kernel has something to say */
-    LINE_TRACE,  /* a system call or a page fault, for a user who asked to see them */
+    LINE_CALL,   /* a system call, for a user who asked to see them */
+    LINE_FAULT,  /* likewise, a page fault */
 };
 
 /* Why the machine stops. The host reads these words. */

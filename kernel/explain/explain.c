@@ -47,9 +47,9 @@ bool explain_exit(void)
     return launch.wishes & EXAMINE_EXIT;
 }
 
-struct sink *trace_line_begin(void)
+struct sink *trace_line_begin(enum line_kind kind)
 {
-    struct sink *line = log_begin(LINE_TRACE);
+    struct sink *line = log_begin(kind);
     if (current_process != first_process)
         print(line, "[pid %d] ", current_process->pid);
     return line;

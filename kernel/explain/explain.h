@@ -1,6 +1,7 @@
 /* What explain/ does when the core announces an event. kernel/onlookers.c calls these. */
 #pragma once
 
+#include "kernel/devices/frontend.h"
 #include "kernel/process/process.h"
 
 /* Says why the signal in INFO is about to end the current process, if that is worth saying. True if
@@ -26,4 +27,4 @@ void fault_log_begin(vaddr_t address, bool is_write, bool is_by_kernel);
 void fault_log_end(enum fault_outcome outcome);
 
 /* Starts a line of either log with the pid, unless it is about the first process. */
-struct sink *trace_line_begin(void);
+struct sink *trace_line_begin(enum line_kind kind);

@@ -62,7 +62,7 @@ void fault_log_end(enum fault_outcome outcome)
     bool is_jump = !fault.is_by_kernel && !fault.is_write && fault.address == frame->eip;
     pte_t after = page_lookup(current_process->space, fault.address);
 
-    struct sink *line = trace_line_begin();
+    struct sink *line = trace_line_begin(LINE_FAULT);
     print(line, "page fault at 0x%08x (%s%s, %s", fault.address,
           fault.is_write ? "write"
           : is_jump      ? "execute"

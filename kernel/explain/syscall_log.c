@@ -154,7 +154,7 @@ void syscall_log_begin(const struct trap_frame *frame)
         *call = (struct call){*frame, buffer_empty()};
         print_call(&call->line.sink, frame, -1); /* now, since the call may unmap its arguments */
     } else {                                     /* without a result */
-        print_call(trace_line_begin(), frame, -1);
+        print_call(trace_line_begin(LINE_CALL), frame, -1);
         log_end();
     }
 }
@@ -166,7 +166,7 @@ void syscall_log_end(const struct trap_frame *frame)
         return;
     const char *signature = signature_of(call->before.syscall_number);
     long result = frame->eax;
-    struct sink *line = trace_line_begin();
+    struct sink *line = trace_line_begin(LINE_CALL);
     if (signature[strcspn(signature, "O")])
         print_call(line, &call->before, result);
     else

@@ -12,8 +12,13 @@ static struct sink *line;
 
 static struct sink *begin_line(enum line_kind kind)
 {
-    line = link_begin(kind == LINE_TRACE ? MESSAGE_TRACE : MESSAGE_LOG);
-    print(line, kind == LINE_TRACE ? "" : "cutaway: ");
+    static const enum message_type types[] = {
+        [LINE_NOTICE] = MESSAGE_LOG,
+        [LINE_CALL] = MESSAGE_CALL_LINE,
+        [LINE_FAULT] = MESSAGE_FAULT_LINE,
+    };
+    line = link_begin(types[kind]);
+    print(line, kind == LINE_NOTICE ? "cutaway: " : "");
     return line;
 }
 

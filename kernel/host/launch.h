@@ -11,6 +11,7 @@ enum wish {
     EXAMINE_CRASHES = 1 << 1, /* keep each crashed process until the host has looked at it */
     EXAMINE_EXIT = 1 << 2,    /* and the first process, when it exits */
     MAP_AT_EXIT = 1 << 3,     /* send its regions then */
+    RECORD = 1 << 4,          /* for `cutaway trace` */
 };
 
 struct launch {

@@ -40,11 +40,17 @@ struct sink *link_begin(enum message_type type)
     return &sink;
 }
 
+void link_append(const void *bytes, size_t size)
+{
+    ASSERT(outbox.size + size <= sizeof outbox.payload);
+    memcpy(outbox.payload + outbox.size, bytes, size);
+    outbox.size += size;
+}
+
 void link_send(enum message_type type, const void *payload, size_t size)
 {
-    ASSERT(size <= sizeof outbox.payload);
     link_begin(type);
-    memcpy(outbox.payload, payload, outbox.size = size);
+    link_append(payload, size);
     link_end();
 }
 

@@ -12,12 +12,19 @@ enum message_type {
     MESSAGE_STDOUT = 1,
     MESSAGE_STDERR = 2,
     MESSAGE_LOG = 3,           /* the kernel's lines */
-    MESSAGE_TRACE = 4,         /* lines for --syscalls and --faults */
+    MESSAGE_CALL_LINE = 4,     /* a line for --syscalls */
     MESSAGE_ENDING = 5,        /* a line of JSON about a crash, or the first process's exit */
     MESSAGE_VERDICT = 6,       /* the last message: "status N", "error TEXT" or "panic TEXT" */
     MESSAGE_WANT_INPUT = 7,    /* a program is reading: send one MESSAGE_INPUT */
     MESSAGE_SET_TERMIOS = 8,   /* a struct termios for the host's terminal */
     MESSAGE_MISSING_CALL = 16, /* a line with the name of a system call that Cutaway lacks */
+    MESSAGE_FAULT_LINE = 18,   /* a line for --faults */
+    MESSAGE_MAP = 19,          /* this and the next four are kernel/recorder/records.c's */
+    MESSAGE_TABLE = 20,
+    MESSAGE_PAGE = 21,
+    MESSAGE_REGISTERS = 22,
+    MESSAGE_STOP = 23,
+    MESSAGE_COLLECTED = 25, /* a piece of a file that --collect asks for */
     /* Both ways. */
     MESSAGE_GDB = 9,
     /* From the host. */
@@ -28,6 +35,7 @@ enum message_type {
     MESSAGE_EXAMINED = 14, /* the crashed process may go */
     MESSAGE_WINDOW = 15,   /* a struct winsize */
     MESSAGE_NOTHING = 17,  /* shows the host whether the kernel still reads */
+    MESSAGE_POINTS = 24,   /* instructions at which the recorder is to stop */
 };
 
 /* Runs in an interrupt, for one message from the host. */
@@ -35,7 +43,7 @@ typedef void link_handler(enum message_type type, const char *payload, size_t si
 
 extern const struct frontend host_frontend;
 extern bool link_is_up;
-extern link_handler *link_debugger; /* takes MESSAGE_GDB and MESSAGE_EXAMINED */
+extern link_handler *link_debugger; /* takes MESSAGE_GDB, MESSAGE_EXAMINED and MESSAGE_POINTS */
 
 /* False if the machine has no link. */
 bool link_open(link_handler *debugger);
@@ -47,5 +55,8 @@ void link_listen(link_handler *handler);
  * the host joins the pieces. */
 struct sink *link_begin(enum message_type type);
 void link_end(void);
+
+/* Adds BYTES to the message that has been begun. They must fit in its first piece. */
+void link_append(const void *bytes, size_t size);
 
 void link_send(enum message_type type, const void *payload, size_t size);

@@ -38,6 +38,8 @@ def printable(text: str) -> str:
 
 
 def columns(text: str) -> int:
+    if text.isascii():
+        return len(text)
     return len(text) + sum(unicodedata.east_asian_width(c) in "WF" for c in text)
 
 

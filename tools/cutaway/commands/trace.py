@@ -42,8 +42,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--max-steps", type=_count, metavar="N",
         help=f"stop the program after N steps (default: {DEFAULT_STEPS})")
     add("--from", dest="start", metavar="FUNCTION", help="start at the first call of FUNCTION")
+    add("--by", choices=("line", "instruction"),
+        help="what a step is (default: a line, but in assembly an instruction)")
     add("--unfold", action="store_true",
-        help="draw every frame and block that was recorded, however tall that makes the picture")
+        help="draw every frame and block that was recorded, and open C++ containers")
     add("--omit", action="append", choices=PARTS, default=[], metavar="PART",
         help=f"leave a part out of a picture: {', '.join(PARTS)}")
     add_options(parser)
@@ -63,13 +65,13 @@ def execute(args: argparse.Namespace) -> int:
     options = options_from(args)
     is_picture = args.output.suffix.lower() == ".svg"
     most_steps = args.max_steps or max(DEFAULT_STEPS, args.step or 0)
-    request = Request(args.start, args.step if is_picture and args.step else most_steps)
+    request = Request(args.start, args.step if is_picture and args.step else most_steps, args.by)
     view: Slide | Page = (Slide(args.unfold, args.omit) if is_picture
                           else Page(args.unfold, args.step or 1))
     drawing = Output(args.output, Kind.DRAWING, "-o")
     with built(args.program, options, [drawing]) as (program, directory):
         with Session(program, args.arguments, options, directory,
-                     wishes=wishes_for_report(options) | Wish.WAIT_FOR_GDB) as session:
+                     wishes=wishes_for_report(options) | Wish.RECORD) as session:
             title = shlex.join([program.name, *args.arguments])
             story = Recording(session, title, request, view.add).run()
         if story.ending.kind == "failure" and (is_picture or not story.steps):

@@ -50,7 +50,7 @@ class _Replay:
     def __init__(self, session: Session, allocator: Allocator, trace: Trace) -> None:
         self._session, self._allocator, self._trace = session, allocator, trace
         self._said = ""  # by the replayer; see replayer/replay.c
-        session.on_output = self._hear
+        session.on_message = self._hear
 
     def result(self) -> Result:
         result = None

@@ -16,7 +16,7 @@ class Message(enum.IntEnum):
     STDOUT = 1
     STDERR = 2
     LOG = 3
-    TRACE = 4  # a line of --syscalls or --faults
+    CALL_LINE = 4  # of --syscalls
     ENDING = 5
     VERDICT = 6
     WANT_INPUT = 7
@@ -30,6 +30,14 @@ class Message(enum.IntEnum):
     WINDOW = 15
     MISSING_CALL = 16
     NOTHING = 17  # shows whether the kernel still reads
+    FAULT_LINE = 18  # of --faults
+    MAP = 19  # this and the next five are kernel/recorder's
+    TABLE = 20
+    PAGE = 21
+    REGISTERS = 22
+    STOP = 23
+    POINTS = 24
+    COLLECTED = 25  # a piece of a file that --collect asks for
 
 
 class Wish(enum.IntFlag):
@@ -38,6 +46,7 @@ class Wish(enum.IntFlag):
     EXAMINE_CRASHES = 2  # keep each crashed process for GDB to look at
     EXAMINE_EXIT = 4  # and the first process, when it exits
     MAP_AT_EXIT = 8  # send its regions then
+    RECORD = 16  # for `cutaway trace`
 
 
 def launch_file(arguments: list[str], environment: list[str], wishes: Wish, terminals: int,

@@ -59,7 +59,8 @@ class Session:
         self.missing_calls: list[str] = []
         self.has_timed_out = self.was_interrupted = self.examining_was_too_slow = False
         self.left_line_open = False  # the last output that shares standard error's screen
-        self.on_output: Callable[[Message, bytes], None] = lambda kind, data: None
+        # This sees each message from the kernel, and the input, before anything is done with it.
+        self.on_message: Callable[[Message, bytes], None] = lambda kind, data: None
         self.on_stub_bytes: Callable[[bytes], None] = lambda data: self.relay.to_gdb(data)
         self._arguments = [program.guest_path, *arguments]
         self._qemu_options = [*qemu_options, *qemu.CHECKING_CPU * options.check_kernel]
@@ -191,14 +192,15 @@ class Session:
         return Verdict("error", lines[-1] if lines else qemu.last_words(self.directory))
 
     def _obey(self, kind: Message, payload: bytes) -> None:
+        self.on_message(kind, payload)
         match kind:
             case Message.STDOUT | Message.STDERR:
                 self._log.add_output(payload)
-                self.on_output(kind, payload)
                 self._write(1 if kind == Message.STDOUT else 2, payload)
-            case Message.TRACE:
-                self._log.add_kernel_line(b"cutaway: " + payload)
-                self._write(2, payload)
+            case Message.CALL_LINE | Message.FAULT_LINE:  # a recording has them unasked
+                if self.options.syscalls if kind == Message.CALL_LINE else self.options.faults:
+                    self._log.add_kernel_line(b"cutaway: " + payload)
+                    self._write(2, payload)
             case Message.LOG:
                 self._log.add_kernel_line(payload)
             case Message.ENDING:
@@ -228,6 +230,7 @@ class Session:
         except OSError:
             data = b""  # closed, or a terminal that has hung up
         self.loop.forget(self.streams.stdin)
+        self.on_message(Message.INPUT, data)
         self.link.send(Message.INPUT, data)
 
     def _write(self, number: int, data: bytes) -> None:

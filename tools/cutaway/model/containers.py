@@ -1,20 +1,35 @@
 """What the classes of the C++ library hold. The names and the layout of nodes are those of
 libstdc++'s ABI. A container may be damaged or not built yet, so each walk has a bound."""
 
-from collections.abc import Callable, Iterator
+import functools
+import itertools
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from .binary.types import RECORDS, Kind, Type, integer
+from .binary.types import INT, RECORDS, UNSIGNED, VOID, Kind, Member, Type, array_of, integer
 from .data import WORD
 from .errors import Unknown
 from .objects import Object
 
 CHAR, BOOL = integer("char", 1, True), Type(Kind.BOOLEAN, "bool", 1)
 CHAR.is_text = True
-LIST_LINKS, TREE_LINKS = 2 * WORD, 4 * WORD  # bytes before a node's value
+LINK = VOID.pointer()
+# The words before a node's value.
+LIST_LINKS, HASH_LINKS = ("next", "prev"), ("next",)
+TREE_LINKS = ("colour", "parent", "left", "right")
 LEFT, RIGHT = 2 * WORD, 3 * WORD
 DEEPEST_TREE = 64
 DEQUE_NODE = 512
+SHORT_STRING = 16  # the bytes that a string has within itself
+
+
+class Storage(NamedTuple):
+    """A heap block that a container owns."""
+
+    address: int
+    type: Type
+    used: range  # its addresses that are not spare
 
 
 @dataclass
@@ -23,6 +38,32 @@ class Container:
     items: Iterator[Object]
     array: Object | None = None  # the items, if they lie in one piece
     is_map: bool = False  # each item is a pair of a key and a value
+    blocks: Iterable[Storage] = ()
+    links: tuple[str, ...] = ()  # if each item has a block of its own
+
+    def storages(self, most: int) -> list[Storage]:
+        def node(item: Object) -> Storage:
+            type = _node_type(self.links, item.type)
+            start = (item.address or 0) - type.members[-1].offset
+            return Storage(start, type, range(start, start + type.size))
+
+        return list(itertools.islice(map(node, self.items) if self.links else self.blocks, most))
+
+
+class _Node(Type):
+    def __init__(self, links: tuple[str, ...], value: Type) -> None:
+        is_wide_number = value.bare.kind not in RECORDS and value.size == 2 * WORD
+        offset = WORD * (len(links) + (is_wide_number and len(links) % 2))
+        super().__init__(Kind.STRUCT, "node", offset + value.size)
+        self._members = [*(Member(name, INT if name == "colour" else LINK, WORD * index)
+                           for index, name in enumerate(links)), Member("value", value, offset)]
+
+    @property
+    def members(self) -> list[Member]:
+        return self._members
+
+
+_node_type = functools.lru_cache(maxsize=256)(_Node)
 
 
 def class_name(type: Type) -> str:
@@ -59,6 +100,23 @@ def pointer_in(whole: Object) -> Object | None:
     return Object(whole.memory, target.pointer(), whole.contents()[-WORD:])
 
 
+def parts_of(whole: Object) -> Iterator[tuple[str, Object]]:
+    """The words that the object itself is made of, under short names."""
+    if class_name(whole.type) == "string" and whole.address is not None:
+        rest = whole.address + 2 * WORD
+        yield "data", whole.at(whole.address, CHAR.pointer())
+        yield "length", whole.at(whole.address + WORD, UNSIGNED)
+        is_short = whole.memory.word(whole.address) == rest
+        yield (("buffer", whole.at(rest, array_of(CHAR, SHORT_STRING))) if is_short
+               else ("capacity", whole.at(rest, UNSIGNED)))
+        return
+    for member in whole.type.bare.members:
+        if member.type.bare.kind in RECORDS:
+            yield from parts_of(whole.part(member))
+        else:
+            yield member.name.removeprefix("_M_"), whole.part(member)
+
+
 def _argument(whole: Object, index: int) -> Type:
     arguments = whole.type.bare.template_arguments
     if index >= len(arguments):
@@ -66,17 +124,22 @@ def _argument(whole: Object, index: int) -> Type:
     return arguments[index]
 
 
-def _in_one_piece(array: Object) -> Container:
-    count = array.type.bare.count
-    return Container(count, (array[index] for index in range(count)), array)
+def _in_one_piece(array: Object, capacity: int = 0, used: int = 0) -> Container:
+    """CAPACITY and USED count the elements of its heap block, if it has one."""
+    count, element, start = array.type.bare.count, array.type.bare.target, array.address or 0
+    blocks = [Storage(start, array_of(element, capacity), range(start, start + used * element.size))
+              ] if capacity > 0 else []
+    return Container(count, (array[index] for index in range(count)), array, blocks=blocks)
 
 
 def _string(whole: Object) -> Container:
     """By position: a compiler may leave the class's description to the library."""
     if whole.address is None or whole.type.size == WORD:  # or it has the layout of before C++11
         raise Unknown
-    start, length = (whole.memory.word(whole.address + at) for at in (0, WORD))
-    return _in_one_piece(whole.at(start, CHAR.array(length)))
+    start, length, capacity = (whole.memory.word(whole.address + WORD * at) for at in range(3))
+    is_short = start == whole.address + 2 * WORD
+    return _in_one_piece(whole.at(start, CHAR.array(length)), 0 if is_short else capacity + 1,
+                         length + 1)
 
 
 def _array(whole: Object) -> Container:
@@ -94,7 +157,8 @@ def _vector(whole: Object) -> Container:
     count, rest = divmod(int(finish) - int(start), element.size or 1)
     if rest:
         raise Unknown
-    return _in_one_piece(whole.at(int(start), element.array(count)))
+    capacity = (int(whole["_M_impl"]["_M_end_of_storage"]) - int(start)) // (element.size or 1)
+    return _in_one_piece(whole.at(int(start), element.array(count)), capacity, count)
 
 
 def _deque(whole: Object) -> Container:
@@ -103,17 +167,26 @@ def _deque(whole: Object) -> Container:
     per_node = max(DEQUE_NODE // size, 1)
     first, last = ((int(end["_M_cur"]) - int(end["_M_first"])) // size for end in (start, finish))
     last += (int(finish["_M_node"]) - int(start["_M_node"])) // WORD * per_node
+
+    def block(index: int) -> Storage:
+        address, skipped = int(start["_M_node"][index]), index * per_node
+        return Storage(address, array_of(_argument(whole, 0), per_node),
+                       range(address + max(first - skipped, 0) * size,
+                             address + min(last - skipped, per_node) * size))
+
     return Container(last - first, (start["_M_node"][index // per_node][index % per_node]
-                                    for index in range(first, last)))
+                                    for index in range(first, last)),
+                     blocks=map(block, range(last // per_node + 1)))
 
 
 def _adapter(whole: Object) -> Container | None:
     return container_in(whole["c"])
 
 
-def _linked(whole: Object, link: Object, count: int, type: Type, offset: int) -> Iterator[Object]:
+def _linked(whole: Object, link: Object, count: int, type: Type,
+            links: tuple[str, ...]) -> Iterator[Object]:
     """Each node begins with the pointer to the next."""
-    node = int(link)
+    node, offset = int(link), _node_type(links, type).members[-1].offset
     for _ in range(count):
         yield whole.at(node + offset, type)
         node = whole.memory.word(node)
@@ -122,16 +195,15 @@ def _linked(whole: Object, link: Object, count: int, type: Type, offset: int) ->
 def _list(whole: Object) -> Container:
     head = whole["_M_impl"]["_M_node"]
     count = int(head["_M_size"])
-    return Container(count, _linked(whole, head["_M_next"], count, _argument(whole, 0), LIST_LINKS))
+    return Container(count, _linked(whole, head["_M_next"], count, _argument(whole, 0), LIST_LINKS),
+                     links=LIST_LINKS)
 
 
 def _hash_table(whole: Object) -> Container:
     table = whole["_M_h"]
     count, type = int(table["_M_element_count"]), _argument(table, 1)
-    is_wide_number = type.bare.kind not in RECORDS and type.size == 2 * WORD
-    items = _linked(whole, table["_M_before_begin"]["_M_nxt"], count, type,
-                    2 * WORD if is_wide_number else WORD)
-    return Container(count, items, is_map=class_name(whole.type).endswith("map"))
+    items = _linked(whole, table["_M_before_begin"]["_M_nxt"], count, type, HASH_LINKS)
+    return Container(count, items, is_map=class_name(whole.type).endswith("map"), links=HASH_LINKS)
 
 
 def _tree(whole: Object) -> Container:
@@ -142,12 +214,12 @@ def _tree(whole: Object) -> Container:
             raise Unknown
         if node:
             yield from below(word(node + LEFT), depth + 1)
-            yield whole.at(node + TREE_LINKS, _argument(tree, 1))
+            yield whole.at(node + WORD * len(TREE_LINKS), _argument(tree, 1))
             yield from below(word(node + RIGHT), depth + 1)
 
     return Container(int(tree["_M_impl"]["_M_node_count"]),
                      below(int(tree["_M_impl"]["_M_header"]["_M_parent"]), 0),
-                     is_map=class_name(whole.type).endswith("map"))
+                     is_map=class_name(whole.type).endswith("map"), links=TREE_LINKS)
 
 
 READERS: dict[str, Callable[[Object], Container | None]] = {

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from .binary.scopes import Variable
-from .data import WORD, Frame, Place, Slot, Value
+from .data import WORD, Frame, FrameKind, Place, Slot, Value
 from .errors import Unknown, Unreadable
 from .facts import Fact, FrameNote, Label, Where
 from .places import Places
@@ -27,7 +27,8 @@ class FrameReader:
         self._stack.extend_search(level)
         layout = self._stack.layout(level)
         activation = layout.activation
-        slots = [self._slot(layout, claim) for claim in layout.slots]
+        caller = self._stack[level + 1].kind if self._stack.has_frame(level + 1) else None
+        slots = [self.slot(claim, caller) for claim in layout.slots]
         parameters, elsewhere = [], []
         for variable in activation.variables:
             is_the_compilers = variable.name in COMPILERS_PARAMETERS
@@ -68,7 +69,8 @@ class FrameReader:
         except Unknown:
             return missing(variable.name, variable.type)
 
-    def _slot(self, layout: Layout, claim: Claim) -> Slot:
+    def slot(self, claim: Claim, caller: FrameKind | None) -> Slot:
+        """CALLER is the kind of the frame that the slot's function will return to."""
         slot = Slot(claim.address, claim.size, claim.kind, claim.name, unset=claim.unset)
         name = claim.variable.name if claim.variable else ""
         if claim.type is not None:
@@ -77,7 +79,7 @@ class FrameReader:
             slot.value = self._values.untyped(name, claim.address, claim.size)
         if slot.value and not claim.unset and not slot.value.is_missing:
             if claim.kind == "return-address":
-                self._point_at_caller(layout, slot.value, self._state.memory.word(claim.address))
+                self._point_at_caller(caller, slot.value, self._state.memory.word(claim.address))
             elif claim.kind in ("saved-ebp", "access-link"):
                 self._point_at_frame(slot.value, claim)
             elif claim.kind == "canary":
@@ -86,9 +88,7 @@ class FrameReader:
                 _doubt_library_address(slot.value)
         return slot
 
-    def _point_at_caller(self, layout: Layout, value: Value, address: int) -> None:
-        level = layout.activation.level + 1
-        caller = self._stack[level].kind if self._stack.has_frame(level) else None
+    def _point_at_caller(self, caller: FrameKind | None, value: Value, address: int) -> None:
         region = self._state.region_at(address)
         kind = region.kind if region else None
         value.text, value.pointer = f"0x{address:08x}", address
@@ -112,8 +112,8 @@ class FrameReader:
 
 def _doubt_library_address(value: Value) -> None:
     """Libraries lie at 0x40000000 and up, which is also how floats and doubles from 2 up begin."""
-    if value.target and value.target.region == "library" and value.target.kind != "static":
-        value.target.what = Fact(Where.IF_A_POINTER, what=value.target.what)
+    if (target := value.target) and target.region == "library" and target.kind != "static":
+        value.target = replace(target, what=Fact(Where.IF_A_POINTER, what=target.what))
 
 
 def _note(activation: Activation) -> FrameNote | None:

@@ -1,6 +1,7 @@
 """Says what an address belongs to, as exactly as the evidence allows."""
 
 from collections.abc import Callable
+from functools import partial
 
 from .binary.cxx_names import demangled, plain_name
 from .binary.types import Kind, Type
@@ -9,6 +10,7 @@ from .data import KERNEL_BASE, RESERVED_END, HeapBlock, Place, Region
 from .facts import Fact, Label, Where
 from .objects import Object
 from .stack.calls import Stack
+from .stack.claims import Claim
 from .stack.layout import Layout
 from .state import State
 
@@ -35,7 +37,7 @@ def path_within(type: Type, offset: int, wanted_size: int | None) -> str:
     return f" + {offset}" if offset else ""
 
 
-def _outside_regions(address: int) -> Place:
+def outside_regions(address: int) -> Place:
     if address == 0:
         return Place("null", Fact(Where.NULL))
     if address < RESERVED_END:
@@ -52,6 +54,23 @@ def _extended(label: Fact, path: str) -> Fact:
     return Fact(label.kind, name=label["name"] + path) if "name" in label.values else label
 
 
+def place_among(slots: list[Claim], address: int, size: int | None,
+                in_frame: Callable[[Fact], Fact], level: int | None = None) -> Place:
+    """SLOTS are those of the frame that holds ADDRESS. IN_FRAME adds whose frame that is."""
+    slot = next(slot for slot in slots if slot.address <= address)
+    label, offset = slot.name, address - slot.address
+    if label.kind == Label.KEPT:
+        return Place("dead-frame", Fact(Where.DEAD_FRAME))
+    if slot.type is not None:
+        label = _extended(label, path_within(slot.type, offset, size))
+    elif slot.kind == "unknown":
+        label = Fact(Label.FRAME)
+    elif offset and slot.kind != "padding":
+        label = Fact(Label.WITH_OFFSET, what=label, offset=offset)
+    return Place("frame", in_frame(label), level=level, start=slot.address, size=slot.size,
+                 path=label["name"] if label.kind == Label.VARIABLE else None)
+
+
 class Places:
     def __init__(self, state: State, stack: Stack,
                  heap_block_at: Callable[[int], HeapBlock | None]) -> None:
@@ -65,12 +84,17 @@ class Places:
         if address >= KERNEL_BASE and esp >= KERNEL_BASE:
             return self._in_kernel(address, size)
         if region is None:
-            return _outside_regions(address)
+            return outside_regions(address)
         place = None
         if region.kind == "stack" or self._state.region_at(esp) is region:
             place = self._in_frames(address, size)
         if not place and region.kind == "stack":
             place = self._in_rest_of_stack(address, region)
+        return self.in_region(address, size, region, place)
+
+    def in_region(self, address: int, size: int | None, region: Region,
+                  place: Place | None = None) -> Place:
+        """PLACE is what the stack has at ADDRESS, if anything."""
         if not place and region.kind in ("code", "rodata", "data", "bss", "library"):
             place = self._in_static(address, size) or self._at_label(address, region)
         if not place and region.kind in ("heap", "mapping"):
@@ -116,7 +140,7 @@ class Places:
         """The kernel itself is being debugged."""
         code = Place("code", self.code(address)) if self._state.is_code(address) else None
         place = code or self._in_static(address, size) or self._in_frames(address, size)
-        place = place or _outside_regions(address)
+        place = place or outside_regions(address)
         place.region = "kernel" if self._state.memory.is_readable(address) else None
         return place
 
@@ -124,19 +148,8 @@ class Places:
         layout = self._stack.layout_containing(address)
         if layout is None:
             return None
-        slot = next(slot for slot in layout.slots if slot.address <= address)
-        label, offset = slot.name, address - slot.address
-        if label.kind == Label.KEPT:
-            return Place("dead-frame", Fact(Where.DEAD_FRAME))
-        if slot.type is not None:
-            label = _extended(label, path_within(slot.type, offset, size))
-        elif slot.kind == "unknown":
-            label = Fact(Label.FRAME)
-        elif offset and slot.kind != "padding":
-            label = Fact(Label.WITH_OFFSET, what=label, offset=offset)
-        return Place("frame", self.in_frame(layout, label), level=layout.activation.level,
-                     start=slot.address, size=slot.size,
-                     path=label["name"] if label.kind == Label.VARIABLE else None)
+        return place_among(layout.slots, address, size, partial(self.in_frame, layout),
+                           layout.activation.level)
 
     def _in_rest_of_stack(self, address: int, region: Region) -> Place | None:
         if address >= self._state.map.stack_start:

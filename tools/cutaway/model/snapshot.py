@@ -20,10 +20,13 @@ class Snapshot(State):
         of the heap's blocks walked."""
         super().__init__(target)
         self._search_depth, self._search_steps = search_depth, search_steps
-        self.stack = Stack(self, search_depth, registers or {})
         self.heaps = Heaps(self, search_steps)
-        self.places = Places(self, self.stack, self.heap_block_at)
         self.values = ValueReader(self, self.whereis)
+        self._start_unwinding(registers or {})
+
+    def _start_unwinding(self, registers: Mapping[str, int]) -> None:
+        self.stack = Stack(self, self._search_depth, registers)
+        self.places = Places(self, self.stack, self.heap_block_at)
         self._frames = FrameReader(self, self.stack, self.places, self.values)
 
     def with_registers(self, registers: Mapping[str, int]) -> "Snapshot":

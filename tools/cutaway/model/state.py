@@ -18,7 +18,10 @@ class State:
 
     def __init__(self, target: Target) -> None:
         self.target = target
-        self.memory = Memory(target)
+        self.memory = self._memory()
+
+    def _memory(self) -> Memory:
+        return Memory(self.target)
 
     @cached_property
     def map(self) -> MemoryMap:
@@ -42,10 +45,6 @@ class State:
         regions = self.map.regions
         index = bisect.bisect_right(regions, address, key=lambda region: region.start) - 1
         return regions[index] if index >= 0 and address < regions[index].end else None
-
-    def resident(self) -> list[tuple[int, int]]:
-        """The runs of pages that have frames."""
-        return [(start, end) for start, end in self.target.ask("resident")]
 
     def pagewalk(self, address: int) -> PageWalk:
         return PageWalk(**self.target.ask(f"pagewalk {address:x}"))

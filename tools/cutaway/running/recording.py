@@ -1,119 +1,114 @@
-"""The host's half of a recording: starts the recorder in GDB, and takes its steps."""
+"""The host's half of a recording: passes the kernel's messages to the model, and takes its steps."""
 
-import os
-import subprocess
+import struct
 from collections.abc import Callable
-from multiprocessing import Pipe
 
 from cutaway.base.errors import CutawayError
 from cutaway.base.terminal import say
-from cutaway.base.workspace import child_process
-from cutaway.machine.link import Message, Wish
-from cutaway.machine.session import Facts, Session
-from cutaway.model.recording.data import End, Request, Step
+from cutaway.machine.link import MAX_PAYLOAD, Message
+from cutaway.machine.session import Session
+from cutaway.model.recording.data import Request, Step
+from cutaway.model.recording.replay import NoSuchStart, Points, Replay
 from cutaway.views.outcome import Outcome, write_json
-from cutaway.views.trace.story import Ending, Story, ending_of
-from . import gdb_launch
+from cutaway.views.trace.story import Ending, Story, Surroundings, ending_of
 from .progress import Progress
 from .reporter import Reporter
+
+MOST_NAMES = 12
 
 
 class _CutShort(Exception):
     """The recording is over, though the program is not."""
 
+    def __init__(self, ending: Ending, outcome: Outcome) -> None:
+        self.ending, self.outcome = ending, outcome
+
 
 class Recording:
     def __init__(self, session: Session, title: str, request: Request,
-                 on_step: Callable[[Step, int], None]) -> None:
-        """ON_STEP also gets the length of the output so far. That is exact, since the program
-        cannot go on until the host has passed GDB's word to the machine."""
+                 on_step: Callable[[Step, Surroundings], None]) -> None:
         self._session = session
         self._request = request
         self._on_step = on_step
         self._progress = Progress(session, request.most_steps)
-        self._reporter = Reporter(session, self._say)
-        self._log = session.directory / "recorder.log"
         self._story = Story(title)
-        self._end: End | None = None
-        session.on_output = self._take_output
+        self._replay = Replay(self._contents_of, request, self._answer)
+        session.on_message = self._take
 
     def run(self) -> Story:
-        story = self._story
+        story, reporter = self._story, Reporter(self._session, self._say)
         try:
-            outcome = self._record()
+            for facts in self._session.endings():
+                reporter.take(facts)
+            outcome = reporter.conclude()
             story.ending = ending_of(outcome)
-            if self._end == End("exec"):
+            if self._replay.has_execed:
                 story.ending.paragraphs.append("It had called exec; the new program is not traced.")
-        except _CutShort:
-            story.ending, outcome = self._early_ending()
+        except _CutShort as end:
+            story.ending, outcome = end.ending, end.outcome
         finally:
             self._progress.erase()
         outcome.extra["steps"] = story.steps
         write_json(outcome, self._session.options.json)
         story.exit_code = outcome.exit_code
+        story.calls = [call for call in self._replay.calls if call.first_step <= story.steps]
         return story
 
-    def _early_ending(self) -> tuple[Ending, Outcome]:
+    def _take(self, kind: Message, payload: bytes) -> None:
+        """The messages come in the order in which things happened."""
+        match kind:
+            case Message.PAGE:
+                self._replay.machine.take_page(payload)
+            case Message.REGISTERS:
+                self._replay.take_registers(payload)
+            case Message.STOP:
+                self._take_stop(payload)
+            case Message.MAP:
+                self._replay.machine.take_map(payload)
+            case Message.TABLE:
+                self._replay.machine.take_table(payload)
+            case Message.CALL_LINE | Message.FAULT_LINE:
+                self._progress.erase()
+                self._story.add_kernel_line(payload)
+            case Message.STDOUT | Message.STDERR:
+                self._progress.erase()
+                self._story.output.add(payload)
+            case Message.INPUT:
+                self._story.input.add(payload)
+
+    def _take_stop(self, message: bytes) -> None:
         steps = self._story.steps
-        if self._end and self._end.reason == "failed":
-            message = f"GDB could not record step {steps + 1}: {self._end.message}"
-            return Ending("failure", message), Outcome.failure("error", message)
-        advice = ("The program had not finished. --max-steps N records more, and --from FUNCTION "
-                  "starts later.")
-        return (Ending("limit", f"The recording stops here, at its limit of {steps:,} steps.",
-                       [advice]), Outcome("interrupted", 0))
-
-    def _record(self) -> Outcome:
-        session = self._session
-        self._pipe, theirs = Pipe()
-        command = gdb_launch.gdb_command(session.program.executable, session.gdb_socket,
-                                         session.sysroot)
-        command += ["-ex", gdb_launch.python_command("cutaway.in_gdb.recorder", "main",
-                                                     theirs.fileno())]
-        with self._pipe, self._log.open("wb") as log, child_process(
-                command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=log,
-                pass_fds=[theirs.fileno()], start_new_session=True,
-                env={**os.environ, "LC_ALL": "C.UTF-8"}) as recorder:
-            theirs.close()
-            self._pipe.send(self._request)
-            session.loop.watch(self._pipe.fileno(), self._receive)
-            for facts in session.endings():
-                if facts["is_first"]:  # the report needs the stub
-                    session.loop.forget(self._pipe.fileno())
-                    recorder.kill()
-                    session.relay.hang_up()
-                self._report(facts)
-        return self._reporter.conclude()
-
-    def _report(self, facts: Facts) -> None:
-        """The recorder is using the stub, so a child's crash gets only the kernel's account."""
-        wishes = self._session.wishes
-        if not facts["is_first"]:
-            self._session.wishes &= ~Wish.EXAMINE_CRASHES
-        self._reporter.take(facts)
-        self._session.wishes = wishes
-
-    def _receive(self) -> None:
         try:
-            message: Step | End = self._pipe.recv()
-        except (EOFError, ConnectionError):
-            lines = ["it said nothing", *self._log.read_text(errors="replace").splitlines()]
-            message = End("failed", next(filter(None, reversed(lines))))
-        if isinstance(message, Step):
-            self._story.steps = message.number
-            self._story.calls.update((call.number, call) for call in message.calls)
-            self._on_step(message, self._story.output.length)
-            self._progress.show(message.number)
-            return
-        self._end = message
-        if message.reason == "refused":
-            raise CutawayError(message.message)
-        if message.reason in ("limit", "failed"):
-            raise _CutShort
+            step = self._replay.take_stop(message)
+        except NoSuchStart as refusal:
+            raise CutawayError(self._refusal(refusal.names)) from None
+        except Exception as error:  # a prebuilt program's debug information may hold anything
+            reason = f"step {steps + 1} could not be read: {type(error).__name__}: {error}"
+            raise _CutShort(Ending("failure", reason), Outcome.failure("error", reason)) from error
+        if step and steps == self._request.most_steps:
+            advice = ("The program had not finished. --max-steps N records more, and "
+                      "--from FUNCTION starts later.")
+            raise _CutShort(Ending("limit", f"The recording stops here, at its limit of {steps:,} "
+                                            "steps.", [advice]), Outcome("interrupted", 0))
+        if step:
+            self._on_step(step, self._story.add_step())
+            self._progress.show(step.number)
 
-    def _take_output(self, _stream: Message, data: bytes) -> None:
-        self._progress.erase()
-        self._story.output.add(data)
+    def _refusal(self, names: list[str]) -> str:
+        if not names:
+            return "the program has no line numbers to step through; compile it with -g"
+        return (f"the program has no function {self._request.start}; "
+                f"it has {', '.join(names[:MOST_NAMES])}{', ...' if names[MOST_NAMES:] else ''}")
+
+    def _answer(self, points: Points) -> None:
+        pairs = b"".join(struct.pack("<II", *point) for point in points.items())
+        for start in range(0, len(pairs), MAX_PAYLOAD):
+            self._session.link.send(Message.POINTS, pairs[start:start + MAX_PAYLOAD])
+        self._session.link.send(Message.POINTS)
+
+    def _contents_of(self, path: str) -> bytes | None:
+        host = self._session.program.files.get(path)
+        return host.read_bytes() if host and host.is_file() else None
 
     def _say(self, text: str) -> None:
         self._progress.erase()

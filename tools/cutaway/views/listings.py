@@ -179,9 +179,12 @@ def pagewalk_lines(walk: PageWalk) -> list[str]:
 
 
 def _entry_line(name: str, entry: int) -> str:
+    return f"    {name:13}  {address_text(entry)}  {entry_flags(entry)}"
+
+
+def entry_flags(entry: int) -> str:
     flags = ["present", "writable" if entry & WRITABLE else "read-only",
              "user" if entry & USER else "kernel only"]
     flags += [word for bit, word in [(ACCESSED, "accessed"), (DIRTY, "dirty"), (GLOBAL, "global")]
               if entry & bit]
-    meaning = ", ".join(flags) if entry & PRESENT else "not present"
-    return f"    {name:13}  {address_text(entry)}  {meaning}"
+    return ", ".join(flags) if entry & PRESENT else "not present"

@@ -83,7 +83,7 @@ def signed(number: int, size: int = WORD) -> int:
 
 
 @functools.cache
-def _capstone() -> Any:
+def _capstone(syntax: str = "INTEL") -> Any:
     # Capstone 4 imports distutils. Where Python still has that, setuptools would put its own in its
     # place, which takes longer than all the rest of a report.
     if sys.version_info < (3, 12) and (hack := sys.modules.get("_distutils_hack")):
@@ -91,7 +91,7 @@ def _capstone() -> Any:
     warnings.filterwarnings("ignore", ".*distutils", DeprecationWarning)
     import capstone  # only now, because a report that needs no instruction should not wait for it
     decoder = capstone.Cs(capstone.CS_ARCH_X86, capstone.CS_MODE_32)
-    decoder.detail = True
+    decoder.detail, decoder.syntax = True, getattr(capstone, f"CS_OPT_SYNTAX_{syntax}")
     return decoder
 
 
@@ -117,6 +117,13 @@ def decode(code: bytes, address: int) -> Iterator[Instruction]:
         yield Instruction(decoded.address, decoded.address + decoded.size,
                           "ret" if operation == "repz ret" else operation,
                           tuple(_operand(decoded, each) for each in reversed(decoded.operands)))
+
+
+def spelled(code: bytes, address: int, is_intel: bool) -> str:
+    """The first instruction of CODE, as nasm or as GNU's assembler has it."""
+    decoder = _capstone() if is_intel else _capstone("ATT")
+    *_, mnemonic, operands = next(decoder.disasm_lite(code, address))
+    return f"{mnemonic} {operands}".replace(" ptr ", " ").strip()
 
 
 def call_ending_at(address: int, read: Callable[[int, int], bytes]) -> Instruction | None:

@@ -13,7 +13,7 @@ from .instructions import InMemory, decode
 
 SYMBOL, RELOCATION = struct.Struct("<IIIBBH"), struct.Struct("<II")
 NAMED_TYPES = (0, 1, 2, 10)  # no type, object, function, and function chosen at run time
-STB_GLOBAL = 1
+STB_GLOBAL = STT_OBJECT = 1
 MOST_LABELS_WITHIN = 200  # of a function whose size is known
 PLT_ENTRY_SIZES = {".plt": 16, ".plt.sec": 16, ".plt.got": 8}
 
@@ -25,6 +25,7 @@ class Label:
     size: int  # 0 if the table does not say
     section: Section
     is_stub: bool = False  # an entry of the PLT, which jumps to the function of this name
+    is_data: bool = False
 
 
 class _Symbol(NamedTuple):
@@ -89,7 +90,8 @@ class Labels:
         else:
             return None
         best = min(aliases, key=self._obscurity)
-        return Label(self._name(best), best.value + self._elf.bias, best.size, section)
+        return Label(self._name(best), best.value + self._elf.bias, best.size, section,
+                     is_data=best.info & 15 == STT_OBJECT)
 
     def _obscurity(self, symbol: _Symbol) -> tuple[bool, bool, bool, int]:
         """Of several names for one address, a student knows puts and not _IO_puts."""

@@ -3,7 +3,7 @@
 import enum
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Protocol
 
 from ..data import WORD
@@ -139,6 +139,12 @@ class Type:
         if self.kind == Kind.ARRAY:
             return target.array(length_of(self.bound) if self.bound else self.count)
         return target if self.kind == Kind.ALIAS else target.pointer()
+
+
+@lru_cache(maxsize=4096)
+def array_of(element: Type, count: int) -> Type:
+    """The same object each time, so that it can be a key."""
+    return element.array(count)
 
 
 def integer(name: str, size: int, is_signed: bool) -> Type:

@@ -45,8 +45,6 @@ class Kernel(Target):
         command, _, argument = request.partition(" ")
         if command == "pagewalk":
             return self._page_walk(int(argument, 16))
-        if command == "resident":
-            return [(page, page + PAGE_SIZE) for page in self._resident_pages()]
         return self._memory_map()
 
     # The kernel's variables and types.

@@ -1,22 +1,42 @@
-"""What the recorder sends to the host. A step's size has a bound, whatever the program does."""
+"""The steps of a recording. A step's size has a bound, whatever the program does, and it has all
+that is needed to draw it. What has not changed is the same object as in the step before."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from ..data import Frame, MemoryMap, Value
+from ..containers import Storage
+from ..data import PAGE_SIZE, WORD, MemoryMap, Slot, Value
 from ..facts import Fact
 from ..heaps.data import Chain, Piece
+from .ranges import Ranges
 
 Event = Literal["call", "line", "return", "signal"]
+VARIABLES = ("parameter", "local", "array")  # the kinds of slot that the program names
 
 
-@dataclass(frozen=True)
-class Line:
+class Line(NamedTuple):
     path: str
     number: int
 
 
 @dataclass
+class Collection(Value):
+    """An object of one of the C++ library's classes. Its members are its real words."""
+
+    storages: list[Storage] = field(default_factory=list)
+
+
+def pointers_in(value: Value) -> Iterator[Value]:
+    """A collection counts as one, since it leads to its storage."""
+    if value.pointer is not None or isinstance(value, Collection):
+        yield value
+    else:
+        for member in value.members:
+            yield from pointers_in(member)
+
+
+@dataclass(eq=False)
 class CallNode:
     """A node of the activation tree. Calls are numbered in the order in which they began."""
 
@@ -29,14 +49,21 @@ class CallNode:
     result: str | None = None
 
 
-@dataclass
+@dataclass(eq=False)
 class OwnFrame:
     call: CallNode
-    frame: Frame
+    label: str  # the call's, as far as it is known at this step
+    line: Line | None
+    low: int
+    high: int
+    ebp: int | None
+    slots: list[Slot]  # the highest first
+    elsewhere: list[Value]  # variables in registers, or optimised away
+    unset: Ranges  # the bytes that nothing has written since the frame got them
+    pointers: list[Value]  # those of its variables that are set
 
 
-@dataclass
-class OtherFrames:
+class OtherFrames(NamedTuple):
     """A stretch of the stack that is not read: a library's frames, or the middle of a deep one."""
 
     low: int
@@ -44,8 +71,7 @@ class OtherFrames:
     what: Fact  # of the kind Stretch
 
 
-@dataclass(frozen=True)
-class Allocation:
+class Allocation(NamedTuple):
     """What the program's own code was seen to ask for."""
 
     address: int
@@ -54,16 +80,24 @@ class Allocation:
     freed: Line | None = None
 
 
-@dataclass
-class HeapView:
+@dataclass(eq=False)
+class Contents:
+    """What a heap block holds."""
+
+    value: Value
+    pointers: list[Value]
+    used: range | None  # the part that is not spare, if a container owns the block
+
+
+@dataclass(eq=False)
+class HeapPieces:
     name: str
     pieces: list[Piece]
     chains: list[Chain] = field(default_factory=list)
     note: Fact | None = None
-    # These are by the address of a block. The contents nearest to a variable come first.
+    # These are by the address of a block.
     buffers: dict[int, str] = field(default_factory=dict)  # the name of each one's stream
     allocations: dict[int, Allocation] = field(default_factory=dict)
-    contents: dict[int, Value] = field(default_factory=dict)
 
 
 @dataclass
@@ -71,39 +105,68 @@ class Target:
     """What a pointer leads to, outside the frames, the variables and the heap's blocks."""
 
     value: Value
-    is_dead: bool  # below esp
-    last_owner: Fact | None  # of the kind Where
+    kind: Literal["static", "arguments", "dead"]
+    last_owner: Fact | None = None  # of the kind Where
+    is_entered_midway: bool = False  # a string, into the middle of which a pointer leads
+
+
+@dataclass(eq=False)
+class PageTables:
+    directory_frame: int
+    directory: bytes
+    tables: dict[int, bytes]  # by the index of their directory entries; the program's only
+    zero_frame: int  # 0 until a page has been seen to use it
+
+    def entry(self, address: int) -> int:
+        index, offset = divmod(address // PAGE_SIZE * WORD, PAGE_SIZE)
+        return int.from_bytes(self.tables.get(index, b"")[offset:offset + WORD], "little")
+
+
+class Listed(NamedTuple):
+    """An instruction, as a listing shows it."""
+
+    address: int
+    line: Line
+    text: str
+    target: str | None  # the function that it calls
+
+
+@dataclass
+class Processor:
+    """What a step by instruction adds."""
+
+    registers: list[Value]
+    flags: dict[str, bool]
+    changed: set[str]  # the names of registers and flags
+    listing: list[Listed]  # of the current function
 
 
 @dataclass
 class Step:
     number: int  # from 1
     event: Event
-    detail: str | CallNode  # the signal's name, or the call that has returned
+    detail: int | CallNode | None  # the signal's number, or the call that has returned
     line: Line
     function: str
     call: int
+    eip: int
     esp: int
     ebp: int
+    processor: Processor | None
     stack: list[OwnFrame | OtherFrames]  # the outermost first
     statics: list[Value]
-    heap: HeapView
+    heap: HeapPieces
+    contents: dict[int, Contents]  # by the address of a block, those nearest to a variable first
     targets: list[Target]
+    written: Ranges  # since the step before, even with the value that was there
+    changed_blocks: set[int]  # those that were allocated, freed or resized since then
     map: MemoryMap
-    resident: list[tuple[int, int]]
+    tables: PageTables
     unflushed: bytes  # what stdout's buffer holds
-    calls: list[CallNode]  # those that are new, or have changed
 
 
 @dataclass
 class Request:
     start: str | None  # a function
     most_steps: int
-
-
-@dataclass
-class End:
-    """The recorder's last message."""
-
-    reason: Literal["ended", "limit", "exec", "refused", "failed"]
-    message: str = ""
+    by: Literal["line", "instruction"] | None = None  # by default, only assembly has the second

@@ -2,40 +2,30 @@
 asked for, which tells one object from an array, nor the line."""
 
 import bisect
-from dataclasses import replace
 
 from ..binary.types import Type
-from ..data import WORD
-from ..snapshot import Snapshot
 from .data import Allocation, Line
-from .stops import Stop
 
 
 class Ledger:
     def __init__(self) -> None:
         self.types: dict[int, Type] = {}  # of the first typed pointer to each block
-        self.dangled: dict[int | None, int] = {}  # the value of each slot that was seen to dangle
         self.latest: int | None = None  # the address last allocated or freed
+        self.changed: set[int] = set()  # the addresses of entries, until the heap has taken note
         self._entries: dict[int, Allocation] = {}
         self._addresses: list[int] = []  # sorted
         self._freed: set[int] = set()
-        self._pending: list[tuple[str, Line, int, int]] = []  # the user may have written malloc
 
-    def before_call(self, snapshot: Snapshot, stop: Stop) -> None:
-        esp = snapshot.register("esp")
-        self._pending.append((stop.calls or "", stop.line, snapshot.memory.word(esp),
-                              snapshot.memory.word(esp + WORD)))
-
-    def after_call(self, snapshot: Snapshot) -> None:
-        if not self._pending:
-            return  # a jump has led to the instruction after the call
-        function, line, first, second = self._pending.pop()
-        result = snapshot.register("eax")
+    def note_call(self, function: str, line: Line, first: int, second: int,
+                  result: int) -> Allocation | None:
+        """FIRST and SECOND were the arguments. Gives the block that was allocated, if one was."""
         if function == "free" or function == "realloc" and (result or not second):
             self._free(first, line)
-        if function != "free" and result:
-            size = {"malloc": first, "calloc": first * second, "realloc": second}[function]
-            self._add(Allocation(result, size, line))
+        if function == "free" or not result:
+            return None
+        size = {"malloc": first, "calloc": first * second, "realloc": second}[function]
+        self._add(Allocation(result, size, line))
+        return self._entries[result]
 
     def at(self, address: int) -> Allocation | None:
         return self._entries.get(address)
@@ -49,6 +39,7 @@ class Ledger:
         self.types.pop(address, None)
         self._freed.discard(address)
         if self._entries.pop(address, None):
+            self.changed.add(address)
             del self._addresses[bisect.bisect_left(self._addresses, address)]
 
     def forget_freed(self) -> None:
@@ -57,8 +48,9 @@ class Ledger:
 
     def _free(self, address: int, line: Line) -> None:
         if address in self._entries:
-            self._entries[address] = replace(self._entries[address], freed=line)
+            self._entries[address] = self._entries[address]._replace(freed=line)
             self._freed.add(address)
+            self.changed.add(address)
             self.latest = address
 
     def _add(self, entry: Allocation) -> None:
@@ -69,4 +61,5 @@ class Ledger:
             self.forget(address)
         self._entries[entry.address] = entry
         bisect.insort(self._addresses, entry.address)
+        self.changed.add(entry.address)
         self.latest = entry.address

@@ -2,7 +2,12 @@
 
 import os
 
-from cutaway.model.recording.data import CallNode, Step
+from cutaway.model.recording.data import CallNode, Listed, Step
+from cutaway.views.signals import signal_name
+
+
+def instruction_text(instruction: Listed) -> str:
+    return instruction.text + f" <{instruction.target}>" * bool(instruction.target)
 
 
 def caption(step: Step) -> str:
@@ -11,6 +16,8 @@ def caption(step: Step) -> str:
         return f"{step.function} has just been called, {place}"
     if isinstance(ended := step.detail, CallNode):
         return f"{ended.label} has returned{f' {ended.result}' if ended.result else ''}, to {place}"
-    if step.event == "signal":
-        return f"{step.detail} in {step.function}, {place}"
-    return f"{step.function} is about to run {place}"
+    if isinstance(step.detail, int):
+        return f"{signal_name(step.detail)} in {step.function}, {place}"
+    listing = step.processor.listing if step.processor else []
+    what = "".join(f"{instruction_text(each)}, " for each in listing if each.address == step.eip)
+    return f"{step.function} is about to run {what}{place}"

@@ -6,16 +6,14 @@ import textwrap
 from cutaway.model.recording.data import Step
 from .caption import caption
 from .picture import address_map, legend, memory, panels, svg
-from .picture.cards import DATA_SHAPE, STACK_SHAPE
-from .picture.changes import Changes
-from .picture.svg import Drawing, Markup
-from .story import Ending, Story
+from .picture.rows import WIDTH
+from .picture.svg import Drawing, Markup, Moved
+from .story import Ending, Story, Surroundings
 
-PARTS = ("source", "output", "tree", "data", "heap", "map")  # that can be left out
-MARGIN, TOP, NARROWEST_SLIDE = 20, 54, 720
+PARTS = ("source", "output", "tree", "data", "heap", "map", "kernel")  # that can be left out
+MARGIN, TOP, HEADLINE, NARROWEST_SLIDE = 20, 54, 26, 720
 IDEAL_HEIGHT = 580  # of the columns: the whole is then about 16:9
 FEWEST_LINES, MOST_LINES = 12, 19  # of source
-CLEAR_OF_ARROWS = 10  # how far the source may reach into the gutter
 NOTHING = Drawing("", 0, 0)
 
 Placed = tuple[int, int, Drawing]
@@ -23,34 +21,33 @@ Placed = tuple[int, int, Drawing]
 
 class Slide:
     def __init__(self, is_unfolded: bool, omitted: list[str]) -> None:
-        self._omitted = omitted
-        self._height = memory.UNFOLDED_HEIGHT if is_unfolded else memory.FITTED_HEIGHT
+        self._is_unfolded, self._omitted = is_unfolded, omitted
         self._steps: list[Step] = []  # the last two
-        self._written = 0
+        self._surroundings = Surroundings()
 
-    def add(self, step: Step, written: int) -> None:
-        self._steps, self._written = [*self._steps[-1:], step], written
+    def add(self, step: Step, surroundings: Surroundings) -> None:
+        self._steps, self._surroundings = [*self._steps[-1:], step], surroundings
 
     def text(self, story: Story) -> str:
-        step, changes = self._steps[-1], Changes()
-        scene = [memory.scene_of(each, changes) for each in self._steps][-1]
-        scene.statics *= "data" not in self._omitted
-        scene.heap *= "heap" not in self._omitted
-        picture = memory.draw(scene, self._height)
+        step = self._steps[-1]
+        picture = memory.draw(memory.scene_of(step, self._is_unfolded, self._omitted),
+                              memory.UNFOLDED_HEIGHT if self._is_unfolded else memory.FITTED_HEIGHT)
         placed = self._below(picture, story) or self._beside(picture, story)
         width = max(NARROWEST_SLIDE, *(x + each.width for x, _, each in placed)) + 2 * MARGIN
-        footer = [legend.draw(svg.joined(picture.markup))]
+        footer = [legend.draw(svg.joined(picture.beside))]
         if story.ending.kind == "crash":
             footer.append(_explanation(story.ending, width - 2 * MARGIN))
         bottom = max(y + each.height for _, y, each in placed) + 8
         placed += _column(0, bottom, footer, gap=12)
-        height = TOP + placed[-1][1] + placed[-1][2].height + 14
+        headline = svg.wrapped(caption(step), width - 160, 12.5)
+        top = TOP + HEADLINE * (len(headline) - 1)
+        height = top + placed[-1][1] + placed[-1][2].height + 14
 
-        headline = svg.fitted(caption(step), width - 160, 12.5)
         parts: list[Markup] = [svg.rectangle(0, 0, width, height, "paper"),
-                               svg.text(MARGIN, 36, headline, "prose headline"),
+                               *(svg.text(MARGIN, 36 + HEADLINE * index, line, "prose headline")
+                                 for index, line in enumerate(headline)),
                                svg.text(width - MARGIN, 36, f"step {step.number}", "small end")]
-        parts += [svg.moved(MARGIN + x, TOP + y, each.markup) for x, y, each in placed]
+        parts += [Moved(MARGIN + x, top + y, each.markup) for x, y, each in placed]
         return (f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
                 f'viewBox="0 0 {width} {height}" role="img" xml:space="preserve">\n'
                 f"<title>{svg.escaped(f'{story.title}: {caption(step)}')}</title>\n"
@@ -62,36 +59,49 @@ class Slide:
         print on the screen."""
         room = (IDEAL_HEIGHT - picture.stack_height - panels.SURROUND) // panels.LINE
         lines = min(max(room, FEWEST_LINES), MOST_LINES)
-        source, *others = self._panels(story, lines, STACK_SHAPE.width, DATA_SHAPE.width)
+        source, *others = self._panels(story, lines, memory.LEFT + WIDTH, WIDTH)
         bottom = max(picture.stack_height + source.height,
                      picture.data_height + sum(each.height for each in others))
         if (bottom > memory.FITTED_HEIGHT or not picture.data_height
-                or source.width > STACK_SHAPE.width + CLEAR_OF_ARROWS):
+                or source.width > memory.LEFT + WIDTH):
             return None
-        return [(0, 0, picture), (memory.STACK_X, picture.stack_height + 8, source),
-                *_column(memory.DATA_X, picture.data_height, others),
-                (picture.width, 0, self._map())]
+        whole = _whole(picture)
+        return [(0, 0, whole), (0, picture.stack_height + 8, source),
+                *_column(memory.LEFT + memory.DATA_X, picture.data_height, others),
+                (whole.width, 0, self._map())]
 
     def _beside(self, picture: memory.Picture, story: Story) -> list[Placed]:
         column = [each for each in self._panels(story, MOST_LINES, panels.NARROWEST) if each.height]
-        left, whole = max((each.width for each in column), default=0), self._map()
-        is_below = picture.data_height + whole.height <= memory.FITTED_HEIGHT
-        x, y = (memory.DATA_X, picture.data_height) if is_below else (picture.width, 0)
-        return [*_column(0, 0, column), (left, 0, picture), (left + x, y, whole)]
+        left = max((each.width + 8 for each in column), default=0)
+        whole, map = _whole(picture), self._map()
+        is_below = picture.data_height + map.height <= memory.FITTED_HEIGHT
+        x, y = (memory.LEFT + memory.DATA_X, picture.data_height) if is_below else (whole.width, 0)
+        return [*_column(0, 0, column), (left, 0, whole), (left + x, y, map)]
 
     def _panels(self, story: Story, lines: int, source_width: int,
                 width: int | None = None) -> list[Drawing]:
-        step = self._steps[-1]
-        written = story.output.text[:self._written if story.ending.kind == "limit" else None]
-        held = "" if len(written) > self._written else step.unflushed.decode(errors="replace")
+        step, around = self._steps[-1], self._surroundings
+        is_over = story.ending.kind != "limit"
+        written = story.output.text[:None if is_over else around.written]
+        typed = story.input.text[:None if is_over else around.typed]
+        held = "" if len(written) > around.written else step.unflushed.decode(errors="replace")
         source = panels.source(step, lines, source_width)
-        drawn = {"source": source, "output": panels.output(written, held, width or source.width),
-                 "tree": panels.calls(story.calls, step.call, width or source.width)}
-        return [NOTHING if part in self._omitted else each for part, each in drawn.items()]
+        width = width or source.width
+        drawn = [("source", source), ("output", panels.stream("Input", typed, "", width)),
+                 ("output", panels.stream("Output", written, held, width)),
+                 ("kernel", panels.kernel(around, width)),
+                 ("tree", panels.calls(story.calls, step, width))]
+        return [NOTHING if part in self._omitted else each for part, each in drawn]
 
     def _map(self) -> Drawing:
-        now, before = (address_map.bands_of(self._steps[index]) for index in (-1, 0))
-        return NOTHING if "map" in self._omitted else address_map.draw(now, before)
+        return NOTHING if "map" in self._omitted else address_map.draw(self._steps[-1],
+                                                                       self._steps[0])
+
+
+def _whole(picture: memory.Picture) -> Drawing:
+    right = memory.RIGHT_BESIDE if picture.data_height else memory.DATA_X
+    return Drawing(Moved(memory.LEFT, 0, picture.beside), memory.LEFT + right,
+                   max(picture.stack_height, picture.data_height))
 
 
 def _column(x: int, y: int, drawings: list[Drawing], gap: int = 0) -> list[Placed]:

@@ -13,6 +13,7 @@ from cutaway.views.signals import signal_name
 from cutaway.views.wording import say_all
 
 MOST_OUTPUT = 1 << 20  # characters
+MOST_KERNEL_LINES = 40  # at one step
 
 
 @dataclass
@@ -37,8 +38,8 @@ def ending_of(outcome: Outcome) -> Ending:
     return Ending("crash", f"After this line, the program was ended: {cause}.")
 
 
-class Output:
-    """Standard output and standard error, in the order in which they were written."""
+class Stream:
+    """The input; or standard output and standard error, in the order of writing."""
 
     def __init__(self) -> None:
         self.length = 0
@@ -49,7 +50,7 @@ class Output:
         if self.length < MOST_OUTPUT:
             text = self._decoder.decode(data)
             if self.length + len(text) >= MOST_OUTPUT:
-                text = text[:MOST_OUTPUT - self.length] + "\n[Later output is not kept.]\n"
+                text = text[:MOST_OUTPUT - self.length] + "\n[The rest is not kept.]\n"
             self._pieces.append(text)
             self.length += len(text)
 
@@ -59,13 +60,37 @@ class Output:
 
 
 @dataclass
+class Surroundings:
+    """What has happened outside the program's memory, up to a step."""
+
+    written: int = 0  # characters of output
+    typed: int = 0  # and of input
+    # The first of the system calls and page faults since the step before, and how many there were.
+    kernel_lines: list[str] = field(default_factory=list)
+    kernel_line_count: int = 0
+
+
+@dataclass
 class Story:
     title: str
     steps: int = 0
-    calls: dict[int, CallNode] = field(default_factory=dict)
-    output: Output = field(default_factory=Output)
+    calls: list[CallNode] = field(default_factory=list)
+    output: Stream = field(default_factory=Stream)
+    input: Stream = field(default_factory=Stream)
+    latest: Surroundings = field(default_factory=Surroundings)  # since the latest step
     ending: Ending = field(default_factory=lambda: Ending("exit", ""))
     exit_code: int = 0
+
+    def add_kernel_line(self, line: bytes) -> None:
+        self.latest.kernel_line_count += 1
+        if len(self.latest.kernel_lines) < MOST_KERNEL_LINES:
+            self.latest.kernel_lines.append(line.decode(errors="replace").strip())
+
+    def add_step(self) -> Surroundings:
+        self.steps += 1
+        surroundings, self.latest = self.latest if self.steps > 1 else Surroundings(), Surroundings()
+        surroundings.written, surroundings.typed = self.output.length, self.input.length
+        return surroundings
 
 
 def source_lines(path: str) -> list[str]:

@@ -1,31 +1,34 @@
 """The page: every step's drawings, and a script that puts the right ones on the screen."""
 
-import functools
 import json
 import os
 import string
 from dataclasses import asdict
 from importlib import resources
 
-from cutaway.model.recording.data import Step
-from cutaway.views.trace.caption import caption
-from cutaway.views.trace.picture import address_map, legend, memory, svg, tree
-from cutaway.views.trace.picture.changes import Changes
-from cutaway.views.trace.picture.svg import Drawing, Markup
-from cutaway.views.trace.story import Story, source_lines
+from cutaway.model.data import PAGE_SIZE
+from cutaway.model.recording.data import Listed, PageTables, Step
+from cutaway.model.recording.machine import ENTRIES, ZEROS, entries_of
+from cutaway.views.listings import entry_flags
+from cutaway.views.trace.caption import caption, instruction_text
+from cutaway.views.trace.picture import address_map, legend, memory, rows, svg, tree
+from cutaway.views.trace.story import Story, Surroundings, source_lines
+from .parts import Parts
+
+SCRIPTS = ("recording.js", "panels.js", "pictures.js", "walk.js", "controls.js")
 
 
-class Parts:
-    """Keeps each distinct piece of markup once, so that a step costs only what is new in it."""
-
-    def __init__(self) -> None:
-        self.numbers: dict[str | tuple[int, ...], int] = {}
-        self.add = functools.lru_cache(maxsize=4096)(self._add)
-
-    def _add(self, markup: Markup) -> int:
-        part: str | tuple[int, ...] = (markup if isinstance(markup, str)
-                                       else tuple(map(self.add, filter(None, markup))))
-        return self.numbers.setdefault(part, len(self.numbers))
+def drawings(step: Step, before: Step | None, parts: Parts) -> list[int]:
+    """All that the page can show of a step. It needs no other step drawn; BEFORE only tells which
+    regions have changed. page.js names the numbers."""
+    scene = memory.scene_of(step, False)
+    fitted = memory.draw(scene, memory.FITTED_HEIGHT)
+    unfolded = memory.draw(memory.scene_of(step, True) if scene.has_containers else scene,
+                           memory.UNFOLDED_HEIGHT)
+    map = address_map.draw(step, before)
+    return [parts.add(map.markup), map.height,
+            *(number for each in ([fitted] if unfolded is fitted else [fitted, unfolded])
+              for number in (parts.add(each.beside), parts.add(each.below), *each[2:]))]
 
 
 class Page:
@@ -34,47 +37,87 @@ class Page:
         self._parts = Parts()
         self._steps: list[list[object]] = []
         self._files: dict[str, int] = {}
-        self._changes = Changes()
-        self._bands: list[address_map.Band] | None = None
+        self._listings: dict[int, list[list[object]]] = {}  # by their first addresses
+        self._flags: dict[int, str] = {}  # the words for the low bits of a table's entry
+        self._before: Step | None = None
+        self._around = Surroundings()
         self._held = ""
-        self._width = 0
 
-    def add(self, step: Step, written: int) -> None:
-        scene, bands = memory.scene_of(step, self._changes), address_map.bands_of(step)
-        fitted = memory.draw(scene, memory.FITTED_HEIGHT)
-        unfolded = fitted if fitted.is_whole else memory.draw(scene, memory.UNFOLDED_HEIGHT)
-        held = step.unflushed.decode(errors="replace")
-        kept = len(self._held) if held.startswith(self._held) else 0
-        self._steps.append([  # page.js names these
-            self._parts.add(caption(step)),
-            self._files.setdefault(step.line.path, len(self._files)), step.line.number, step.call,
-            written, kept, held[kept:], self._add(fitted), self._add(unfolded),
-            self._add(address_map.draw(bands, self._bands))])
-        self._bands, self._held, self._width = bands, held, max(self._width, fitted.width)
+    def add(self, step: Step, around: Surroundings) -> None:
+        before, held = self._before, step.unflushed.decode(errors="replace")
+        news: dict[str, object] = {}  # only what differs from the step before
+        if held != self._held:
+            is_longer = held.startswith(self._held)
+            news["heldMore" if is_longer else "held"] = held[len(self._held) * is_longer:]
+        news |= {name: getattr(around, name) for name in ("written", "typed")
+                 if getattr(around, name) != getattr(self._around, name)}
+        if around.kernel_lines:
+            news["kernel"] = _kernel_lines(around)
+        if not before or step.tables is not before.tables:
+            news["tables"] = self._table_changes(step.tables, before and before.tables)
+        if step.processor and step.processor.listing:
+            news["instruction"] = [self._listing(step.processor.listing), step.eip]
+        self._steps.append([self._parts.add(caption(step)), self._file(step.line.path),
+                            step.line.number, step.call, self._drawings(step),
+                            *[news] * bool(news)])
+        self._before, self._around, self._held = step, around, held
 
-    def _add(self, drawing: Drawing) -> list[int]:
-        return [self._parts.add(drawing.markup), drawing.height]
+    def _drawings(self, step: Step) -> list[int] | None:
+        return drawings(step, self._before, self._parts)
+
+    def _file(self, path: str) -> int:
+        return self._files.setdefault(path, len(self._files))
+
+    def _listing(self, listing: list[Listed]) -> int:
+        if listing[0].address not in self._listings:
+            self._listings[listing[0].address] = [
+                [each.address, self._file(each.line.path), each.line.number, instruction_text(each)]
+                for each in listing]
+        return listing[0].address
+
+    def _table_changes(self, now: PageTables, before: PageTables | None) -> dict[object, object]:
+        """By the number of the table, and then by the index. The directory is one more table."""
+        tables, old = ({ENTRIES: each.directory, **each.tables} if each else {}
+                       for each in (now, before))
+        changes: dict[object, object] = {"directory": now.directory_frame, "zeros": now.zero_frame}
+        for number, table in tables.items():
+            if table != old.get(number):
+                new, gone = entries_of(table), entries_of(old.get(number, ZEROS))
+                differing = dict.fromkeys(gone.keys() - new.keys(), 0) | dict(new.items() - gone.items())
+                changes[number] = dict(sorted(differing.items()))
+                self._flags |= {bits: entry_flags(bits)
+                                for bits in {entry % PAGE_SIZE for entry in new.values()}}
+        return changes
 
     def text(self, story: Story) -> str:
-        calls = list(story.calls.values())
+        calls = story.calls
         data = {
-            **self._settings, "steps": self._steps, "parts": list(self._parts.numbers),
+            **self._settings, "steps": self._steps, "parts": self._parts.all,
             "files": [{"name": os.path.basename(path), "lines": source_lines(path)}
                       for path in self._files],
-            "output": story.output.text, "ending": asdict(story.ending),
-            "widths": {"memory": self._width, "map": address_map.WIDTH,
-                       "tree": tree.width_of(calls)},
-            "treeLine": tree.LINE,
-            "calls": [[call.parent, call.first_step, call.end_step, call.label, *node]
+            "listings": self._listings, "flags": {0: entry_flags(0), **dict(sorted(self._flags.items()))},
+            "output": story.output.text, "input": story.input.text,
+            "ending": {**asdict(story.ending),
+                       "kernel": _kernel_lines(story.latest) * (story.ending.kind != "limit")},
+            "sizes": {"left": memory.LEFT, "addresses": rows.ADDRESSES,
+                      "beside": memory.RIGHT_BESIDE, "below": memory.RIGHT_BELOW,
+                      "map": address_map.WIDTH, "tree": tree.width_of(calls), "treeLine": tree.LINE},
+            "calls": [[call.parent, call.first_step, call.label, *node]
                       for call, node in zip(calls, tree.nodes(calls))],
+            "legend": legend.entries(),
         }
-        marks = legend.draw("".join(part for part in self._parts.numbers if isinstance(part, str)))
         files = resources.files(__package__)
         return string.Template((files / "page.html").read_text(encoding="utf-8")).substitute(
             title=svg.escaped(story.title), hatching=svg.HATCHING,
-            legend=svg.joined(marks.markup), legend_width=marks.width,
-            style=svg.style_sheet() + (files / "page.css").read_text(encoding="utf-8"),
-            script=(files / "page.js").read_text(encoding="utf-8"), data=_as_script_text(data))
+            style=svg.style_sheet() + "".join((files / name).read_text(encoding="utf-8")
+                                              for name in ("page.css", "dark.css")),
+            script="".join((files / name).read_text(encoding="utf-8") for name in SCRIPTS),
+            data=_as_script_text(data))
+
+
+def _kernel_lines(around: Surroundings) -> list[str]:
+    more = around.kernel_line_count - len(around.kernel_lines)
+    return around.kernel_lines + [f"… and {more:,} more"] * bool(more)
 
 
 def _as_script_text(data: object) -> str:

@@ -6,11 +6,12 @@ import itertools
 import os
 from dataclasses import dataclass
 
-from cutaway.model.data import KERNEL_BASE, PAGE_SIZE, RESERVED_END, Region
-from cutaway.model.recording.data import Step
+from cutaway.model.data import KERNEL_BASE, PAGE_SIZE, RESERVED_END, MemoryMap, Region
+from cutaway.model.recording.data import PageTables, Step
+from cutaway.model.recording.machine import resident_runs
 from cutaway.views.wording.notation import address_text, size_text
 from . import svg
-from .cards import change_mark
+from .rows import change_mark
 from .svg import Drawing, Markup
 
 WIDTH = 196
@@ -35,10 +36,19 @@ class Band:
     marks: str = ""  # "#" for each stretch with a resident page, the lowest first
 
 
-def bands_of(step: Step) -> list[Band]:
+def draw(step: Step, before: Step | None) -> Drawing:
+    """Marks the bands that are not as they were BEFORE."""
+    bands = _bands_of(step.map, step.tables)
+    old = _bands_of(before.map, before.tables) if before else bands
+    return _draw(bands, frozenset() if old is bands else frozenset(bands) - frozenset(old))
+
+
+@svg.remembered
+def _bands_of(map: MemoryMap, tables: PageTables) -> list[Band]:
     """From the top down, gaps included."""
+    resident = resident_runs(tables)
     groups: list[list[Region]] = []
-    for region in step.map.regions:
+    for region in map.regions:
         last = groups[-1][-1] if groups else None
         is_same = last and last.kind == region.kind and (
             last.name == region.name or region.kind != "mapping" and not region.name)
@@ -50,7 +60,7 @@ def bands_of(step: Step) -> list[Band]:
         groups[first:end] = [list(itertools.chain(*groups[first:end]))]
 
     bands = [Band(0, RESERVED_END, "never mapped", "gap")]
-    for band in [*(_band(group, step) for group in groups),
+    for band in [*(_band(group, map, resident) for group in groups),
                  Band(KERNEL_BASE, 1 << 32, "kernel", "kernel", remark="1 GB, out of reach")]:
         if band.start - bands[-1].end >= RESERVED_END:
             bands.append(Band(bands[-1].end, band.start, "unmapped", "gap"))
@@ -58,8 +68,7 @@ def bands_of(step: Step) -> list[Band]:
     return bands[::-1]
 
 
-def _band(regions: list[Region], step: Step) -> Band:
-    resident = step.resident
+def _band(regions: list[Region], map: MemoryMap, resident: list[tuple[int, int]]) -> Band:
     first, start, end = regions[0], regions[0].start, regions[-1].end
     name = NAMES.get(first.kind, first.kind)
     if len({region.name for region in regions if region.name}) > 1 or len(
@@ -77,11 +86,12 @@ def _band(regions: list[Region], step: Step) -> Band:
     return Band(start, end, name, STYLES.get(first.kind, "static"),
                 sum(region.end - region.start for region in regions) // PAGE_SIZE,
                 sum(region.resident for region in regions),
-                f"break {address_text(step.map.break_end)}" * (first.kind == "heap"),
+                f"break {address_text(map.break_end)}" * (first.kind == "heap"),
                 "".join(marks))
 
 
-def draw(bands: list[Band], before: list[Band] | None) -> Drawing:
+@svg.remembered
+def _draw(bands: list[Band], changed: frozenset[Band]) -> Drawing:
     heights = [GAP if band.style == "gap" else BAND + REMARK * bool(band.remark and band.marks)
                for band in bands]
     total = sum(heights)
@@ -97,8 +107,8 @@ def draw(bands: list[Band], before: list[Band] | None) -> Drawing:
             parts.append(svg.path(f"M{BAR} {top:g}L{BAND_X} {y}v{height}L{BAR} {bottom:g}z",
                                   f"funnel {band.style}")
                          + svg.rectangle(0, top, BAR, max(round(bottom - top, 1), 1), "on-bar"))
-        is_changed = before is not None and band.style != "gap" and band not in before
-        parts.append(svg.moved(BAND_X, y, _draw_band(band, height, is_changed)))
+        is_changed = band.style != "gap" and band in changed
+        parts.append(svg.Moved(BAND_X, y, _draw_band(band, height, is_changed)))
     y = TOP + total
     parts.append(svg.text(0, y + 13, "0", "small") + svg.text(WIDTH - 2, 19, "4 GB", "small end")
                  + svg.rectangle(BAND_X, y + 5, 8, 8, "page resident")
@@ -110,7 +120,7 @@ def draw(bands: list[Band], before: list[Band] | None) -> Drawing:
 def _draw_band(band: Band, height: int, is_changed: bool) -> Markup:
     size = size_text(band.pages * PAGE_SIZE or band.end - band.start)
     parts = [svg.rectangle(0, 0, BAND_WIDTH, height,
-                           f"box {band.style}" + " changed" * is_changed)]
+                           "box changed" if is_changed else f"box {band.style}")]
     if band.style == "gap":
         parts += [svg.text(5, 14, band.name, "small"),
                   svg.text(BAND_WIDTH - 5, 14, size, "small end")]
@@ -132,4 +142,4 @@ def _draw_band(band: Band, height: int, is_changed: bool) -> Markup:
                               "detail end"))
     parts.append(change_mark(0, 0) * is_changed)
     tip = f"{address_text(band.start)} to {address_text(band.end - 1)}, {size}"
-    return svg.group(tuple(parts), "band", tip, low=band.start, high=band.end)
+    return svg.group(tuple(parts), "band", tip, (band.start, band.end))

@@ -4,7 +4,7 @@ import itertools
 import statistics
 
 from cutaway.model.heaps.data import blocks_in
-from cutaway.model.recording.data import HeapView
+from cutaway.model.recording.data import HeapPieces
 from cutaway.views.wording.notation import size_text
 from . import svg
 from .svg import Markup
@@ -15,7 +15,7 @@ LONGEST = 6  # times the median; a larger block is drawn with a break in it
 MOST_APART = 32  # of more blocks, neighbours that are alike are drawn as one
 
 
-def draw(heap: HeapView, width: int) -> Markup:
+def draw(heap: HeapPieces, width: int) -> Markup:
     blocks = [block for piece in heap.pieces for block in blocks_in(piece)]
     # What has never been used, at the end, is no hole.
     while len(blocks) > 1 and not blocks[-1].used and blocks[-1].address not in heap.allocations:

@@ -1,7 +1,7 @@
 """What the marks in a picture mean."""
 
 from . import svg
-from .cards import change_mark
+from .rows import change_mark
 from .svg import Drawing
 
 
@@ -20,8 +20,13 @@ MARKS = {
                   + svg.path("M13 2v14L27 2", "null-mark"), "null"),
     "free-outline": (svg.rectangle(5, 2, 22, 14, "box free"), "not in use"),
     "corner": (svg.rectangle(5, 2, 22, 14, "box changed")
-               + change_mark(5, 2), "just changed"),
+               + change_mark(5, 2), "just written"),
 }
+
+
+def entries() -> list[tuple[str, str, str]]:
+    """For each mark: its class, a sample of it, and its meaning."""
+    return [(style, sample, words) for style, (sample, words) in MARKS.items()]
 
 
 def draw(picture: str) -> Drawing:
@@ -29,6 +34,6 @@ def draw(picture: str) -> Drawing:
     parts, x = [], 0
     for style, (sample, words) in MARKS.items():
         if f'{style}"' in picture:
-            parts.append(svg.moved(x, 0, sample + svg.text(32, 13, words, "detail")))
+            parts.append(svg.Moved(x, 0, sample + svg.text(32, 13, words, "detail")))
             x += 48 + round(svg.SMALL_CHARACTER * len(words))
     return Drawing(tuple(parts), x, 18)

@@ -1,62 +1,106 @@
 """The stack's cards, with high addresses at the top."""
 
+import functools
 import os
 
-from cutaway.model.data import Frame, Slot
+from cutaway.model.data import Slot, Value
 from cutaway.model.facts import Fact, Label, Where
-from cutaway.model.recording.data import OtherFrames, OwnFrame, Step
-from cutaway.model.recording.values import VARIABLES
+from cutaway.model.recording.data import VARIABLES, OtherFrames, OwnFrame, Step
+from cutaway.model.recording.ranges import Ranges
 from cutaway.views.wording import say
 from cutaway.views.wording.notation import counted, size_text
 from .cards import Card
-from .cells import Cell, Limits, Row, inert, padding, rows_of, scalar
+from .cells import Cell, Cutter, Row, inert, padding, scalar
+from .rows import ON_STACK
+from .svg import remembered
 
 LINKAGE = ("return-address", "saved-ebp", "access-link", "return-pointer", "canary")
 SHORT_NAMES: dict[object, str] = {Label.RETURN_ADDRESS_COPY: "ret. addr. copy",
-                                  Label.ACCESS_LINK_COPY: "access link copy"}
+                                  Label.ACCESS_LINK_COPY: "acc. link copy",
+                                  Label.ALLOCATED: "allocated"}
+LONGEST_NOTE, LONGEST_OFFSET = 12, 7  # characters
 
 
-def stack_cards(step: Step, limits: Limits) -> list[Card]:
-    cards = [_own(each, step, limits) if isinstance(each, OwnFrame) else _other(each)
-             for each in step.stack]
-    for target in sorted(step.targets, key=lambda target: -(target.value.address or 0)):
-        if target.is_dead:
-            low = target.value.address or 0
-            rows = [inert(row) for row in reversed(rows_of(target.value, "", limits, "stale"))]
-            detail = f"was {say(target.last_owner)}" if target.last_owner else "below esp"
-            cards.append(Card(low, low + target.value.size, "dead frame", detail, "free",
-                              tuple(rows), key=("dead", low)))
-    return cards
+def stack_cards(step: Step, is_open: bool) -> list[Card]:
+    """IS_OPEN says whether containers show their own words."""
+    cards = _arguments(step)
+    for each in step.stack:
+        if isinstance(each, OwnFrame):
+            esp, ebp = (at if each.low <= at < each.high else 0 for at in (step.esp, step.ebp))
+            card = _own(each, each.call.number == step.call, esp, ebp, False)
+            if is_open and card.has_containers:
+                card = _own(each, each.call.number == step.call, esp, ebp, True)
+            cards.append(card.marked(step.written))
+        else:
+            card = _other(each)
+            cards.append(card.marked(step.written) if "count" in each.what.values else card)
+    dead = [each for each in step.targets if each.kind == "dead"]
+    return cards + [_dead(each.value, each.last_owner).marked(step.written)
+                    for each in sorted(dead, key=lambda each: -(each.value.address or 0))]
 
 
+def _arguments(step: Step) -> list[Card]:
+    values = sorted((each.value for each in step.targets if each.kind == "arguments"),
+                    key=lambda value: -(value.address or 0))
+    rows = tuple(row for value in values for row in _argument_rows(value, step.map.stack_start))
+    return [_arguments_card(rows).marked(step.written)] if rows else []
+
+
+@remembered
+def _argument_rows(value: Value, stack_start: int) -> list[Row]:
+    name = "argv" if value.address == stack_start + 4 else ""  # which follows argc
+    rows = Cutter().rows(value, name)
+    return [Row(rows[0].cell._replace(note=""))] if rows[0].grid else rows[::-1]
+
+
+@functools.lru_cache(maxsize=16)
+def _arguments_card(rows: tuple[Row, ...]) -> Card:
+    return Card(rows[-1].cell.address, rows[0].cell.address + rows[0].cell.size,
+                "arguments", "put here by exec", "static", rows, ON_STACK)
+
+
+@remembered
+def _dead(value: Value, last_owner: Fact | None) -> Card:
+    low = value.address or 0
+    return Card(low, low + value.size, "dead frame",
+                f"was {say(last_owner)}" if last_owner else "below esp", "free",
+                tuple(map(inert, reversed(Cutter("stale").rows(value, "")))), ON_STACK)
+
+
+@functools.lru_cache(maxsize=256)
 def _other(frames: OtherFrames) -> Card:
     return Card(frames.low, frames.high, say(frames.what), size_text(frames.high - frames.low),
-                "folded")
+                "folded", columns=ON_STACK)
 
 
-def _own(own: OwnFrame, step: Step, limits: Limits) -> Card:
-    frame = own.frame
-    rows = [_placed(row, frame, step) for slot in frame.slots for row in _rows(slot, limits)]
+@remembered
+def _own(frame: OwnFrame, is_current: bool, esp: int, ebp: int, is_open: bool) -> Card:
+    rows = []
+    for slot in frame.slots:
+        end = slot.address + slot.size
+        rows += _placed_rows(slot, tuple(frame.unset.within(slot.address, end)), frame.ebp,
+                             esp * (slot.address <= esp < end), ebp * (slot.address <= ebp < end),
+                             is_open)
     rows += [Row(scalar(value, value.name, "variable")._replace(size=0, note="not in memory"))
-             for value in frame.elsewhere[:limits.rows]]
-    place = f"{os.path.basename(frame.call.file or '')}:{frame.call.line}"
-    style = "current" if own.call.number == step.call else "frame"
-    return Card(frame.low, frame.high, own.call.label, place, style, tuple(rows),
-                depth=own.call.depth, key=own.call.number)
+             for value in frame.elsewhere[:Cutter().most_rows]]
+    place = f"{os.path.basename(frame.line.path)}:{frame.line.number}" if frame.line else ""
+    return Card(frame.low, frame.high, frame.label, place, "current" if is_current else "frame",
+                tuple(rows), ON_STACK, depth=frame.call.depth)
 
 
-def _placed(row: Row, frame: Frame, step: Step) -> Row:
-    cell = row.cell
-    offset = ""
-    if frame.ebp is not None:
-        offset = f"ebp{cell.address - frame.ebp:+}".removesuffix("+0")
-    registers = [name for name, address in (("esp", step.esp), ("ebp", step.ebp))
-                 if address == cell.address]
-    return Row(cell._replace(offset=offset if len(offset) <= 8 else "",
-                             register=",".join(registers)), row.grid)
+@remembered
+def _placed_rows(slot: Slot, unset: tuple[tuple[int, int], ...], own_ebp: int | None, esp: int,
+                 ebp: int, is_open: bool) -> list[Row]:
+    def placed(cell: Cell) -> Cell:
+        offset = "" if own_ebp is None else f"ebp{cell.address - own_ebp:+}".removesuffix("+0")
+        registers = [name for name, at in (("esp", esp), ("ebp", ebp)) if at == cell.address]
+        return cell._replace(offset=offset * (len(offset) <= LONGEST_OFFSET),
+                             register=",".join(registers))
+
+    return [Row(placed(row.cell), row.grid) for row in _rows(slot, Ranges(unset), is_open)]
 
 
-def _rows(slot: Slot, limits: Limits) -> list[Row]:
+def _rows(slot: Slot, unset: Ranges, is_open: bool) -> list[Row]:
     value = slot.value
     name = SHORT_NAMES.get(slot.name.kind) or say(
         slot.name["what"] if slot.name.kind == Label.OUT_OF_SCOPE else slot.name)
@@ -66,11 +110,12 @@ def _rows(slot: Slot, limits: Limits) -> list[Row]:
         return [Row(padding(slot.address, slot.size)._replace(name=name))]
     if value is None:
         return [Row(cell)]
-    if slot.unset or slot.kind == "out-of-scope":
-        return [Row(cell._replace(text="" if value.members else value.text, mark="unset",
-                                  note="not set yet" if slot.unset else "out of scope"))]
+    if slot.kind == "out-of-scope" or unset.covers(slot.address, slot.address + slot.size):
+        return [Row(cell._replace(
+            text="" if value.members else value.text, mark="unset",
+            note="out of scope" if slot.kind == "out-of-scope" else "not set yet"))]
     if slot.kind in VARIABLES or slot.kind == "return-pointer":
-        return rows_of(value, name, limits, style)[::-1]
+        return Cutter(style, is_open, unset).rows(value, name)[::-1]
     cell = cell._replace(text=value.text, note="", target=value.pointer or 0)
     place = value.target
     if slot.kind == "return-address" and place:
@@ -86,6 +131,7 @@ def _rows(slot: Slot, limits: Limits) -> list[Row]:
 
 def _briefly(code: Fact) -> str:
     if code.kind == Where.CODE and code["line"]:
-        return f"{code['function'] or 'code'}:{code['line']}"
+        whole = f"{code['function'] or 'code'}:{code['line']}"
+        return whole if len(whole) <= LONGEST_NOTE else f"line {code['line']}"
     library = str(code["library"] or "") if code.kind == Where.CODE else ""
     return os.path.basename(library).removesuffix(".so.6") if library else say(code)
