@@ -184,3 +184,16 @@ void event_process_ends(int status)
     gdb_report_exit(status);
     history_destroy();
 }
+
+void event_thread_created(struct thread *thread)
+{
+    (void)thread;
+}
+
+void event_thread_ends(void)
+{
+}
+
+void event_futex_wait_begins(void)
+{
+}

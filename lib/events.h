@@ -10,6 +10,7 @@
 struct address_space;
 struct process;
 struct signal_info;
+struct thread;
 struct trap_frame;
 
 /* Starting and stopping the machine. STATUS is the first process's, in the form that wait gives. */
@@ -46,3 +47,9 @@ void event_fork_ends(struct process *child);
 void event_program_replaced(void);
 void event_program_exits(void);
 void event_process_ends(int status);
+
+/* The life of a thread. The first thread begins, and the last one ends, with its process instead.
+ */
+void event_thread_created(struct thread *thread);
+void event_thread_ends(void);
+void event_futex_wait_begins(void);

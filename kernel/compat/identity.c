@@ -4,7 +4,6 @@
 
 #include "kernel/process/process.h"
 #include "kernel/process/user.h"
-#include "lib/format.h"
 
 static struct process *own_or_other(int pid)
 {
@@ -18,7 +17,7 @@ long sys_getpid(void)
 
 long sys_gettid(void)
 {
-    return current_process->pid;
+    return current_thread->tid;
 }
 
 long sys_getppid(void)
@@ -120,15 +119,14 @@ long sys_getgroups32(int capacity)
 
 long sys_prctl(int option, vaddr_t argument)
 {
-    char name[sizeof current_process->name];
+    char name[sizeof current_thread->name];
     if (option == PR_GET_NAME)
-        return copy_to_user(argument, current_process->name, sizeof current_process->name);
+        return copy_to_user(argument, current_thread->name, sizeof current_thread->name);
     if (option != PR_SET_NAME)
         return -EINVAL;
     if (copy_text_from_user(name, argument, sizeof name) == -EFAULT)
         return -EFAULT;
-    format_text(current_process->name, sizeof current_process->name, "%.*s", (int)sizeof name - 1,
-                name);
+    thread_rename(current_thread, name);
     return 0;
 }
 

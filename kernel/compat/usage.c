@@ -64,7 +64,10 @@ long sys_getrusage(int who, vaddr_t result)
         return usage_to_user(result, current_process->children_usage);
     if (who != RUSAGE_SELF && who != RUSAGE_THREAD)
         return -EINVAL;
-    return usage_to_user(result, process_usage(current_process));
+    struct usage usage = process_usage(current_process);
+    if (who == RUSAGE_THREAD)
+        usage.cpu_time = thread_cpu_time(current_thread);
+    return usage_to_user(result, usage);
 }
 
 long sys_times(vaddr_t result)
@@ -84,7 +87,7 @@ long sys_sysinfo(vaddr_t result)
         .uptime = clock_now() / SECOND,
         .totalram = frames_total * PAGE_SIZE,
         .freeram = frames_free * PAGE_SIZE,
-        .procs = process_count(),
+        .procs = thread_count,
         .mem_unit = 1,
     };
     return copy_to_user(result, &facts, sizeof facts);

@@ -17,3 +17,9 @@ void irq_init(void);
 void irq_attach(enum irq irq, void (*handler)(void));
 
 void irq_handle(unsigned irq);
+
+/* Turns interrupts on for one instruction, so that any that are waiting are handled now. */
+static inline void interrupts_let_in(void)
+{
+    __asm__ volatile("sti; nop; cli" : : : "memory");
+}

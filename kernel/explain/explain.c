@@ -50,7 +50,9 @@ bool explain_exit(void)
 struct sink *trace_line_begin(enum line_kind kind)
 {
     struct sink *line = log_begin(kind);
-    if (current_process != first_process)
+    if (current_thread->tid != current_process->pid)
+        print(line, "[tid %d] ", current_thread->tid);
+    else if (current_process != first_process)
         print(line, "[pid %d] ", current_process->pid);
     return line;
 }

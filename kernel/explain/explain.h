@@ -26,5 +26,5 @@ void syscall_log_end(const struct trap_frame *frame);
 void fault_log_begin(vaddr_t address, bool is_write, bool is_by_kernel);
 void fault_log_end(enum fault_outcome outcome);
 
-/* Starts a line of either log with the pid, unless it is about the first process. */
+/* Starts a line of either log with the pid or tid, unless it is about the very first thread. */
 struct sink *trace_line_begin(enum line_kind kind);

@@ -27,7 +27,7 @@ const char *missing_calls_next(uint32_t *number)
     while (*number < SYSCALL_NUMBERS) {
         uint32_t call = (*number)++;
         if (was_missed[call] && !is_optional(call))
-            return call == __NR_clone ? "clone (for a thread)" : syscall_name(call);
+            return call == __NR_clone ? "clone (with such flags)" : syscall_name(call);
     }
     return NULL;
 }

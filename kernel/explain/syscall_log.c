@@ -1,6 +1,8 @@
 /* --syscalls: a line for each call, in the manner of strace. */
 #include <asm/unistd.h>
 #include <linux/fcntl.h>
+#include <linux/futex.h>
+#include <linux/sched.h>
 
 #include "kernel/devices/log.h"
 #include "kernel/explain/explain.h"
@@ -42,13 +44,22 @@ static const struct symbol open_flags[] = {
     CHOICE(O_ACCMODE, O_RDONLY), CHOICE(O_ACCMODE, O_WRONLY), CHOICE(O_ACCMODE, O_RDWR),
     FLAG(O_CREAT), FLAG(O_EXCL), FLAG(O_NOCTTY), FLAG(O_TRUNC), FLAG(O_APPEND), FLAG(O_NONBLOCK),
     FLAG(O_LARGEFILE), FLAG(O_DIRECTORY), FLAG(O_NOFOLLOW), FLAG(O_CLOEXEC), {0}};
+static const struct symbol clone_flags[] = {
+    FLAG(CLONE_VM), FLAG(CLONE_FS), FLAG(CLONE_FILES), FLAG(CLONE_SIGHAND), FLAG(CLONE_VFORK),
+    FLAG(CLONE_THREAD), FLAG(CLONE_SYSVSEM), FLAG(CLONE_SETTLS), FLAG(CLONE_PARENT_SETTID),
+    FLAG(CLONE_CHILD_CLEARTID), FLAG(CLONE_CHILD_SETTID), CHOICE(CSIGNAL, SIGCHLD), {0}};
+static const struct symbol futex_operations[] = {
+    CHOICE(FUTEX_CMD_MASK, FUTEX_WAIT), CHOICE(FUTEX_CMD_MASK, FUTEX_WAKE),
+    CHOICE(FUTEX_CMD_MASK, FUTEX_WAIT_BITSET), CHOICE(FUTEX_CMD_MASK, FUTEX_WAKE_BITSET),
+    CHOICE(FUTEX_CMD_MASK, FUTEX_REQUEUE), CHOICE(FUTEX_CMD_MASK, FUTEX_CMP_REQUEUE),
+    FLAG(FUTEX_PRIVATE_FLAG), FLAG(FUTEX_CLOCK_REALTIME), {0}};
 /* clang-format on */
 
-/* A call that has begun. It may sleep, so each process can have one. */
+/* A call that has begun. It may sleep, so each thread can have one. */
 static struct call {
     struct trap_frame before;
     struct buffer line;
-} * calls[PROCESS_LIMIT]; /* by slot */
+} * calls[THREAD_LIMIT]; /* by slot */
 
 static bool syscall_failed(long result)
 {
@@ -104,6 +115,8 @@ static void print_argument(struct sink *sink, char letter, const uint32_t *value
                                    : letter == 'r' ? remap_flags
                                    : letter == 'v' ? advice
                                    : letter == 'f' ? open_flags
+                                   : letter == 'c' ? clone_flags
+                                   : letter == 'F' ? futex_operations
                                                    : NULL;
     if (symbols)
         print_symbols(sink, *value, symbols);
@@ -149,7 +162,7 @@ static void print_call(struct sink *sink, const struct trap_frame *frame, long r
 void syscall_log_begin(const struct trap_frame *frame)
 {
     bool returns = frame->syscall_number != __NR_exit && frame->syscall_number != __NR_exit_group;
-    struct call *call = calls[current_process->slot] = returns ? kmalloc(sizeof *call) : NULL;
+    struct call *call = calls[current_thread->slot] = returns ? kmalloc(sizeof *call) : NULL;
     if (call) {
         *call = (struct call){*frame, buffer_empty()};
         print_call(&call->line.sink, frame, -1); /* now, since the call may unmap its arguments */
@@ -161,7 +174,7 @@ void syscall_log_begin(const struct trap_frame *frame)
 
 void syscall_log_end(const struct trap_frame *frame)
 {
-    struct call *call = calls[current_process->slot];
+    struct call *call = calls[current_thread->slot];
     if (!call)
         return;
     const char *signature = signature_of(call->before.syscall_number);
@@ -178,5 +191,5 @@ void syscall_log_end(const struct trap_frame *frame)
     log_end();
     buffer_clear(&call->line);
     kfree(call);
-    calls[current_process->slot] = NULL;
+    calls[current_thread->slot] = NULL;
 }

@@ -1,5 +1,6 @@
 #include "kernel/files/file.h"
 
+#include "kernel/devices/interrupts.h"
 #include "kernel/process/process.h"
 #include "mm/kmalloc.h"
 
@@ -40,11 +41,14 @@ void file_release(struct file *file)
     destroy(file);
 }
 
-/* As on Linux, only SIGKILL cuts short the reading or writing of a regular file. */
+/* As on Linux, only SIGKILL cuts short the reading or writing of a regular file. No other thread
+ * runs meanwhile, since it might use the same position. */
 static bool should_give_way(const struct file *file)
 {
-    return preemption_point() &&
-           (!S_ISREG(file->inode->mode) || current_process->signals.pending & SIGNAL_BIT(SIGKILL));
+    if (!S_ISREG(file->inode->mode))
+        return preemption_point();
+    interrupts_let_in();
+    return thread_is_killed();
 }
 
 static long repeat(long (*move)(struct file *, struct transfer *), struct file *file,
@@ -103,7 +107,7 @@ int file_check_size(uint64_t size)
 {
     if (size <= current_process->limits[RLIMIT_FSIZE].rlim_cur)
         return size <= LARGEST_FILE ? 0 : -EFBIG;
-    signal_send(current_process, signal_from_current(SIGXFSZ, SI_USER));
+    signal_send_to_thread(current_thread, signal_from_current(SIGXFSZ, SI_USER));
     return -EFBIG;
 }
 

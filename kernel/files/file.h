@@ -9,7 +9,7 @@
 
 struct file {
     struct inode *inode;
-    unsigned users; /* descriptors, in any process */
+    unsigned users; /* descriptors in any process, and calls that are using it */
     int flags;
     uint64_t position;
     struct buffer text; /* what a file of /proc said when it was last read from its start */
@@ -51,6 +51,14 @@ static inline bool file_is_writable(const struct file *file)
 /* An open file with one user, or NULL. For an inode whose kind has no `open`. */
 struct file *file_create(struct inode *inode, int flags);
 int file_open(struct inode *inode, int flags, struct file **opened);
+
+/* A call that may sleep holds its file, since another thread may close the descriptor meanwhile. */
+static inline struct file *file_hold(struct file *file)
+{
+    file->users++;
+    return file;
+}
+
 void file_release(struct file *file);
 
 /* Each returns the number of bytes moved, and advances TRANSFER. */

@@ -127,7 +127,7 @@ static long pipe_write(struct file *file, struct transfer *transfer)
         if ((error = file_wait(file, pipe, NEVER)))
             return error;
     if (!pipe->readers) {
-        signal_send(current_process, signal_from_current(SIGPIPE, SI_USER));
+        signal_send_to_thread(current_thread, signal_from_current(SIGPIPE, SI_USER));
         return -EPIPE;
     }
     size_t done = 0, wanted = MIN(transfer->size, room(pipe));

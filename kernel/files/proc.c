@@ -11,8 +11,11 @@ static struct inode *proc_root;
 
 static void make_empty(struct inode *directory)
 {
-    for (const struct entry *entry; (entry = directory_entry_from(directory, 0));)
+    for (const struct entry *entry; (entry = directory_entry_from(directory, 0));) {
+        if (S_ISDIR(entry->inode->mode))
+            make_empty(entry->inode);
         directory_remove(directory, entry->name);
+    }
 }
 
 void proc_forget(struct process *process)
@@ -20,9 +23,6 @@ void proc_forget(struct process *process)
     struct inode *directory = process->proc_directory;
     if (!directory)
         return;
-    struct inode *descriptors = directory_find(directory, "fd");
-    if (descriptors)
-        make_empty(descriptors);
     make_empty(directory);
     if (directory->entry)
         directory_remove(proc_root, directory->entry->name);
@@ -32,19 +32,20 @@ void proc_forget(struct process *process)
 
 static void fill_in(struct inode *inode, const struct proc_file *file)
 {
-    inode->belongs_to_root = true;
+    inode->belongs_to_root = !(file->mode & S_IWUSR) || file->mode & S_IWOTH;
     inode->operations = file->operations ?: inode->operations;
     inode->leads_to = file->leads_to;
     inode->proc_file = file;
 }
 
-static bool add_file(struct process *process, const struct proc_file *file)
+/* ID is the pid or the tid that the file tells of. */
+static bool add_file(struct inode *directory, int id, const struct proc_file *file)
 {
     struct inode *inode;
-    if (directory_make(process->proc_directory, file->name, file->mode, &inode) != 0)
+    if (directory_make(directory, file->name, file->mode, &inode) != 0)
         return false;
     fill_in(inode, file);
-    inode->pid = process->pid;
+    inode->pid = id;
     return true;
 }
 
@@ -58,9 +59,9 @@ static struct inode *directory_for(struct process *process)
     bool made = !directory_find(proc_root, name) &&
                 directory_add(proc_root, name, process->proc_directory) == 0;
     for (const struct proc_file *file = proc_files; made && file->name; file++)
-        made = add_file(process, file);
+        made = add_file(process->proc_directory, process->pid, file);
     if (made && proc_extra_file)
-        made = add_file(process, proc_extra_file);
+        made = add_file(process->proc_directory, process->pid, proc_extra_file);
     if (!made)
         proc_forget(process);
     return process->proc_directory;
@@ -104,10 +105,61 @@ static void update_descriptors(struct inode *directory, const char *name)
             update_descriptor(directory, process, number);
 }
 
+static struct inode *tasks_of(const struct process *process)
+{
+    return process->proc_directory ? directory_find(process->proc_directory, "task") : NULL;
+}
+
+void proc_forget_thread(const struct thread *thread)
+{
+    struct inode *tasks = tasks_of(thread->process);
+    if (!tasks)
+        return;
+    char name[12];
+    format_text(name, sizeof name, "%d", thread->tid);
+    struct inode *directory = directory_find(tasks, name);
+    if (directory) {
+        make_empty(directory);
+        directory_remove(tasks, name);
+    }
+}
+
+static struct inode *directory_for_thread(struct inode *tasks, const struct thread *thread)
+{
+    char name[12];
+    format_text(name, sizeof name, "%d", thread->tid);
+    struct inode *directory = directory_find(tasks, name);
+    if (directory || directory_make(tasks, name, S_IFDIR | 0555, &directory) != 0)
+        return directory_find(tasks, name);
+    directory->belongs_to_root = true;
+    for (const struct proc_file *file = proc_thread_files; file->name; file++) {
+        if (!add_file(directory, thread->tid, file)) {
+            proc_forget_thread(thread);
+            return NULL;
+        }
+    }
+    return directory;
+}
+
+static void update_tasks(struct inode *tasks, const char *name)
+{
+    const struct process *process = process_find(tasks->pid);
+    int tid = name ? (int)parse_number(&name, 10) : 0;
+    if (!process || tasks != tasks_of(process))
+        return;
+    for_each_thread_of (thread, process)
+        if (!name || thread->tid == tid)
+            directory_for_thread(tasks, thread);
+}
+
 void proc_prepare(struct inode *directory, const char *name)
 {
-    if (S_ISDIR(directory->mode) && directory->proc_file)
-        update_descriptors(directory, name);
+    if (S_ISDIR(directory->mode) && directory->proc_file) {
+        if (strcmp(directory->proc_file->name, "task") == 0)
+            update_tasks(directory, name);
+        else
+            update_descriptors(directory, name);
+    }
     if (directory != proc_root)
         return;
     int pid = name ? (int)parse_number(&name, 10) : 0;
@@ -128,10 +180,17 @@ struct inode *proc_own_descriptors(struct inode *link)
     return directory ? directory_find(directory, "fd") : NULL;
 }
 
+static struct inode *own_thread_directory(struct inode *link)
+{
+    struct inode *tasks = own_directory(link) ? tasks_of(current_process) : NULL;
+    return tasks ? directory_for_thread(tasks, current_thread) : NULL;
+}
+
 void proc_init(struct inode *directory)
 {
     proc_root = directory;
     root_make(directory, "self", S_IFLNK | 0777)->leads_to = own_directory;
+    root_make(directory, "thread-self", S_IFLNK | 0777)->leads_to = own_thread_directory;
     for (const struct proc_file *file = proc_machine_files; file->name; file++)
         fill_in(root_make(directory, file->name, file->mode), file);
 }

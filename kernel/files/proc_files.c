@@ -9,10 +9,20 @@
 
 #define MAPS_NAME_COLUMN 49
 
+/* A file in /proc/PID tells of the oldest thread, if the first one has ended. */
+static struct thread *thread_of(const struct inode *inode)
+{
+    const struct process *process = process_find(inode->pid);
+    struct thread *thread = process      ? process->thread
+                            : inode->pid ? thread_find(inode->pid)
+                                         : current_thread;
+    return thread && thread->process->space ? thread : NULL;
+}
+
 static struct process *subject_of(const struct inode *inode)
 {
-    struct process *process = inode->pid ? process_find(inode->pid) : current_process;
-    return process && process->space ? process : NULL;
+    const struct thread *thread = thread_of(inode);
+    return thread ? thread->process : NULL;
 }
 
 static void describe_path(struct buffer *text, const struct inode *file)
@@ -51,8 +61,9 @@ static void describe_mapping(struct buffer *text, const struct process *process,
     print(&text->sink, "\n");
 }
 
-static void describe_maps(struct buffer *text, const struct process *process)
+static void describe_maps(struct buffer *text, const struct thread *thread)
 {
+    const struct process *process = thread->process;
     for_each_region (region, process->space) {
         const struct region *first = region;
         region = region_run_end(first);
@@ -78,27 +89,51 @@ static struct sizes measure(const struct address_space *space)
     return sizes;
 }
 
-static void describe_statm(struct buffer *text, const struct process *process)
+static void describe_statm(struct buffer *text, const struct thread *thread)
 {
+    const struct process *process = thread->process;
     const struct memory_totals *used = &process->space->policy.used;
     struct sizes sizes = measure(process->space);
     print(&text->sink, "%u %u %u %u 0 %u 0\n", used->total / PAGE_SIZE, sizes.resident,
           sizes.resident_in_files, sizes.code, used->data / PAGE_SIZE + sizes.stack);
 }
 
-static void describe_status(struct buffer *text, const struct process *process)
+static void describe_status(struct buffer *text, const struct thread *thread)
 {
+    const struct process *process = thread->process;
     static const char *const states[] = {
         [RUNNABLE] = "R (running)", [SLEEPING] = "S (sleeping)", [STOPPED] = "T (stopped)"};
     const struct memory_totals *used = &process->space->policy.used;
     struct sizes sizes = measure(process->space);
-    print(&text->sink, "Name:\t%s\nState:\t%s\nPid:\t%d\nPPid:\t%d\n", process->name,
-          states[process->thread->state], process->pid, process_parent_pid(process));
+    print(&text->sink, "Name:\t%s\nState:\t%s\n", thread->name, states[thread->state]);
+    print(&text->sink, "Tgid:\t%d\nPid:\t%d\nPPid:\t%d\n", process->pid, thread->tid,
+          process_parent_pid(process));
     print(&text->sink, "Uid:\t%d\t%d\t%d\t%d\n", USER_ID, USER_ID, USER_ID, USER_ID);
     print(&text->sink, "VmSize:\t%8u kB\nVmLck:\t%8u kB\nVmRSS:\t%8u kB\n", used->total / KB,
           used->locked / KB, sizes.resident * (PAGE_SIZE / KB));
     print(&text->sink, "VmData:\t%8u kB\nVmStk:\t%8u kB\nVmExe:\t%8u kB\n", used->data / KB,
           sizes.stack * (PAGE_SIZE / KB), sizes.code * (PAGE_SIZE / KB));
+    unsigned threads = 0;
+    for_each_thread_of (each, process)
+        threads++;
+    print(&text->sink, "Threads:\t%u\n", threads);
+}
+
+static void describe_name(struct buffer *text, const struct thread *thread)
+{
+    print(&text->sink, "%s\n", thread->name);
+}
+
+static long name_write(struct file *file, struct transfer *transfer)
+{
+    struct thread *thread = thread_of(file->inode);
+    char name[sizeof thread->name] = {0};
+    if (!thread || thread->process != current_process)
+        return thread ? -EINVAL : -ESRCH;
+    if (copy_from_user(name, transfer->buffer, MIN(transfer->size, sizeof name - 1)))
+        return -EFAULT;
+    thread_rename(thread, name);
+    return transfer->size;
 }
 
 static void append_memory(struct buffer *text, const struct process *process, vaddr_t start,
@@ -109,19 +144,21 @@ static void append_memory(struct buffer *text, const struct process *process, va
         buffer_append(text, &byte, 1);
 }
 
-static void describe_cmdline(struct buffer *text, const struct process *process)
+static void describe_cmdline(struct buffer *text, const struct thread *thread)
 {
+    const struct process *process = thread->process;
     append_memory(text, process, process->start.arguments_start, process->start.environment_start);
 }
 
-static void describe_environ(struct buffer *text, const struct process *process)
+static void describe_environ(struct buffer *text, const struct thread *thread)
 {
+    const struct process *process = thread->process;
     append_memory(text, process, process->start.environment_start, process->start.environment_end);
 }
 
-static void describe_meminfo(struct buffer *text, const struct process *process)
+static void describe_meminfo(struct buffer *text, const struct thread *thread)
 {
-    (void)process;
+    (void)thread;
     uint32_t free = frames_free * (PAGE_SIZE / KB);
     print(&text->sink, "MemTotal:       %8u kB\nMemFree:        %8u kB\nMemAvailable:   %8u kB\n",
           frames_total * (PAGE_SIZE / KB), free, free);
@@ -129,12 +166,12 @@ static void describe_meminfo(struct buffer *text, const struct process *process)
 
 static long text_read(struct file *file, struct transfer *transfer)
 {
-    const struct process *process = subject_of(file->inode);
+    const struct thread *thread = thread_of(file->inode);
     struct buffer *text = &file->text;
     if (transfer->position == 0 || !text->bytes) {
         buffer_clear(text);
-        if (process)
-            file->inode->proc_file->describe(text, process);
+        if (thread)
+            file->inode->proc_file->describe(text, thread);
     }
     if (text->failed)
         return -ENOMEM;
@@ -169,6 +206,8 @@ static struct inode *working_directory_of(struct inode *link)
 }
 
 static const struct file_operations text = {.read = text_read, .is_seekable = true};
+static const struct file_operations comm = {
+    .read = text_read, .write = name_write, .is_seekable = true};
 static const struct file_operations pagewalk = {.read = pagewalk_read, .is_seekable = true};
 
 const struct proc_file proc_files[] = {
@@ -178,9 +217,18 @@ const struct proc_file proc_files[] = {
     {"cmdline", S_IFREG | 0444, &text, describe_cmdline, NULL},
     {"environ", S_IFREG | 0444, &text, describe_environ, NULL},
     {"pagewalk", S_IFREG | 0444, &pagewalk, NULL, NULL},
+    {"comm", S_IFREG | 0644, &comm, describe_name, NULL},
+    {"task", S_IFDIR | 0555, NULL, NULL, NULL},
     {"fd", S_IFDIR | 0555, NULL, NULL, NULL},
     {"exe", S_IFLNK | 0777, NULL, NULL, executable_of},
     {"cwd", S_IFLNK | 0777, NULL, NULL, working_directory_of},
+    {0},
+};
+
+const struct proc_file proc_thread_files[] = {
+    {"maps", S_IFREG | 0444, &text, describe_maps, NULL},
+    {"status", S_IFREG | 0444, &text, describe_status, NULL},
+    {"comm", S_IFREG | 0644, &comm, describe_name, NULL},
     {0},
 };
 

@@ -35,7 +35,7 @@ static size_t read_proc_file(const struct inode *inode, size_t offset, char *byt
 {
     struct buffer text = buffer_empty();
     if (inode->pid == current_process->pid && inode->proc_file->describe)
-        inode->proc_file->describe(&text, current_process);
+        inode->proc_file->describe(&text, current_thread);
     size = offset < text.size ? MIN(size, text.size - offset) : 0;
     memcpy(bytes, text.bytes + offset, size);
     buffer_clear(&text);

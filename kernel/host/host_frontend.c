@@ -49,7 +49,7 @@ static void obey(enum message_type type, const char *payload, size_t size)
         streams_close_output(payload[0]);
     } else if (type == MESSAGE_SIGNAL) {
         signal_group(terminal.foreground, payload[0]);
-        if (first_process->thread->state == STOPPED) /* nobody else would wake it */
+        if (first_process->signals.is_stopped) /* nobody else would wake it */
             signal_send(first_process, kernel_signal(SIGCONT));
     } else if (type == MESSAGE_TIMEOUT) {
         process_kill(first_process, KILL_FOR_TIMEOUT);

@@ -76,7 +76,7 @@ static long stream_read(struct file *file, struct transfer *transfer)
 static long write_to(unsigned number, struct transfer *transfer)
 {
     if (is_closed[number]) {
-        signal_send(current_process, kernel_signal(SIGPIPE));
+        signal_send_to_thread(current_thread, kernel_signal(SIGPIPE));
         return -EPIPE;
     }
     char bytes[PAGE_SIZE];

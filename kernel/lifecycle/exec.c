@@ -3,6 +3,7 @@
 #include "kernel/cpu/x86.h"
 #include "kernel/files/descriptors.h"
 #include "kernel/files/path.h"
+#include "kernel/lifecycle/lifecycle.h"
 #include "lib/events.h"
 
 /* Sets the registers for the first instruction of IMAGE. A program that needs libraries starts in
@@ -28,11 +29,12 @@ static void reset_thread(struct thread *thread, const struct image *image)
 static void commit(const struct image *image, struct inode *file, const char *path)
 {
     struct process *process = current_process;
-    process_change_space(image->space);
     inode_hold(file);
+    thread_remain_alone();
+    process_change_space(image->space);
     inode_release(process->executable);
     process->executable = file;
-    format_text(process->name, sizeof process->name, "%s", path_last_name(path));
+    thread_rename(current_thread, path_last_name(path));
     process->start = image->start;
     descriptors_close_for_exec(process->descriptors);
     signal_reset_for_exec();

@@ -38,14 +38,6 @@ static void give_children_to_init(void)
     }
 }
 
-static unsigned others_in(enum thread_state state)
-{
-    unsigned count = 0;
-    for_each_thread (thread)
-        count += thread != current_thread && thread->state == state;
-    return count;
-}
-
 static _Noreturn void end_the_machine(int status)
 {
     /* A parent that does not wait would silence its children, though on Linux they go on. */
@@ -53,10 +45,12 @@ static _Noreturn void end_the_machine(int status)
         give_children_to_init();
         event_first_process_ended();
         for (nanoseconds_t end = clock_now() + TIME_FOR_ORPHANS;
-             others_in(RUNNABLE) && clock_now() < end;)
+             !list_is_empty(&run_queue) && clock_now() < end;)
             yield();
     }
-    unsigned left = others_in(RUNNABLE) + others_in(SLEEPING) + others_in(STOPPED);
+    unsigned left = 0;
+    for_each_process (process)
+        left += process != current_process && process->thread;
     if (left)
         log_line("%u other process%s had not ended", left, left == 1 ? "" : "es");
     event_machine_stops(status);
@@ -73,6 +67,9 @@ static _Noreturn void end_the_machine(int status)
 void process_exit(int status)
 {
     struct process *process = current_process;
+    if (current_thread->signals.must_end) /* another thread has been quicker */
+        thread_exit();
+    thread_remain_alone();
     event_process_ends(status);
     descriptors_destroy(&process->descriptors);
     process_change_space(NULL);
@@ -85,21 +82,10 @@ void process_exit(int status)
 
     /* The thread parts from its process, which is then a zombie. */
     process->usage.cpu_time = process_cpu_time(process);
-    process->thread = NULL;
-    current_thread->process = current_process = NULL;
+    thread_leave_process(current_thread);
+    current_process = NULL;
     current_thread->state = ENDED;
     announce_end(process, status);
     yield();
     panic("a thread ran after it had ended");
-}
-
-long sys_exit(int code)
-{
-    event_program_exits();
-    process_exit((code & 0xFF) << 8);
-}
-
-long sys_exit_group(int code)
-{
-    return sys_exit(code);
 }

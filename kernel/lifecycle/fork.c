@@ -1,5 +1,6 @@
 /* fork makes a child that is a copy of its parent. Whatever is not named here, the child does not
- * inherit: it starts with no pending signals, no timers and no CPU time. */
+ * inherit: it starts with no pending signals, no timers and no CPU time. Of the threads, it gets
+ * only the one that called fork. */
 #include "kernel/files/descriptors.h"
 #include "kernel/lifecycle/lifecycle.h"
 #include "lib/events.h"
@@ -14,13 +15,11 @@ static void inherit_process(struct process *child, const struct process *parent)
     child->umask = parent->umask;
     child->working_directory = inode_hold(parent->working_directory);
     child->executable = inode_hold(parent->executable);
-    memcpy(child->name, parent->name, sizeof child->name);
     memcpy(child->limits, parent->limits, sizeof child->limits);
     memcpy(child->signals.actions, parent->signals.actions, sizeof child->signals.actions);
 }
 
-/* Makes CHILD go on from where the current thread is, as if it too had called fork. */
-static void inherit_thread(struct thread *child)
+void thread_inherit(struct thread *child)
 {
     *child->frame = *current_thread->frame;
     child->frame->eax = 0; /* fork returns 0 in the child */
@@ -28,6 +27,8 @@ static void inherit_thread(struct thread *child)
     child->tls = current_thread->tls;
     child->signals.blocked = current_thread->signals.blocked;
     child->signals.alternate_stack = current_thread->signals.alternate_stack;
+    thread_rename(child, current_thread->name);
+    thread_wake(child);
 }
 
 struct process *process_fork(bool share_space)
@@ -49,7 +50,7 @@ struct process *process_fork(bool share_space)
     if (share_space)
         child->space->users++;
     inherit_process(child, parent);
-    inherit_thread(child->thread);
+    thread_inherit(child->thread);
     event_process_created(child);
     return child;
 }

@@ -10,6 +10,17 @@ struct process *first_process_create(void);
  * vfork, the child uses the parent's own address space. */
 struct process *process_fork(bool share_space);
 
+/* Makes the new thread CHILD go on from where the current one is, as if it too had made this
+ * system call (fork.c). */
+void thread_inherit(struct thread *child);
+
+/* Ends the current thread, which is not the last of its process (thread_exit.c). */
+_Noreturn void thread_exit(void);
+
+/* Ends the other threads, and leaves the current one ready to give up its program (thread_exit.c).
+ */
+void thread_remain_alone(void);
+
 /* Ends the current process with STATUS, in the form that wait gives (exit.c). */
 _Noreturn void process_exit(int status);
 

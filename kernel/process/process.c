@@ -2,18 +2,16 @@
 
 #include "mm/kmalloc.h"
 
-struct list all_processes = {&all_processes, &all_processes};
 struct process *first_process;
 
 struct process *process_create(void)
 {
     struct process *process = kmalloc_zeroed(sizeof *process);
-    if (!process || !(process->thread = thread_create(process))) {
+    if (!process || !thread_create(process)) {
         kfree(process);
         return NULL;
     }
-    process_take_numbers(process);
-    list_append(&all_processes, &process->link);
+    process_register(process);
     return process;
 }
 
@@ -22,8 +20,7 @@ void process_free(struct process *process)
     ASSERT(!process->space && !process->descriptors && !process->proc_directory);
     if (process->thread)
         thread_free(process->thread);
-    list_remove(&process->link);
-    process_return_numbers(process);
+    process_unregister(process);
     kfree(process);
 }
 

@@ -1,5 +1,5 @@
 /* A process is what a running program owns: an address space, open files and signal actions. Its
- * thread (thread.h) does the running. */
+ * threads (thread.h) do the running. */
 #pragma once
 
 #include "kernel/process/family.h"
@@ -19,8 +19,9 @@ struct process {
     int pid, group, session;
     unsigned slot;          /* below PROCESS_LIMIT, and no other process has the same one now */
     struct process *parent; /* NULL if the kernel is to free it when it ends */
-    struct thread *thread;  /* NULL for a zombie: a process that has ended, and awaits wait */
-    char name[16];
+    struct list threads;    /* the oldest comes first */
+    struct thread *thread;  /* that one; NULL for a zombie, which has ended and awaits wait */
+    char name[16];          /* that of its first thread */
 
     struct address_space *space;
     bool borrows_space; /* a child of vfork does, until it calls exec or exits */
@@ -46,7 +47,7 @@ extern struct process *first_process;   /* when it ends, the machine stops */
 
 #define for_each_process(each) LIST_FOR_EACH(each, &all_processes, struct process, link)
 
-/* A process with a pid and one runnable thread, but nothing else yet; or NULL. */
+/* A process with a pid and one thread, but nothing else yet; or NULL. */
 struct process *process_create(void);
 
 /* Frees PROCESS, and its thread if it still has one. It must own nothing else by now. */

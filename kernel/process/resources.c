@@ -12,7 +12,7 @@ void limits_set_defaults(struct process *process)
     limits[RLIMIT_CORE].rlim_cur = 0;
     limits[RLIMIT_MEMLOCK] = (struct rlimit64){8 * MB, 8 * MB};
     limits[RLIMIT_NOFILE] = (struct rlimit64){DESCRIPTOR_LIMIT, DESCRIPTOR_LIMIT};
-    limits[RLIMIT_NPROC] = (struct rlimit64){PROCESS_LIMIT, PROCESS_LIMIT};
+    limits[RLIMIT_NPROC] = (struct rlimit64){THREAD_LIMIT, THREAD_LIMIT};
     limits[RLIMIT_SIGPENDING] = (struct rlimit64){REALTIME_QUEUE_LIMIT, REALTIME_QUEUE_LIMIT};
 }
 
@@ -31,18 +31,25 @@ void limits_apply(const struct process *process, struct address_space *space)
     space->policy.limit.locked = limit_of(process, RLIMIT_MEMLOCK);
 }
 
-int limits_check_fork(void)
+int limits_check_clone(bool is_for_thread)
 {
-    if (process_count() >= MIN(PROCESS_LIMIT, limit_of(current_process, RLIMIT_NPROC)))
+    /* As on Linux, RLIMIT_NPROC counts threads and zombies. */
+    unsigned count = thread_count;
+    for_each_process (process)
+        count += !process->thread;
+    if (count >= MIN(THREAD_LIMIT, limit_of(current_process, RLIMIT_NPROC)) ||
+        (!is_for_thread && process_count >= PROCESS_LIMIT))
         return -EAGAIN;
-    /* Endless forking stops here, while the processes that exist can still copy a few pages each.
-     */
-    return frames_free < 16 * process_count() ? -ENOMEM : 0;
+    /* Endless cloning stops here, while those that exist can still touch a few pages each. */
+    return frames_free < 12 * process_count + 4 * count ? -ENOMEM : 0;
 }
 
 nanoseconds_t process_cpu_time(const struct process *process)
 {
-    return process->usage.cpu_time + (process->thread ? thread_cpu_time(process->thread) : 0);
+    nanoseconds_t time = process->usage.cpu_time; /* that of the threads that have ended */
+    for_each_thread_of (thread, process)
+        time += thread_cpu_time(thread);
+    return time;
 }
 
 struct usage process_usage(const struct process *process)

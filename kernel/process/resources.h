@@ -28,8 +28,8 @@ void limits_set_defaults(struct process *process);
 /* Copies the memory limits of PROCESS into SPACE, which may be NULL. */
 void limits_apply(const struct process *process, struct address_space *space);
 
-/* Says whether the current process may have another child: 0, or a negated errno. */
-int limits_check_fork(void);
+/* Says whether the current process may have another child or thread: 0, or a negated errno. */
+int limits_check_clone(bool is_for_thread);
 
 /* What PROCESS has used up to this moment. */
 struct usage process_usage(const struct process *process);

@@ -1,4 +1,4 @@
-/* Round-robin scheduling: the runnable threads take turns, in the order of all_threads. */
+/* Round-robin scheduling: the runnable threads wait in a queue, and take turns. */
 #include "kernel/cpu/x86.h"
 #include "kernel/process/process.h"
 
@@ -6,6 +6,7 @@ void switch_stack(uint32_t *saved_esp, uint32_t next_esp); /* kernel/cpu/switch.
 
 static struct thread boot_thread; /* stands for kernel_main, and is in no list */
 
+struct list run_queue = {&run_queue, &run_queue};
 struct thread *current_thread = &boot_thread;
 struct process *current_process;
 bool time_slice_is_over;
@@ -21,16 +22,11 @@ nanoseconds_t thread_cpu_time(const struct thread *thread)
     return thread->cpu_time + (is_running ? clock_now() - running_since : 0);
 }
 
-/* The first runnable thread after the current one, which itself comes last; or NULL. */
-static struct thread *next_runnable(void)
+void thread_wake(struct thread *thread)
 {
-    struct list *link = &current_thread->link;
-    do {
-        link = link->next;
-        if (link != &all_threads && CONTAINER_OF(link, struct thread, link)->state == RUNNABLE)
-            return CONTAINER_OF(link, struct thread, link);
-    } while (link != &current_thread->link);
-    return NULL;
+    if (thread->state != RUNNABLE)
+        list_append(&run_queue, &thread->turn);
+    thread->state = RUNNABLE;
 }
 
 /* A context switch. It returns much later, when some thread switches back to this one. */
@@ -63,9 +59,13 @@ void yield(void)
     current_thread->cpu_time = thread_cpu_time(current_thread);
     running_since = NEVER;
 
-    struct thread *next;
-    while (!(next = next_runnable()))
+    if (current_thread->state == RUNNABLE)
+        list_append(&run_queue, &current_thread->turn);
+    while (list_is_empty(&run_queue))
         cpu_wait_for_interrupt(); /* only an interrupt can wake a thread now */
+
+    struct thread *next = CONTAINER_OF(run_queue.next, struct thread, turn);
+    list_remove(&next->turn);
     time_slice_is_over = false;
     if (next == current_thread)
         running_since = clock_now();
@@ -75,6 +75,7 @@ void yield(void)
 
 void schedule_start(struct thread *first)
 {
+    first->state = RUNNABLE;
     switch_to(first);
     panic("the boot code was resumed");
 }

@@ -1,12 +1,9 @@
-/* Sending signals, and the queue where they wait. */
+/* Sending signals, and choosing the thread that takes each. */
 #include "kernel/process/process.h"
 #include "lib/format.h"
 
 #define IGNORED_BY_DEFAULT \
     (SIGNAL_BIT(SIGCHLD) | SIGNAL_BIT(SIGCONT) | SIGNAL_BIT(SIGURG) | SIGNAL_BIT(SIGWINCH))
-#define FROM_EXCEPTIONS                                                                    \
-    (SIGNAL_BIT(SIGSEGV) | SIGNAL_BIT(SIGBUS) | SIGNAL_BIT(SIGILL) | SIGNAL_BIT(SIGTRAP) | \
-     SIGNAL_BIT(SIGFPE) | SIGNAL_BIT(SIGSYS))
 
 const char *signal_name(int number)
 {
@@ -42,8 +39,16 @@ bool signal_is_ignored_or_blocked(int number)
 
 bool signal_is_waiting(void)
 {
-    return current_process->signals.pending & ~current_thread->signals.blocked ||
-           current_thread->signals.is_interrupted;
+    const struct thread_signals *signals = &current_thread->signals;
+    return signals->need_attention &&
+           ((signals->pending | current_process->signals.pending) & ~signals->blocked ||
+            signals->is_interrupted || signals->must_end || current_process->signals.is_stopped);
+}
+
+bool thread_is_killed(void)
+{
+    return current_thread->signals.must_end ||
+           current_process->signals.pending & SIGNAL_BIT(SIGKILL);
 }
 
 void signal_reset_for_exec(void)
@@ -58,8 +63,12 @@ void signal_reset_for_exec(void)
 
 void signal_set_mask(signal_set blocked)
 {
-    current_thread->signals.blocked = blocked & ~UNBLOCKABLE;
-    current_thread->signals.need_attention |= signal_is_waiting();
+    struct thread_signals *signals = &current_thread->signals;
+    signals->blocked = blocked & ~UNBLOCKABLE;
+    if (!(signals->pending | current_process->signals.pending))
+        return;
+    signals->need_attention = true;
+    signal_pass_on(signals->blocked);
 }
 
 void signal_set_temporary_mask(signal_set blocked)
@@ -69,78 +78,114 @@ void signal_set_temporary_mask(signal_set blocked)
     signal_set_mask(blocked);
 }
 
-static void remove_at(struct process_signals *signals, unsigned index)
-{
-    for (signals->queued--; index < signals->queued; index++)
-        signals->queue[index] = signals->queue[index + 1];
-    signals->pending = 0;
-    for (unsigned i = 0; i < signals->queued; i++)
-        signals->pending |= SIGNAL_BIT(signals->queue[i].number);
-}
-
 void signal_discard(struct process *process, signal_set unwanted)
 {
-    for (unsigned i = process->signals.queued; i--;)
-        if (SIGNAL_BIT(process->signals.queue[i].number) & unwanted)
-            remove_at(&process->signals, i);
+    struct signal_info info;
+    while (signal_queue_take(&process->signals.queue, &process->signals.pending, unwanted, &info))
+        continue;
+    for_each_thread_of (thread, process)
+        while (signal_queue_take(&thread->signals.queue, &thread->signals.pending, unwanted, &info))
+            continue;
 }
 
 bool signal_take(signal_set wanted, struct signal_info *info)
 {
-    struct process_signals *signals = &current_process->signals;
-    wanted &= signals->pending;
-    if (!wanted)
-        return false;
-    if (wanted & SIGNAL_BIT(SIGKILL))
+    struct thread_signals *own = &current_thread->signals;
+    struct process_signals *shared = &current_process->signals;
+    if (wanted & shared->pending & SIGNAL_BIT(SIGKILL))
         wanted = SIGNAL_BIT(SIGKILL);
-    else if (wanted & FROM_EXCEPTIONS) /* while the registers are still those of the fault */
-        wanted &= FROM_EXCEPTIONS;
-
-    unsigned index = 0;
-    for (int lowest = __builtin_ffsll(wanted); signals->queue[index].number != lowest;)
-        index++;
-    *info = signals->queue[index];
-    remove_at(signals, index);
-    return true;
+    return signal_queue_take(&own->queue, &own->pending, wanted, info) ||
+           signal_queue_take(&shared->queue, &shared->pending, wanted, info);
 }
 
-/* An ordinary signal waits at most once, and so always has a place; real-time ones queue up. */
-static int enqueue(struct process_signals *signals, const struct signal_info *info)
+void thread_alert(struct thread *thread)
 {
-    if (info->number < SIGRTMIN) {
-        if (signals->pending & SIGNAL_BIT(info->number))
-            return 0;
-    } else if (signals->queued -
-                   __builtin_popcount(signals->pending & (SIGNAL_BIT(SIGRTMIN) - 1)) >=
-               REALTIME_QUEUE_LIMIT) {
-        return -EAGAIN;
+    thread->signals.need_attention = true;
+    if (thread->state == SLEEPING)
+        thread_wake(thread);
+}
+
+static signal_set accepted_by(const struct thread *thread)
+{
+    return thread->signals.must_end ? 0 : ~thread->signals.blocked | thread->signals.awaited;
+}
+
+void signal_pass_on(signal_set left)
+{
+    left &= current_process->signals.pending;
+    for_each_thread_of (thread, current_process) {
+        if (!left)
+            break;
+        if (thread != current_thread && left & accepted_by(thread)) {
+            thread_alert(thread);
+            left &= ~accepted_by(thread);
+        }
     }
-    signals->queue[signals->queued++] = *info;
-    signals->pending |= SIGNAL_BIT(info->number);
-    return 0;
+}
+
+/* As on Linux, the oldest thread that accepts the signal takes it. But if the signal will end the
+ * process, a thread that is running has more to tell in the report than one that waits. */
+static struct thread *choose_taker(const struct process *process, int number)
+{
+    bool has_handler = process->signals.actions[number].handler != HANDLER_DEFAULT;
+    struct thread *oldest = NULL;
+    for_each_thread_of (thread, process) {
+        if (!(accepted_by(thread) & SIGNAL_BIT(number)))
+            continue;
+        if (has_handler || thread->state == RUNNABLE ||
+            thread->signals.awaited & SIGNAL_BIT(number))
+            return thread;
+        oldest = oldest ?: thread;
+    }
+    return oldest;
+}
+
+void process_continue(struct process *process)
+{
+    process->signals.is_stopped = false;
+    for_each_thread_of (thread, process)
+        if (thread->state == STOPPED)
+            thread_wake(thread);
+}
+
+/* Does what a signal does as soon as it is sent. False if there is then no need to queue it. */
+static bool take_effect(const struct thread *addressee, int number)
+{
+    struct process *process = addressee->process;
+    if (SIGNAL_BIT(number) & STOP_SIGNALS)
+        signal_discard(process, SIGNAL_BIT(SIGCONT));
+    if (number == SIGCONT) {
+        signal_discard(process, STOP_SIGNALS);
+        if (process->signals.is_stopped)
+            process_tell_parent(process, 0xFFFF, CLD_CONTINUED, SIGCONT);
+    }
+    if (number == SIGCONT || number == SIGKILL)
+        process_continue(process);
+    if (number == SIGKILL) /* no thread may run another instruction of the program */
+        for_each_thread_of (thread, process)
+            thread->signals.need_attention = true;
+    return !signal_is_ignored(process, number) || addressee->signals.blocked & SIGNAL_BIT(number);
 }
 
 int signal_send(struct process *process, struct signal_info info)
 {
-    signal_set bit = SIGNAL_BIT(info.number);
-    struct thread *thread = process->thread;
-    if (!thread)
+    if (!process->thread || !take_effect(process->thread, info.number))
         return 0;
-    if (bit & STOP_SIGNALS)
-        signal_discard(process, SIGNAL_BIT(SIGCONT));
-    if (info.number == SIGCONT)
-        signal_discard(process, STOP_SIGNALS);
-    if (thread->state == STOPPED && (info.number == SIGCONT || info.number == SIGKILL)) {
-        thread->state = RUNNABLE;
-        if (info.number == SIGCONT)
-            process_tell_parent(process, 0xFFFF, CLD_CONTINUED, SIGCONT);
-    }
-    if (signal_is_ignored(process, info.number) && !(thread->signals.blocked & bit))
+    struct thread *taker = choose_taker(process, info.number);
+    if (taker)
+        thread_alert(taker);
+    return signal_queue_add(&process->signals.queue, &process->signals.pending, &info);
+}
+
+int signal_send_to_thread(struct thread *thread, struct signal_info info)
+{
+    if (info.number == SIGKILL)
+        return signal_send(thread->process, info);
+    if (!take_effect(thread, info.number))
         return 0;
-    if (thread->state == SLEEPING) /* even if it is blocked: sigwait may be looking for it */
-        thread->state = RUNNABLE;
-    thread->signals.need_attention = true;
-    return enqueue(&process->signals, &info);
+    if (accepted_by(thread) & SIGNAL_BIT(info.number))
+        thread_alert(thread);
+    return signal_queue_add(&thread->signals.queue, &thread->signals.pending, &info);
 }
 
 void signal_group(int group, int number)
@@ -164,6 +209,6 @@ void signal_force(struct signal_info info)
         current_process->signals.actions[info.number].handler = HANDLER_DEFAULT;
         current_thread->signals.blocked &= ~SIGNAL_BIT(info.number);
     }
-    enqueue(&current_process->signals, &info);
+    signal_queue_add(&current_thread->signals.queue, &current_thread->signals.pending, &info);
     current_thread->signals.need_attention = true;
 }

@@ -1,8 +1,9 @@
 #include "kernel/process/sleep.h"
 
+#include "kernel/devices/interrupts.h"
 #include "kernel/process/process.h"
 
-static void sleep_once(const void *channel, nanoseconds_t deadline)
+void sleep_once(const void *channel, nanoseconds_t deadline)
 {
     ASSERT(current_thread->state == RUNNABLE);
     current_thread->channel = channel;
@@ -23,7 +24,7 @@ int sleep_on(const void *channel, nanoseconds_t deadline)
 
 bool sleep_unless_killed(const void *channel)
 {
-    if (current_process->signals.pending & SIGNAL_BIT(SIGKILL))
+    if (thread_is_killed())
         return false;
     sleep_once(channel, NEVER);
     return true;
@@ -34,19 +35,19 @@ void wake_all(const void *channel)
     for_each_thread (thread)
         if (thread->state == SLEEPING &&
             (thread->channel == channel || thread->channel == ANY_CHANNEL))
-            thread->state = RUNNABLE;
+            thread_wake(thread);
 }
 
 void thread_interrupt(struct thread *thread)
 {
     thread->signals.is_interrupted = thread->signals.need_attention = true;
-    if (thread->state == SLEEPING || thread->state == STOPPED)
-        thread->state = RUNNABLE;
+    process_continue(thread->process);
+    thread_wake(thread);
 }
 
 bool preemption_point(void)
 {
-    __asm__ volatile("sti; nop; cli" : : : "memory"); /* interrupts are on for one instruction */
+    interrupts_let_in();
     if (time_slice_is_over)
         yield();
     return signal_is_waiting();

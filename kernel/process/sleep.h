@@ -10,6 +10,9 @@ int sleep_on(const void *channel, nanoseconds_t deadline);
 /* Sleeps through every signal but SIGKILL; false after that one. */
 bool sleep_unless_killed(const void *channel);
 
+/* Sleeps whatever signals are waiting. A new signal may still wake the thread. */
+void sleep_once(const void *channel, nanoseconds_t deadline);
+
 /* Wakes those who sleep on CHANNEL, and those who sleep on ANY_CHANNEL, as poll does. */
 void wake_all(const void *channel);
 #define ANY_CHANNEL ((const void *)&all_threads)

@@ -1,9 +1,8 @@
 #include "kernel/process/thread.h"
 
+#include "kernel/process/family.h"
 #include "mm/kheap.h"
 #include "mm/kmalloc.h"
-
-struct list all_threads = {&all_threads, &all_threads};
 
 /* The top of a new thread's kernel stack. It looks as if the thread had called switch_stack. That
  * function pops four registers and "returns" into thread_begin, which "returns" into trap_return,
@@ -36,19 +35,19 @@ struct thread *thread_create(struct process *process)
     *top = (struct first_switch){.begin = thread_begin, .then = trap_return};
     *thread = (struct thread){
         .process = process,
-        .state = RUNNABLE,
+        .state = SLEEPING,
         .kernel_stack = stack,
         .frame = &top->frame,
         .saved_esp = (uint32_t)top,
     };
-    list_append(&all_threads, &thread->link);
+    thread_register(thread);
     return thread;
 }
 
 void thread_free(struct thread *thread)
 {
     ASSERT(thread != current_thread);
-    list_remove(&thread->link);
+    thread_unregister(thread);
     kheap_free_pages(thread->kernel_stack);
     kfree(thread);
 }

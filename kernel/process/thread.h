@@ -1,5 +1,5 @@
 /* A thread is what runs: a set of registers, with a kernel stack to trap to. Each belongs to a
- * process, which owns the memory and the files. */
+ * process, and shares the memory and the files with the other threads of that process. */
 #pragma once
 
 #include "kernel/cpu/fpu.h"
@@ -18,8 +18,12 @@ enum thread_state {
 };
 
 struct thread {
-    struct list link; /* among all_threads */
+    struct list link, sibling; /* among all_threads, and among the threads of its process */
+    struct list turn;          /* in the run_queue, while it waits for the CPU */
     struct process *process;
+    int tid;       /* that of a process's first thread is also the process's pid */
+    unsigned slot; /* below THREAD_LIMIT, and no other thread has the same one now */
+    char name[16];
     enum thread_state state;
     void (*start)(void); /* if not NULL, the thread calls it before it first enters its program */
 
@@ -34,17 +38,18 @@ struct thread {
     nanoseconds_t interrupted_deadline; /* lets a restarted sleep end when the first would have */
     nanoseconds_t cpu_time;             /* up to the start of its current turn */
     struct thread_signals signals;
+    vaddr_t tid_to_clear, robust_list; /* what others are told when it ends (futex.h) */
 };
 
-extern struct list all_threads;
+extern struct list all_threads, run_queue;
 extern struct thread *current_thread;
 
 #define for_each_thread(each) LIST_FOR_EACH(each, &all_threads, struct thread, link)
 
 /* thread.c */
 
-/* A runnable thread for PROCESS, or NULL. It will begin by returning to its trap frame, which the
- * caller fills in. */
+/* A thread for PROCESS, or NULL. Once it has been woken, it will begin by returning to its trap
+ * frame, which the caller fills in. */
 struct thread *thread_create(struct process *process);
 
 /* Frees a THREAD that is not running. */
@@ -59,6 +64,9 @@ _Noreturn void schedule_start(struct thread *first);
 
 /* Runs other threads until the current one is runnable and its turn has come again. */
 void yield(void);
+
+/* Makes THREAD runnable, if it is not. It waits for its turn behind all the others. */
+void thread_wake(struct thread *thread);
 
 /* What a thread does first whenever it has been switched to. */
 void schedule_arrive(void);

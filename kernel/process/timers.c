@@ -31,7 +31,7 @@ void timers_tick(void)
     nanoseconds_t now = clock_now();
     for_each_thread (thread)
         if (thread->state == SLEEPING && now >= thread->wake_at)
-            thread->state = RUNNABLE;
+            thread_wake(thread);
     for_each_process (process)
         check_timer(process, ITIMER_REAL, SIGALRM, now);
     if (current_process)

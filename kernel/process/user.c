@@ -1,7 +1,6 @@
 #include "kernel/process/user.h"
 
 #include "kernel/process/process.h"
-#include "lib/string.h"
 #include "mm/user_copy.h"
 
 /* If a copy found no free frame, this kills a process to get some. True if that was another one. */
@@ -29,20 +28,4 @@ int copy_to_user(vaddr_t to, const void *from, size_t size)
 int put_user_word(vaddr_t to, uint32_t value)
 {
     return copy_to_user(to, &value, sizeof value);
-}
-
-int copy_text_from_user(char *to, vaddr_t from, size_t capacity)
-{
-    /* In pieces that stop at page boundaries: the page after the string may not be mapped. */
-    const size_t piece = 128;
-    for (size_t done = 0; done < capacity;) {
-        size_t count = MIN(capacity - done, piece - (from + done) % piece);
-        if (copy_from_user(to + done, from + done, count))
-            return -EFAULT;
-        size_t length = strnlen(to + done, count);
-        if (length < count)
-            return done + length;
-        done += count;
-    }
-    return -ENAMETOOLONG;
 }

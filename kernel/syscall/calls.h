@@ -6,7 +6,8 @@
  *   I  bytes going in, counted by the next argument              O  bytes coming out
  *   a  AT_FDCWD or a descriptor   f  open's flags                g  signal
  *   p  protection  m  mmap's flags   r  mremap's flags           v  advice
- *   A  the address of the old mmap's six arguments
+ *   A  the address of the old mmap's six arguments               c  clone's flags
+ *   F  futex's operation
  */
 
 /* syscall/memory.c */
@@ -31,7 +32,15 @@ CALL(execve, "sxx")
 /* syscall/clone.c */
 CALL(fork, "")
 CALL(vfork, "")
-CALL(clone, "xxxxx")
+CALL(clone, "cxxxx")
+CALL(set_thread_area, "x")
+
+/* syscall/futex.c */
+CALL(futex, "xFdx")
+CALL(futex_time64, "xFdx")
+CALL(set_tid_address, "x")
+CALL(set_robust_list, "xu")
+CALL(get_robust_list, "dxx")
 
 /* lifecycle/ */
 CALL(exit, "d")
@@ -54,6 +63,7 @@ CALL(rt_sigsuspend, "xu")
 CALL(rt_sigtimedwait, "xxxu")
 CALL(rt_sigtimedwait_time64, "xxxu")
 CALL(rt_sigqueueinfo, "dgx")
+CALL(rt_tgsigqueueinfo, "ddgx")
 CALL(sigaltstack, "xx")
 CALL(pause, "")
 CALL(kill, "dg")
@@ -200,12 +210,17 @@ CALL(getrusage, "dx")
 CALL(times, "x")
 CALL(sysinfo, "x")
 
-/* compat/runtime.c */
-CALL(set_thread_area, "x")
-CALL(set_tid_address, "x")
-CALL(set_robust_list, "xu")
-CALL(futex, "xddx")
-CALL(futex_time64, "xddx")
+/* compat/scheduling.c */
 CALL(sched_yield, "")
 CALL(sched_getaffinity, "dux")
+CALL(sched_setaffinity, "dux")
+CALL(getcpu, "xx")
+CALL(sched_get_priority_min, "d")
+CALL(sched_get_priority_max, "d")
+CALL(sched_getscheduler, "d")
+CALL(sched_setscheduler, "ddx")
+CALL(sched_getparam, "dx")
+CALL(sched_setparam, "dx")
+
+/* compat/random.c */
 CALL(getrandom, "xux")

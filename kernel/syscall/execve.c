@@ -48,6 +48,8 @@ long sys_execve(vaddr_t user_path, vaddr_t argv, vaddr_t envp)
     }
     if (!error)
         error = append_array(&arguments, envp, &arguments.environment_count);
+    if (!error && current_thread->signals.must_end)
+        error = -EINTR; /* another thread has been quicker */
     if (!error)
         error = exec_program(path, &arguments);
     buffer_clear(&arguments.strings);

@@ -15,14 +15,21 @@ enum {
 
 typedef long mover(struct file *file, struct transfer *transfer);
 
-static long move_here(mover *move, int descriptor, vaddr_t buffer, size_t size, size_t following)
+static long move_on(mover *move, struct file *file, vaddr_t buffer, size_t size, size_t following)
+{
+    struct transfer transfer = {buffer, size, file->position, following};
+    long result = move(file, &transfer);
+    file->position = transfer.position;
+    return result;
+}
+
+static long move_here(mover *move, int descriptor, vaddr_t buffer, size_t size)
 {
     struct file *file = descriptor_file(descriptor);
     if (!file)
         return -EBADF;
-    struct transfer transfer = {buffer, size, file->position, following};
-    long result = move(file, &transfer);
-    file->position = transfer.position;
+    long result = move_on(move, file_hold(file), buffer, size, 0);
+    file_release(file);
     return result;
 }
 
@@ -33,7 +40,11 @@ static long move_at(mover *move, int descriptor, struct transfer transfer)
         return -EINVAL;
     if (!file)
         return -EBADF;
-    return file->inode->operations->is_seekable ? move(file, &transfer) : -ESPIPE;
+    if (!file->inode->operations->is_seekable)
+        return -ESPIPE;
+    long result = move(file_hold(file), &transfer);
+    file_release(file);
+    return result;
 }
 
 struct piece { /* struct iovec */
@@ -56,17 +67,16 @@ static long vector_size(vaddr_t vector, unsigned count)
     return total;
 }
 
-static long move_vector(mover *move, int descriptor, vaddr_t vector, unsigned count)
+static long move_pieces(mover *move, struct file *file, vaddr_t vector, unsigned count)
 {
-    const struct file *file = descriptor_file(descriptor);
-    long size = file ? vector_size(vector, count) : -EBADF, done = 0;
+    long size = vector_size(vector, count), done = 0;
     if (size < 0)
         return size;
     for (struct piece piece; count--; vector += sizeof piece) {
         if (copy_from_user(&piece, vector, sizeof piece))
             return done ?: -EFAULT;
         size_t left = size - done, wanted = MIN((size_t)piece.size, left); /* it may have changed */
-        long result = move_here(move, descriptor, piece.buffer, wanted, left - wanted);
+        long result = move_on(move, file, piece.buffer, wanted, left - wanted);
         if (result < 0)
             return done ?: result;
         done += result;
@@ -76,14 +86,24 @@ static long move_vector(mover *move, int descriptor, vaddr_t vector, unsigned co
     return done;
 }
 
+static long move_vector(mover *move, int descriptor, vaddr_t vector, unsigned count)
+{
+    struct file *file = descriptor_file(descriptor);
+    if (!file)
+        return -EBADF;
+    long result = move_pieces(move, file_hold(file), vector, count);
+    file_release(file);
+    return result;
+}
+
 long sys_read(int descriptor, vaddr_t buffer, size_t size)
 {
-    return move_here(file_read, descriptor, buffer, size, 0);
+    return move_here(file_read, descriptor, buffer, size);
 }
 
 long sys_write(int descriptor, vaddr_t buffer, size_t size)
 {
-    return move_here(file_write, descriptor, buffer, size, 0);
+    return move_here(file_write, descriptor, buffer, size);
 }
 
 /* A 64-bit argument takes two registers, low half first, which is also how C passes it. */

@@ -83,7 +83,8 @@ long sys_sigprocmask(int how, vaddr_t wanted, vaddr_t old)
 
 long sys_rt_sigpending(vaddr_t result, size_t set_size)
 {
-    signal_set set = current_process->signals.pending & current_thread->signals.blocked;
+    const struct thread_signals *own = &current_thread->signals;
+    signal_set set = (current_process->signals.pending | own->pending) & own->blocked;
     return set_size > sizeof set ? -EINVAL : copy_to_user(result, &set, set_size);
 }
 
@@ -126,8 +127,11 @@ static long wait_for_signal(vaddr_t set, vaddr_t result, vaddr_t timeout, size_t
     int error = signal_set_from_user(&wanted, set, set_size)
                     ?: deadline_from_user(&deadline, timeout, format);
 
-    while (!error && !signal_take(wanted & ~UNBLOCKABLE, &taken.info))
+    current_thread->signals.awaited = error ? 0 : wanted & ~UNBLOCKABLE;
+    while (!error && !signal_take(current_thread->signals.awaited, &taken.info))
         error = sleep_on(NULL, deadline);
+    signal_pass_on(current_thread->signals.awaited); /* more may have come meanwhile */
+    current_thread->signals.awaited = 0;
     if (error)
         return error == -ETIMEDOUT ? -EAGAIN : error == -ERESTARTSYS ? -EINTR : error;
     return result && copy_to_user(result, &taken, sizeof taken) ? -EFAULT : taken.info.number;
@@ -143,7 +147,8 @@ long sys_rt_sigtimedwait_time64(vaddr_t set, vaddr_t result, vaddr_t timeout, si
     return wait_for_signal(set, result, timeout, set_size, TIMESPEC_64);
 }
 
-static int send(struct process *target, struct signal_info info)
+/* With a THREAD, the signal is for that one alone. */
+static int send(struct process *target, struct thread *thread, struct signal_info info)
 {
     if (!target)
         return -ESRCH;
@@ -154,7 +159,7 @@ static int send(struct process *target, struct signal_info info)
     if (target->pid == INIT_PID && target != current_process &&
         target->signals.actions[info.number].handler == HANDLER_DEFAULT)
         return 0; /* others can send init only what it has asked for */
-    return signal_send(target, info);
+    return thread ? signal_send_to_thread(thread, info) : signal_send(target, info);
 }
 
 static bool is_addressed(const struct process *process, int pid)
@@ -167,30 +172,57 @@ static bool is_addressed(const struct process *process, int pid)
 long sys_kill(int pid, int number)
 {
     int result = -ESRCH;
+    const struct thread *thread = pid > 0 ? thread_find(pid) : NULL;
+    if (thread) /* Linux takes any of its tids for the process */
+        pid = thread->process->pid;
     for_each_process (process)
         if (is_addressed(process, pid))
-            result = send(process, signal_from_current(number, SI_USER));
+            result = send(process, NULL, signal_from_current(number, SI_USER));
     return result == -EAGAIN ? 0 : result;
 }
 
-long sys_tkill(int thread, int number)
+/* A PID of 0 stands for any process. */
+static int send_to_thread(int pid, int tid, struct signal_info info)
 {
-    return thread <= 0 ? -EINVAL
-                       : send(process_find(thread), signal_from_current(number, SI_TKILL));
+    struct thread *thread = thread_find(tid);
+    if (tid <= 0)
+        return -EINVAL;
+    if (!thread && (!pid || pid == tid) && process_find(tid))
+        return 0; /* on Linux a first thread that has ended stays until its process goes */
+    if (!thread || (pid && thread->process->pid != pid))
+        return -ESRCH;
+    return send(thread->process, thread, info);
 }
 
-long sys_tgkill(int pid, int thread, int number)
+long sys_tkill(int tid, int number)
 {
-    return pid <= 0 || thread <= 0 ? -EINVAL : pid == thread ? sys_tkill(thread, number) : -ESRCH;
+    return send_to_thread(0, tid, signal_from_current(number, SI_TKILL));
+}
+
+long sys_tgkill(int pid, int tid, int number)
+{
+    return pid <= 0 ? -EINVAL : send_to_thread(pid, tid, signal_from_current(number, SI_TKILL));
+}
+
+static int info_from_user(struct signal_info *info, vaddr_t address, int number, int addressee)
+{
+    if (copy_from_user(info, address, sizeof *info))
+        return -EFAULT;
+    info->number = number;
+    bool speaks_for_kernel = info->code >= 0 || info->code == SI_TKILL;
+    return speaks_for_kernel && addressee != current_thread->tid ? -EPERM : 0;
 }
 
 long sys_rt_sigqueueinfo(int pid, int number, vaddr_t address)
 {
     struct signal_info info;
-    if (copy_from_user(&info, address, sizeof info))
-        return -EFAULT;
-    if ((info.code >= 0 || info.code == SI_TKILL) && pid != current_process->pid)
-        return -EPERM; /* nobody may speak for the kernel */
-    info.number = number;
-    return send(process_find(pid), info);
+    return info_from_user(&info, address, number, pid) ?: send(process_find(pid), NULL, info);
+}
+
+long sys_rt_tgsigqueueinfo(int pid, int tid, int number, vaddr_t address)
+{
+    struct signal_info info;
+    if (pid <= 0 || tid <= 0)
+        return -EINVAL;
+    return info_from_user(&info, address, number, tid) ?: send_to_thread(pid, tid, info);
 }

@@ -8,7 +8,7 @@
 
 #define LONGEST_SECONDS UINT32_MAX /* longer times are cut to this, so that sums do not wrap */
 #define TIMEVAL_SIZE 8
-#define OWN_CPU_CLOCK (-6) /* what glibc makes of CLOCK_PROCESS_CPUTIME_ID */
+#define CLOCK_IS_OF_THREAD 4
 
 int time_from_user(nanoseconds_t *time, vaddr_t address, enum time_format format)
 {
@@ -40,14 +40,34 @@ int deadline_from_user(nanoseconds_t *deadline, vaddr_t address, enum time_forma
     return error;
 }
 
+/* A negative CLOCK holds a pid or tid, inverted, above three bits. 0 stands for the caller's. */
+static int read_cpu_clock(int clock, nanoseconds_t *time)
+{
+    int id = ~(clock >> 3);
+    const struct thread *thread = id ? thread_find(id) : current_thread;
+    const struct process *process = id ? process_find(id) : current_process;
+    if ((clock & 3) == 3)
+        return -EINVAL;
+    if (clock & CLOCK_IS_OF_THREAD && thread && thread->process == current_process)
+        *time = thread_cpu_time(thread);
+    else if (!(clock & CLOCK_IS_OF_THREAD) && process)
+        *time = process_cpu_time(process);
+    else
+        return -EINVAL;
+    return 0;
+}
+
 static int read_clock(int clock, nanoseconds_t *time)
 {
     if (clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE)
         *time = clock_date();
-    else if (clock == CLOCK_PROCESS_CPUTIME_ID || clock == CLOCK_THREAD_CPUTIME_ID ||
-             clock == OWN_CPU_CLOCK)
+    else if (clock == CLOCK_PROCESS_CPUTIME_ID)
         *time = process_cpu_time(current_process);
-    else if (clock >= 0 && clock <= CLOCK_BOOTTIME)
+    else if (clock == CLOCK_THREAD_CPUTIME_ID)
+        *time = thread_cpu_time(current_thread);
+    else if (clock < 0)
+        return read_cpu_clock(clock, time);
+    else if (clock <= CLOCK_BOOTTIME)
         *time = clock_now();
     else
         return -EINVAL;

@@ -59,9 +59,10 @@ static void start_handler(struct trap_frame *frame, const struct signal_info *in
 static void take_default_action(const struct signal_info *info)
 {
     if (SIGNAL_BIT(info->number) & STOP_SIGNALS) {
-        current_thread->state = STOPPED;
+        current_process->signals.is_stopped = true;
+        for_each_thread_of (thread, current_process)
+            thread_alert(thread);
         process_tell_parent(current_process, info->number << 8 | 0x7F, CLD_STOPPED, info->number);
-        yield();
     } else {
         event_signal_kills(info);
         process_exit(info->number);
@@ -75,6 +76,13 @@ void signal_deliver(struct trap_frame *frame)
 
     do {
         while (signal_is_waiting()) {
+            if (signals->must_end)
+                thread_exit();
+            if (current_process->signals.is_stopped) {
+                current_thread->state = STOPPED;
+                yield();
+                continue;
+            }
             if (!take_waiting_signal(&info) || signal_is_ignored(current_process, info.number))
                 continue;
             if (current_process->signals.actions[info.number].handler == HANDLER_DEFAULT)
