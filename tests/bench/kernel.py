@@ -8,6 +8,7 @@ from linux import harness
 SHARE_OF_LINUX = {
     "null_syscall": "1/2.5", "touch_page": "1/2.5", "caught_segv": "1/2", "brk_cycle": "1/4",
     "mmap_cycle": "1/4", "regions_3000": "1/4", "regions_30000": "1/4", "fork_cycle": "1/4",
+    "thread_cycle": "1/3", "futex_handover": "1/2",
 }
 
 
@@ -27,14 +28,18 @@ def _rows(ours, theirs, limits):
              *against(ours[name] / theirs[name], limit)] for name, limit in limits.items()]
 
 
+def _growth(ours, theirs, large, small, limit):
+    our_growth, their_growth = (each[large] / each[small] for each in (ours, theirs))
+    return [f"`{large}` over `{small}`", f"{our_growth:.3g}", f"{their_growth:.3g}",
+            *against(our_growth, limit)]
+
+
 def instructions():
     ours, theirs = _on_both(icount=0)
-    our_growth, their_growth = (each["regions_30000"] / each["regions_3000"]
-                                for each in (ours, theirs))
-    growth = ["`regions_30000` over `regions_3000`", f"{our_growth:.3g}", f"{their_growth:.3g}",
-              *against(our_growth, "1.5")]
     return table(["Guest instructions", "Cutaway", "Linux", "Ratio", "Target", "Result"],
-                 [*_rows(ours, theirs, SHARE_OF_LINUX), growth])
+                 [*_rows(ours, theirs, SHARE_OF_LINUX),
+                  _growth(ours, theirs, "regions_30000", "regions_3000", "1.5"),
+                  _growth(ours, theirs, "threads_1000", "threads_100", "1.05")])
 
 
 def wall_time():

@@ -88,7 +88,7 @@ def build(*sources, flags=("-static", "-no-pie")):
     compiler = "i686-linux-gnu-g++" if sources[0].suffix == ".cpp" else "i686-linux-gnu-gcc"
     command = [compiler, "-O1", "-Wall", "-Wextra", f"-I{ROOT}", *map(str, sources)]
     command += flags
-    headers = [HERE / "case.h", *sorted(HERE.parent.glob("hostile/*.h"))]
+    headers = [*sorted(HERE.glob("*.h")), *sorted(HERE.parent.glob("hostile/*.h"))]
     inputs = [" ".join(command).encode(), *(path.read_bytes() for path in (*sources, *headers))]
     return remembered(inputs, lambda path: subprocess.run([*command, "-o", path], check=True))
 

@@ -23,6 +23,8 @@ PROGRAMS = {
     "dlopen": ("load_plugin.c", *DYNAMIC),
     "exceptions": ("cpp/exceptions.cpp", *DYNAMIC),
     "static-exceptions": ("cpp/exceptions.cpp", "-static", *DYNAMIC),
+    "threads": ("cpp/threads.cpp", *DYNAMIC),
+    "static-threads": ("cpp/threads.cpp", "-static", *DYNAMIC),
     "bare": ("bare.S", "-static", "-nostdlib", *DYNAMIC),
     "bare-writable-code": ("bare.S", "-static", "-nostdlib", *DYNAMIC, "-Wl,-N"),
 }
@@ -49,10 +51,3 @@ def test_program(job):
     on_cutaway, on_linux = results()
     assert on_linux[job].output
     harness.assert_same(on_cutaway[job], on_linux[job])
-
-
-def test_pthread_create_fails_cleanly():
-    files = {"/bin/threads": build("no_threads.c", *DYNAMIC), **harness.libraries()}
-    result = harness.run_on_cutaway(harness.initramfs(files, {"job": ["/bin/threads"]}))["job"]
-    harness.assert_sound(result)
-    assert result.output in (["Function not implemented"], ["Resource temporarily unavailable"])

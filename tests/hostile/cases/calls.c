@@ -55,7 +55,8 @@ static void call(int number)
     for (int i = 0; i < 6; i++)
         words[i] = argument();
     bool names_process = number == SYS_kill || number == SYS_tkill || number == SYS_tgkill ||
-                         number == SYS_rt_sigqueueinfo || number == SYS_prlimit64;
+                         number == SYS_rt_sigqueueinfo || number == SYS_rt_tgsigqueueinfo ||
+                         number == SYS_prlimit64;
     if (names_process && (words[0] == -1 || labs(words[0]) == supervisor || words[0] == 1))
         return;
     pid_t self = getpid();

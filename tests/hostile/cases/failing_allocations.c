@@ -1,6 +1,7 @@
 /* Memory runs out at each of the kernel's allocations in turn. Every piece of work is repeated in
  * a fresh child, with its first allocation failing, then its second, until it needs no more. */
 #include "tests/hostile/hostile.h"
+#include "tests/linux/threads.h"
 
 #include <dirent.h>
 #include <poll.h>
@@ -147,6 +148,26 @@ static void use_processes(void)
 CASE(fork_and_signals)
 {
     fail_each_allocation(use_processes);
+}
+
+static void *look_at_itself(void *unused)
+{
+    close(open("/proc/thread-self/comm", O_RDONLY));
+    return unused;
+}
+
+static void use_threads(void)
+{
+    pthread_t thread;
+    int error = try_to_start(&thread, look_at_itself, NULL);
+    CHECK(error == 0 || error == EAGAIN);
+    if (!error)
+        join(thread);
+}
+
+CASE(threads)
+{
+    fail_each_allocation(use_threads);
 }
 
 static void use_exec(void)

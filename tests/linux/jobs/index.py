@@ -5,10 +5,12 @@ import json
 import mmap
 import os
 import pathlib
+import queue
 import re
 import signal
 import subprocess
 import tempfile
+import threading
 import time
 import zlib
 
@@ -35,6 +37,12 @@ with tempfile.TemporaryDirectory() as folder:
     print(zlib.crc32(path.read_bytes()), [item.name for item in pathlib.Path(folder).iterdir()])
 
 print(subprocess.run(["sort"], input="b\na\n", capture_output=True, text=True).stdout.split())
+squares = queue.Queue(2)
+workers = [threading.Thread(target=lambda n=n: squares.put(sum(k * k for k in range(n * 5000))))
+           for n in range(6)]
+for worker in workers:
+    worker.start()
+print(sorted(squares.get() for _ in workers), [worker.join() for worker in workers])
 signal.signal(signal.SIGALRM, lambda *_: 1 / 0)
 signal.alarm(1)
 try:
