@@ -3,6 +3,7 @@
 #include "kernel/host/link.h"
 #include "kernel/process/process.h"
 #include "kernel/process/user.h"
+#include "kernel/terminal/line_editor.h"
 #include "kernel/terminal/terminal.h"
 #include "lib/string.h"
 
@@ -14,6 +15,7 @@ enum {
 };
 
 static bool is_terminal[STREAM_COUNT], is_closed[STREAM_COUNT];
+static bool input_is_keys;
 
 /* Input is fetched only when a program wants it, so that one which reads none takes none. */
 static struct {
@@ -30,14 +32,20 @@ void streams_init(unsigned terminals)
 {
     for (unsigned number = 0; number < STREAM_COUNT; number++)
         is_terminal[number] = terminals >> number & 1;
+    input_is_keys = terminals >> STREAM_COUNT & 1;
 }
 
 void streams_receive_input(const char *bytes, size_t size)
 {
-    memcpy(input.bytes, bytes, size);
-    input.size = size;
-    input.taken = 0;
-    input.state = ARRIVED;
+    if (input_is_keys) {
+        for (size_t i = 0; i < size; i++)
+            line_editor_receive(bytes[i]);
+        input.state = input.state == ASKED ? UNASKED : input.state;
+    } else {
+        memcpy(input.bytes, bytes, input.size = size);
+        input.taken = 0;
+        input.state = ARRIVED;
+    }
     wake_all(&input);
 }
 
@@ -48,6 +56,12 @@ void streams_close_output(unsigned number)
 
 static bool input_has_arrived(void)
 {
+    if (input_is_keys && input.state != ARRIVED && line_editor_readable()) {
+        input.size = line_editor_take(input.bytes, sizeof input.bytes);
+        input.taken = 0;
+        input.state = ARRIVED;
+        link_send(MESSAGE_INPUT, input.bytes, input.size); /* a trace shows what was read */
+    }
     if (input.state == UNASKED) {
         input.state = ASKED;
         link_send(MESSAGE_WANT_INPUT, NULL, 0);

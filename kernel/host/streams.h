@@ -4,7 +4,8 @@
 
 #include "kernel/files/file.h"
 
-/* Bit N of TERMINALS says that the host's descriptor N is a terminal. */
+/* Bit N of TERMINALS says that the host's descriptor N is a terminal. Bit 3 says that its input
+ * is single keys, as from a browser. The kernel then edits lines, and echoes on the serial port. */
 void streams_init(unsigned terminals);
 
 /* A new open file for the host's descriptor NUMBER, or NULL. */
