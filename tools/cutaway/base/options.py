@@ -9,6 +9,7 @@ from pathlib import Path
 HEAPS = ("free-list", "bitmap", "pool", "composite", "page")  # of lib/heap
 
 MOST_MEGABYTES = 3584  # a PC keeps the rest of the 4 GB for devices
+LARGEST_SEED = 2**32 - 1
 
 
 @dataclass
@@ -22,6 +23,7 @@ class Options:
     env: list[str] = field(default_factory=list)  # NAME=VALUE
     mem: int = 256
     timeout: float | None = None
+    schedule: int | None = None
     json: Path | None = None
     core: Path | None = None
     serial_log: Path | None = None
@@ -31,7 +33,8 @@ class Options:
 
     @property
     def boot_options(self) -> list[str]:
-        return ["syscalls"] * self.syscalls + ["faults"] * self.faults
+        return (["syscalls"] * self.syscalls + ["faults"] * self.faults
+                + [f"schedule={self.schedule}"] * (self.schedule is not None))
 
 
 def parse_flags(text: str) -> list[str]:
@@ -50,6 +53,12 @@ def _variable(text: str) -> str:
 def parse_megabytes(text: str) -> int:
     if not text.isdecimal() or not 1 <= int(text) <= MOST_MEGABYTES:
         raise argparse.ArgumentTypeError(f"'{text}' is not a number from 1 to {MOST_MEGABYTES}")
+    return int(text)
+
+
+def _seed(text: str) -> int:
+    if not text.isdecimal() or int(text) > LARGEST_SEED:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a whole number from 0 to {LARGEST_SEED}")
     return int(text)
 
 
@@ -93,6 +102,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         help="the machine's RAM (default: %(default)s)")
     add("--timeout", type=parse_seconds, metavar="SECONDS",
         help="end the program this long after boot, with status 124")
+    add("--schedule", type=_seed, metavar="SEED",
+        help="make the order in which threads and processes run depend on SEED alone")
     add("--json", type=Path, metavar="FILE", help="write the outcome as JSON")
     add("--core", type=Path, metavar="FILE", help="write a core file if the program crashes")
     add("--serial-log", type=Path, metavar="FILE",

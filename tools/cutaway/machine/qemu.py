@@ -51,6 +51,8 @@ def boot(directory: Path, kernel: Path, files: Mapping[str, Path | bytes], megab
     # Relative names, since QEMU cuts a Multiboot path at spaces and commas.
     write_archive(directory / "initrd", files)
     shutil.copy(kernel, directory / "kernel")  # a report needs this very one, even after a rebuild
+    if "-icount" not in qemu_options and any(each.startswith("schedule=") for each in boot_options):
+        qemu_options = [*qemu_options, *COUNT_INSTRUCTIONS]  # the host's clock must play no part
     with ExitStack() as resources:
         enter = resources.enter_context
         link, their_link, monitor, their_monitor = (
