@@ -3,11 +3,24 @@
 #include "kernel/devices/log.h"
 #include "kernel/files/path.h"
 #include "kernel/files/root.h"
+#include "kernel/host/collect.h"
 #include "kernel/host/streams.h"
+#include "kernel/host/time_limit.h"
 #include "kernel/process/process.h"
 #include "kernel/terminal/terminal.h"
 
 struct launch launch;
+
+static void read_optional_files(void)
+{
+    struct inode *file;
+    if ((file = directory_find(root_directory, ".collect")))
+        collect_read_request(file);
+    if ((file = directory_find(root_directory, ".time-limit")))
+        contents_read(file, 0, &time_limit, sizeof time_limit);
+    directory_remove(root_directory, ".collect");
+    directory_remove(root_directory, ".time-limit");
+}
 
 void launch_read(struct arguments *arguments)
 {
@@ -23,6 +36,7 @@ void launch_read(struct arguments *arguments)
     arguments->argument_count = launch.argument_count;
     arguments->environment_count = launch.environment_count;
     directory_remove(root_directory, ".launch");
+    read_optional_files();
 
     streams_init(launch.terminals);
     if (launch.terminals) {

@@ -1,5 +1,6 @@
 /* How the `cutaway` command says what to run: the archive holds a file /.launch, which is this
- * structure followed by the arguments and the environment. The first argument names the program. */
+ * structure followed by the arguments and the environment. The first argument names the program.
+ * The archive may also hold /.collect (collect.h), and /.time-limit with a nanoseconds_t. */
 #pragma once
 
 #include <linux/termios.h>
@@ -24,5 +25,5 @@ struct launch {
 
 extern struct launch launch; /* all zeros without a host */
 
-/* Reads and removes the file, and moves the current process to /home. */
+/* Reads and removes these files, and moves the current process to /home. */
 void launch_read(struct arguments *arguments);

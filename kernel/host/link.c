@@ -2,6 +2,7 @@
 
 #include "kernel/devices/interrupts.h"
 #include "kernel/devices/virtio_port.h"
+#include "kernel/host/time_limit.h"
 #include "lib/string.h"
 
 struct message {
@@ -20,7 +21,9 @@ static size_t inbox_filled;
 
 void link_end(void)
 {
+    time_limit_pause();
     virtio_port_send(&outbox, HEADER_SIZE + outbox.size);
+    time_limit_resume();
     outbox.size = 0;
 }
 

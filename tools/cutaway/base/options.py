@@ -2,14 +2,23 @@
 
 import argparse
 import math
+import os
 import shlex
 from dataclasses import dataclass, field, fields
 from pathlib import Path
+from typing import NamedTuple
 
 HEAPS = ("free-list", "bitmap", "pool", "composite", "page")  # of lib/heap
 
 MOST_MEGABYTES = 3584  # a PC keeps the rest of the 4 GB for devices
 LARGEST_SEED = 2**32 - 1
+
+
+class Wanted(NamedTuple):
+    """A file or directory to bring back from the machine."""
+
+    guest: str  # an absolute path
+    host: Path | None  # None if it is only to be looked at
 
 
 @dataclass
@@ -20,6 +29,7 @@ class Options:
     compile_timeout: float = 60
     heap: str = "glibc"
     files: list[str] = field(default_factory=list)  # HOST[:GUEST]
+    collect: list[Wanted] = field(default_factory=list)
     env: list[str] = field(default_factory=list)  # NAME=VALUE
     mem: int = 256
     timeout: float | None = None
@@ -34,6 +44,7 @@ class Options:
     @property
     def boot_options(self) -> list[str]:
         return (["syscalls"] * self.syscalls + ["faults"] * self.faults
+                + ["deadlocks"] * self.check
                 + [f"schedule={self.schedule}"] * (self.schedule is not None))
 
 
@@ -48,6 +59,16 @@ def _variable(text: str) -> str:
     if "=" not in text[1:]:
         raise argparse.ArgumentTypeError(f"'{text}' is not NAME=VALUE")
     return text
+
+
+def _wanted(text: str) -> Wanted:
+    guest, _, host = text.partition(":")
+    path = "/" + os.path.normpath(os.path.join("/home", guest)).lstrip("/")
+    if not guest or path == "/":
+        raise argparse.ArgumentTypeError(f"'{text}' names no file or directory below /")
+    if not host or host.endswith("/") and not guest.endswith("/") and os.path.isdir(host):
+        host = os.path.join(host, os.path.basename(path))
+    return Wanted(path, Path(host))
 
 
 def parse_megabytes(text: str) -> int:
@@ -74,8 +95,8 @@ def parse_seconds(text: str) -> float:
 def add_program_argument(parser: argparse.ArgumentParser, required: bool = True) -> None:
     parser.add_argument(
         "program", nargs="+" if required else "*", metavar="PROGRAM",
-        help="source files (C, C++, assembly, Pascal), an i386 ELF file or a lesson's name; "
-             "the program's own arguments follow --")
+        help="source files (C, C++, assembly, Pascal), a directory of them, an i386 ELF file or a "
+             "lesson's name; the program's own arguments follow --")
 
 
 def add_compile_timeout(parser: argparse.ArgumentParser) -> None:
@@ -96,6 +117,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         help=f"the program's malloc: glibc (the default), {', '.join(HEAPS)}")
     add("--file", dest="files", action="append", default=[], metavar="HOST[:GUEST]",
         help="copy a file or directory in, by default to /home")
+    add("--collect", type=_wanted, action="append", default=[], metavar="GUEST[:HOST]",
+        help="copy a file or directory out when the program has ended")
     add("--env", type=_variable, action="append", default=[], metavar="NAME=VALUE",
         help="set an environment variable")
     add("--mem", type=parse_megabytes, default=Options.mem, metavar="MB",

@@ -51,8 +51,10 @@ def boot(directory: Path, kernel: Path, files: Mapping[str, Path | bytes], megab
     # Relative names, since QEMU cuts a Multiboot path at spaces and commas.
     write_archive(directory / "initrd", files)
     shutil.copy(kernel, directory / "kernel")  # a report needs this very one, even after a rebuild
-    if "-icount" not in qemu_options and any(each.startswith("schedule=") for each in boot_options):
-        qemu_options = [*qemu_options, *COUNT_INSTRUCTIONS]  # the host's clock must play no part
+    if any(each.startswith("schedule=") for each in boot_options):
+        qemu_options = _for_schedule(qemu_options)
+    if any(each.startswith("shift=0") for each in qemu_options):
+        boot_options = [*boot_options, "counted"]  # so the kernel need not measure its clock
     with ExitStack() as resources:
         enter = resources.enter_context
         link, their_link, monitor, their_monitor = (
@@ -73,6 +75,12 @@ def boot(directory: Path, kernel: Path, files: Mapping[str, Path | bytes], megab
         for each in theirs:
             each.close()
         yield Machine(qemu.pid, Link(link), stub, monitor)
+
+
+def _for_schedule(qemu_options: Sequence[str]) -> list[str]:
+    """With --schedule, the APIC's timer ends each turn after an exact number of instructions."""
+    counting = [] if "-icount" in qemu_options else ["-icount", "shift=0"]
+    return ["-cpu", "qemu32", *(each.replace(",-apic", "") for each in qemu_options), *counting]
 
 
 def early_lines(directory: Path) -> list[str]:

@@ -15,7 +15,7 @@ from . import elf, heaps, libraries
 from .compiler import Compiler
 
 HOME = "/home"
-# LeakSanitizer needs a thread and ptrace. Without them it waits for ever as the program exits.
+# LeakSanitizer needs ptrace. Without that it waits for ever as the program exits.
 WITHOUT_LEAK_SANITIZER = "detect_leaks=0"
 
 
@@ -56,7 +56,7 @@ def environment(options: Options, programs: Sequence[Program] = ()) -> list[str]
     variables = dict(each.split("=", 1) for each in ["PATH=/bin", f"HOME={HOME}", *options.env])
     if any(each.has_leak_sanitizer for each in programs):
         if re.search("detect_leaks=(1|true|yes)", " ".join(options.env)):
-            terminal.say("cutaway: LeakSanitizer needs threads, so it is switched off. "
+            terminal.say("cutaway: LeakSanitizer needs ptrace, so it is switched off. "
                          "--heap page lists leaks, in a build without the sanitizer.")
         variables["LSAN_OPTIONS"] = ":".join(
             filter(None, [variables.get("LSAN_OPTIONS"), WITHOUT_LEAK_SANITIZER]))
