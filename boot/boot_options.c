@@ -33,6 +33,7 @@ void boot_options_parse(char *command_line)
         boot_options.hosted |= strcmp(word, "hosted") == 0;
         boot_options.syscalls |= strcmp(word, "syscalls") == 0;
         boot_options.faults |= strcmp(word, "faults") == 0;
+        boot_options.counted |= strcmp(word, "counted") == 0;
         boot_options.failalloc |= strcmp(word, "failalloc") == 0;
     }
     boot_options.arguments = command_line;

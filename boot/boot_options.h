@@ -9,6 +9,7 @@ struct boot_options {
     bool hosted;         /* the `cutaway` command is at the other end of the link */
     bool syscalls;       /* print every system call */
     bool faults;         /* print every page fault */
+    bool counted;        /* QEMU makes each instruction last one nanosecond */
     bool failalloc;      /* offer /proc/self/fail-nth */
 };
 

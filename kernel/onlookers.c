@@ -4,6 +4,7 @@
 #include "kernel/explain/explain.h"
 #include "kernel/explain/history.h"
 #include "kernel/gdb/gdb.h"
+#include "kernel/host/collect.h"
 #include "kernel/host/launch.h"
 #include "kernel/host/link.h"
 #include "kernel/recorder/recorder.h"
@@ -60,6 +61,7 @@ void event_machine_stops(int status)
 {
     if (status != 0)
         missing_calls_report();
+    collect_send();
     if (CHECKED)
         leaks_check();
 }

@@ -1,5 +1,6 @@
 #include "kernel/devices/clock.h"
 
+#include "boot/boot_options.h"
 #include "kernel/cpu/features.h"
 #include "kernel/devices/interrupts.h"
 #include "kernel/devices/ports.h"
@@ -23,7 +24,8 @@ enum cmos_field {
 };
 
 static nanoseconds_t boot_date;
-static uint64_t cycles_at_boot;
+static uint64_t cycles_at_boot, cycles_at_pause;
+static unsigned pauses;
 static uint32_t cycle_length; /* in nanoseconds, with FRACTION_BITS bits after the point */
 
 static unsigned cmos_read(enum cmos_field field)
@@ -82,7 +84,7 @@ void clock_init(void (*on_tick)(void))
     /* A busy host can only add cycles to a trial, so the longest result is the truest. */
     timer_start(LONGEST_PERIOD);
     for (int trial = 0; trial < TRIALS; trial++) {
-        uint32_t length = measure_cycle_length();
+        uint32_t length = boot_options.counted ? 1 << FRACTION_BITS : measure_cycle_length();
         cycle_length = MAX(cycle_length, length);
     }
     timer_start(TIMER_HZ / TICKS_PER_SECOND);
@@ -92,9 +94,21 @@ void clock_init(void (*on_tick)(void))
 nanoseconds_t clock_now(void)
 {
     /* In two parts, since the whole product would overflow after 18 minutes. */
-    uint64_t cycles = cpu_cycles() - cycles_at_boot;
+    uint64_t cycles = (pauses ? cycles_at_pause : cpu_cycles()) - cycles_at_boot;
     uint64_t high = cycles >> FRACTION_BITS, low = cycles % (1 << FRACTION_BITS);
     return high * cycle_length + (low * cycle_length >> FRACTION_BITS);
+}
+
+void clock_pause(void)
+{
+    if (pauses++ == 0)
+        cycles_at_pause = cpu_cycles();
+}
+
+void clock_resume(void)
+{
+    if (--pauses == 0)
+        cycles_at_boot += cpu_cycles() - cycles_at_pause;
 }
 
 nanoseconds_t clock_boot_date(void)

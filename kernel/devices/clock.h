@@ -18,6 +18,10 @@ void clock_init(void (*on_tick)(void));
 /* Time since boot. It never runs backward. */
 nanoseconds_t clock_now(void);
 
+/* The clock stands still from a pause until the matching resume. Such pairs may be nested. */
+void clock_pause(void);
+void clock_resume(void);
+
 /* Time from 1970 to boot. */
 nanoseconds_t clock_boot_date(void);
 

@@ -4,6 +4,7 @@
 #include "kernel/files/path.h"
 #include "kernel/gdb/gdb.h"
 #include "kernel/gdb/stub.h"
+#include "kernel/host/time_limit.h"
 #include "kernel/process/process.h"
 #include "lib/string.h"
 
@@ -212,6 +213,7 @@ void gdb_examine(int signal)
 {
     breakpoints_lift();
     stop_signal = kernel_signal(signal);
+    time_limit_pause();
     while (!examination_is_over) {
         const char *packet;
         if (!packet_take(&packet))
@@ -223,6 +225,7 @@ void gdb_examine(int signal)
         else
             answer(packet);
     }
+    time_limit_resume();
     examination_is_over = false;
 }
 

@@ -4,6 +4,7 @@
 #include "kernel/host/launch.h"
 #include "kernel/host/link.h"
 #include "kernel/host/streams.h"
+#include "kernel/host/time_limit.h"
 #include "kernel/process/process.h"
 #include "kernel/terminal/terminal.h"
 #include "lib/string.h"
@@ -26,10 +27,6 @@ static void end_line(void)
 {
     print(line, "\n");
     link_end();
-}
-
-static void do_nothing(void)
-{
 }
 
 static void stop(const char *verdict, const char *detail)
@@ -73,7 +70,7 @@ const struct frontend host_frontend = {
     .open_stream = streams_open,
     .terminal = &host_terminal_operations,
     .start_input = start_input,
-    .tick = do_nothing,
+    .tick = time_limit_tick,
     .stop = stop,
     .plays_init = true,
 };

@@ -1,6 +1,8 @@
 #include "kernel/host/streams.h"
 
+#include "kernel/cpu/x86.h"
 #include "kernel/host/link.h"
+#include "kernel/host/time_limit.h"
 #include "kernel/process/process.h"
 #include "kernel/process/user.h"
 #include "kernel/terminal/line_editor.h"
@@ -65,6 +67,10 @@ static bool input_has_arrived(void)
     if (input.state == UNASKED) {
         input.state = ASKED;
         link_send(MESSAGE_WANT_INPUT, NULL, 0);
+        time_limit_pause();
+        while (time_limit != NEVER && input.state != ARRIVED) /* a test's input is a file */
+            cpu_wait_for_interrupt();
+        time_limit_resume();
     }
     return input.state == ARRIVED;
 }

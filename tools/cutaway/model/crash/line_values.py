@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from cutaway.base.confinement import may_read
 from ..binary.types import Kind
 from ..containers import is_opaque, pointer_in
 from ..data import RESERVED_END, Value
@@ -34,7 +35,7 @@ Chain = list[tuple[str, Object]]  # such as a, a->b and a->b[i]
 
 
 def read_source(seen: Examination, path: str | None, line: int | None) -> None:
-    lines = Path(path).read_bytes().splitlines() if path and Path(path).is_file() else []
+    lines = Path(path).read_bytes().splitlines() if path and may_read(path) else []
     if line and line <= len(lines):
         numbers = range(max(line - LINES_BEFORE, 1), min(line + LINES_AFTER, len(lines)) + 1)
         seen.source = {n: lines[n - 1].decode("utf-8-sig", errors="replace") for n in numbers}
