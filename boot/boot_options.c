@@ -30,6 +30,9 @@ void boot_options_parse(char *command_line)
     for (const char *word; (word = next_word(&command_line)) && strcmp(word, "--") != 0;) {
         if (after_prefix(word, "rdinit="))
             boot_options.program = after_prefix(word, "rdinit=");
+        if (after_prefix(word, "schedule="))
+            boot_options.seed = after_prefix(word, "schedule=");
+        boot_options.deadlocks |= strcmp(word, "deadlocks") == 0;
         boot_options.hosted |= strcmp(word, "hosted") == 0;
         boot_options.syscalls |= strcmp(word, "syscalls") == 0;
         boot_options.faults |= strcmp(word, "faults") == 0;

@@ -10,6 +10,8 @@ struct boot_options {
     bool syscalls;       /* print every system call */
     bool faults;         /* print every page fault */
     bool counted;        /* QEMU makes each instruction last one nanosecond */
+    bool deadlocks;      /* end a process as soon as all of its threads wait for each other */
+    const char *seed;    /* schedule=SEED, or NULL */
     bool failalloc;      /* offer /proc/self/fail-nth */
 };
 

@@ -5,6 +5,7 @@
 #include "kernel/devices/log.h"
 #include "kernel/files/root.h"
 #include "kernel/lifecycle/lifecycle.h"
+#include "kernel/process/seeded.h"
 #include "kernel/terminal/console.h"
 #include "lib/events.h"
 #include "mm/kheap.h"
@@ -43,6 +44,8 @@ void kernel_main(uint32_t magic, paddr_t information)
     event_memory_ready();
 
     clock_init(on_tick);
+    if (boot_options.seed)
+        seeded_start(boot_options.seed, on_tick);
     root_init(boot.archives, boot.archive_count); /* the archives become the file system */
     schedule_start(first_process_create()->thread);
 }

@@ -3,10 +3,12 @@
 #include "kernel/check/check.h"
 #include "kernel/explain/explain.h"
 #include "kernel/explain/history.h"
+#include "kernel/explain/threads.h"
 #include "kernel/gdb/gdb.h"
 #include "kernel/host/collect.h"
 #include "kernel/host/launch.h"
 #include "kernel/host/link.h"
+#include "kernel/process/seeded.h"
 #include "kernel/recorder/recorder.h"
 #include "lib/events.h"
 
@@ -68,6 +70,8 @@ void event_machine_stops(int status)
 
 bool event_trap_begins(struct trap_frame *frame)
 {
+    if (schedule_is_seeded)
+        seeded_trap_begins(frame);
     if (CHECKED)
         user_pointers_forbid_again();
     if (gdb_is_attached && gdb_claims_trap(frame))
@@ -85,6 +89,8 @@ void event_trap_ends(struct trap_frame *frame)
         syscall_log_end(frame);
     if (gdb_is_attached)
         gdb_after_trap(frame);
+    if (schedule_is_seeded && frame->vector == VECTOR_SYSCALL)
+        seeded_call_ends();
 }
 
 void event_program_resumes(struct trap_frame *frame)
@@ -93,6 +99,8 @@ void event_program_resumes(struct trap_frame *frame)
         gdb_before_return(frame);
     if (recorder_is_on)
         recorder_before_return(frame);
+    if (schedule_is_seeded)
+        seeded_program_resumes();
 }
 
 void event_call_is_missing(const struct trap_frame *frame)
@@ -155,6 +163,7 @@ void event_process_created(struct process *process)
 {
     failing_allocations_forget(process);
     history_create(process);
+    threads_note_process(process);
 }
 
 void event_fork_begins(void)
@@ -170,6 +179,7 @@ void event_fork_ends(struct process *child)
 void event_program_replaced(void)
 {
     history_clear();
+    threads_note_exec();
     gdb_after_exec();
     recorder_program_ends(true);
 }
@@ -185,17 +195,27 @@ void event_process_ends(int status)
 {
     gdb_report_exit(status);
     history_destroy();
+    threads_forget_current();
 }
 
 void event_thread_created(struct thread *thread)
 {
-    (void)thread;
+    threads_note_creation(thread);
+    if (gdb_is_attached)
+        gdb_after_clone(thread);
 }
 
 void event_thread_ends(void)
 {
+    threads_forget_current();
+    if (gdb_is_attached)
+        gdb_thread_ends();
+    if (boot_options.deadlocks)
+        deadlock_check_before_end();
 }
 
 void event_futex_wait_begins(void)
 {
+    if (boot_options.deadlocks)
+        deadlock_check_before_wait();
 }

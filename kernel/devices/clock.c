@@ -26,6 +26,7 @@ enum cmos_field {
 static nanoseconds_t boot_date;
 static uint64_t cycles_at_boot, cycles_at_pause;
 static unsigned pauses;
+static nanoseconds_t set_time = NEVER;
 static uint32_t cycle_length; /* in nanoseconds, with FRACTION_BITS bits after the point */
 
 static unsigned cmos_read(enum cmos_field field)
@@ -93,6 +94,8 @@ void clock_init(void (*on_tick)(void))
 
 nanoseconds_t clock_now(void)
 {
+    if (set_time != NEVER)
+        return set_time;
     /* In two parts, since the whole product would overflow after 18 minutes. */
     uint64_t cycles = (pauses ? cycles_at_pause : cpu_cycles()) - cycles_at_boot;
     uint64_t high = cycles >> FRACTION_BITS, low = cycles % (1 << FRACTION_BITS);
@@ -109,6 +112,12 @@ void clock_resume(void)
 {
     if (--pauses == 0)
         cycles_at_boot += cpu_cycles() - cycles_at_pause;
+}
+
+void clock_set(nanoseconds_t date, nanoseconds_t now)
+{
+    boot_date = date;
+    set_time = now;
 }
 
 nanoseconds_t clock_boot_date(void)

@@ -22,6 +22,9 @@ nanoseconds_t clock_now(void);
 void clock_pause(void);
 void clock_resume(void);
 
+/* From the first call on, the clock shows only what it is set to, and DATE is the time of boot. */
+void clock_set(nanoseconds_t date, nanoseconds_t now);
+
 /* Time from 1970 to boot. */
 nanoseconds_t clock_boot_date(void);
 

@@ -3,9 +3,15 @@
 #include "kernel/cpu/features.h"
 #include "kernel/devices/clock.h"
 
+static uint64_t state;
+
+void random_seed(uint32_t seed)
+{
+    state = (seed + 1ull) * 0x9E3779B97F4A7C15ull; /* so that near seeds start far apart */
+}
+
 void random_fill(void *buffer, size_t size)
 {
-    static uint64_t state;
     if (!state)
         state = clock_boot_date() ^ cpu_cycles();
 

@@ -4,3 +4,6 @@
 #include "lib/base.h"
 
 void random_fill(void *buffer, size_t size);
+
+/* Makes all the bytes from here on depend on SEED alone. */
+void random_seed(uint32_t seed);

@@ -1,7 +1,7 @@
 #include "kernel/explain/backtrace.h"
 
 #include "kernel/explain/code.h"
-#include "kernel/process/process.h"
+#include "kernel/explain/threads.h"
 #include "lib/string.h"
 #include "mm/peek.h"
 
@@ -52,6 +52,11 @@ void backtrace_walk(struct backtrace *backtrace, vaddr_t pc, vaddr_t esp, vaddr_
             site->count++;
             backtrace->depth++;
         } else {
+            if (backtrace->depth > 0 && threads_begin_above(esp) && !code_keeps_frame_pointer(pc) &&
+                code_call_before(pc + 1) != NO_CALL) {
+                backtrace->end = END_AT_MAIN;
+                return;
+            }
             if ((backtrace->depth > 0 && code_call_before(pc + 1) == NO_CALL) ||
                 (has_left_main && !code_keeps_frame_pointer(pc)))
                 break;

@@ -1,7 +1,7 @@
 /* Faults in the machinery of calls: a bad function pointer, an overwritten frame, a full stack. */
 #include "kernel/explain/code.h"
 #include "kernel/explain/diagnosis.h"
-#include "kernel/process/process.h"
+#include "kernel/explain/threads.h"
 
 #define BELOW_ESP 256      /* how far a push, pusha or enter reaches */
 #define NEAR_EBP (64 * KB) /* how far a local or parameter is taken to lie from ebp */
@@ -79,12 +79,11 @@ bool diagnose_lost_frame(struct diagnosis *diagnosis)
     return false;
 }
 
-static void describe_overflow(struct diagnosis *diagnosis, uint32_t frame_size)
+static void describe_overflow(struct diagnosis *diagnosis, uint32_t frame_size, vaddr_t top, uint32_t limit)
 {
     const struct backtrace *backtrace = &diagnosis->backtrace;
     const struct call_site *busiest = backtrace_busiest(backtrace);
-    uint32_t limit = current_process->space->stack_limit,
-             used = STACK_TOP - current_thread->frame->esp;
+    uint32_t used = top - current_thread->frame->esp;
 
     if (frame_size >= limit || (frame_size >= LARGE_FRAME && busiest->count == 1)) {
         conclude(diagnosis, "stack-overflow", "has a frame too large for the stack");
@@ -100,17 +99,35 @@ static void describe_overflow(struct diagnosis *diagnosis, uint32_t frame_size)
     } else {
         conclude(diagnosis, "stack-overflow", "found the stack full");
     }
-    if (STACK_TOP - diagnosis->address > limit)
-        add_evidence(diagnosis, "The stack's limit is %s.", size_in_words(limit));
-    else
-        add_evidence(diagnosis,
-                     "At %s the stack has met another region, or the limit on the "
-                     "address space.",
-                     size_in_words(used));
+}
+
+/* A thread's stack does not grow. A large frame can step over its guard page. */
+static bool diagnose_thread_overflow(struct diagnosis *diagnosis)
+{
+    const struct trap_frame *frame = current_thread->frame;
+    struct thread_stack stack = thread_stack(current_thread);
+    if (!stack.has_guard || diagnosis->pc != frame->eip || diagnosis->address >= stack.start ||
+        diagnosis->address + BELOW_ESP < frame->esp)
+        return false;
+    bool has_frame = frame->ebp < stack.end && frame->ebp >= MAX(stack.start, frame->esp) &&
+                     code_keeps_frame_pointer(frame->eip);
+    bool is_in_guard = stack.start - diagnosis->address <= PAGE_SIZE;
+    bool began_on_stack = has_frame && frame->esp < stack.start;
+    if (!is_in_guard && !began_on_stack && frame->esp + NEAR_EBP < stack.start)
+        return false;
+
+    uint32_t size = page_round_up(stack.end - stack.start);
+    describe_overflow(diagnosis, has_frame ? frame->ebp - frame->esp : 0, stack.end, size);
+    add_evidence(diagnosis, "This thread's stack has %s, and cannot grow. The address is %s it.",
+                 size_in_words(size),
+                 is_in_guard ? "in the guard page below" : "beyond the guard page below");
+    return true;
 }
 
 bool diagnose_stack_overflow(struct diagnosis *diagnosis)
 {
+    if (thread_origin(current_thread))
+        return diagnose_thread_overflow(diagnosis);
     const struct trap_frame *frame = current_thread->frame;
     const struct region *stack = region_containing(current_process->space, STACK_TOP - 1);
     for (const struct region *below; stack && (below = region_previous(stack)); stack = below)
@@ -126,6 +143,14 @@ bool diagnose_stack_overflow(struct diagnosis *diagnosis)
                      STACK_TOP - frame->ebp <= reach && code_keeps_frame_pointer(frame->eip);
     if (!has_frame && frame->esp + STACK_GUARD_GAP < MIN(stack->start, STACK_TOP - reach))
         return false;
-    describe_overflow(diagnosis, has_frame ? frame->ebp - frame->esp : 0);
+    uint32_t limit = current_process->space->stack_limit, used = STACK_TOP - frame->esp;
+    describe_overflow(diagnosis, has_frame ? frame->ebp - frame->esp : 0, STACK_TOP, limit);
+    if (STACK_TOP - diagnosis->address > limit)
+        add_evidence(diagnosis, "The stack's limit is %s.", size_in_words(limit));
+    else
+        add_evidence(diagnosis,
+                     "At %s the stack has met another region, or the limit on the "
+                     "address space.",
+                     size_in_words(used));
     return true;
 }

@@ -5,6 +5,7 @@
 
 #include "kernel/explain/code.h"
 #include "kernel/explain/names.h"
+#include "kernel/explain/threads.h"
 #include "kernel/files/descriptors.h"
 #include "kernel/host/streams.h"
 #include "kernel/process/process.h"
@@ -66,6 +67,10 @@ static const char *activity(struct diagnosis *diagnosis)
     if (frame->vector != VECTOR_SYSCALL || (error != ERESTARTSYS && error != ERESTARTNOHAND))
         return "running";
 
+    if (deadlock_has_happened()) {
+        diagnosis->variant = "deadlock";
+        return "in a deadlock";
+    }
     bool reads = call == __NR_read || call == __NR_readv;
     const struct file *file = reads ? descriptor_file(frame->ebx) : NULL;
     bool wants_input = file && (S_ISCHR(file->inode->mode) || streams_own(file));
@@ -185,6 +190,9 @@ void diagnose(struct diagnosis *diagnosis, const struct signal_info *info)
 
     if (current_process->kill_reason == KILL_FOR_MEMORY) {
         diagnose_out_of_memory(diagnosis);
+    } else if (current_process->kill_reason == KILL_FOR_DEADLOCK && deadlock_has_happened()) {
+        conclude(diagnosis, "deadlock", "waits for ever, since every thread is waiting");
+        diagnosis->variant = "deadlock";
     } else if (current_process->kill_reason == KILL_FOR_TIMEOUT) {
         conclude(diagnosis, "timeout", "was %s when time ran out", activity(diagnosis));
     } else if ((info->code > 0 || is_from_itself(info)) && info->number == trap->signal &&

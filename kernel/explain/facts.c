@@ -3,6 +3,7 @@
 #include "kernel/explain/code.h"
 #include "kernel/explain/explain.h"
 #include "kernel/explain/names.h"
+#include "kernel/explain/threads.h"
 #include "kernel/files/path.h"
 #include "kernel/process/process.h"
 #include "mm/peek.h"
@@ -56,13 +57,46 @@ static void print_region(struct sink *sink, const struct region *region)
     print(sink, "}");
 }
 
+static void print_thread(struct sink *sink, const struct thread *thread)
+{
+    const struct trap_frame *frame = thread->frame;
+    struct thread_stack stack = thread_stack(thread);
+    print(sink, "{\"tid\":%d,\"number\":%u,\"thread_pointer\":%u,\"tid_address\":%u", thread->tid,
+          thread_number(thread), segment_tls_base(&thread->tls), thread->tid_to_clear);
+    print(sink, ",\"stack_start\":%u,\"stack_end\":%u,\"has_guard\":%s,\"futex\":%u", stack.start,
+          stack.end, truth(stack.has_guard), thread_awaited_futex(thread));
+    print(sink, ",\"registers\":{\"eip\":%u,\"esp\":%u,\"ebp\":%u,\"eax\":%u,\"ebx\":%u", frame->eip,
+          frame->esp, frame->ebp, frame->eax, frame->ebx);
+    print(sink, ",\"ecx\":%u,\"edx\":%u,\"esi\":%u,\"edi\":%u}}", frame->ecx, frame->edx,
+          frame->esi, frame->edi);
+}
+
+void facts_print_origin(struct sink *sink, const struct thread *thread)
+{
+    const struct thread_origin *origin = thread ? thread_origin(thread) : NULL;
+    if (!origin || !origin->creator) {
+        print(sink, "null");
+        return;
+    }
+    print(sink, "{\"creator\":%u,\"eip\":%u,\"esp\":%u,\"ebp\":%u,\"stack\":\"", origin->creator,
+          origin->eip, origin->esp, origin->ebp);
+    print_hex(sink, origin->stack, origin->stack_size);
+    print(sink, "\"}");
+}
+
 void facts_print_memory(struct sink *sink)
 {
     const struct address_space *space = current_process->space;
     print(sink, "{\"pid\":%d,\"break_start\":%u,\"break\":%u,\"stack_start\":%u,\"stack_limit\":%u",
           current_process->pid, space->break_start, space->program_break,
           current_process->start.stack_pointer, space->stack_limit);
-    print(sink, ",\"thread_pointer\":%u,\"regions\":[", segment_tls_base(&current_thread->tls));
+    print(sink, ",\"tid\":%d,\"has_had_threads\":%s,\"threads\":[", current_thread->tid,
+          truth(threads_are_in_use()));
+    for_each_thread_of (thread, current_process) {
+        print(sink, thread == current_process->thread ? "" : ",");
+        print_thread(sink, thread);
+    }
+    print(sink, "],\"thread_pointer\":%u,\"regions\":[", segment_tls_base(&current_thread->tls));
     for_each_region (region, space) {
         print_region(sink, region);
         print(sink, region_next(region) ? "," : "");

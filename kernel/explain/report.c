@@ -3,6 +3,7 @@
 #include "kernel/explain/code.h"
 #include "kernel/explain/diagnosis.h"
 #include "kernel/explain/names.h"
+#include "kernel/explain/threads.h"
 #include "kernel/files/inode.h"
 #include "kernel/process/process.h"
 #include "lib/string.h"
@@ -25,8 +26,11 @@ static void log_paragraph(const char *text)
 
 static void print_headline(const struct diagnosis *diagnosis, int signal)
 {
-    log_line("%s in %s, process %d: %s", signal_name(signal), current_process->name,
-             current_process->pid, diagnosis->cause);
+    char thread[24] = "";
+    if (threads_are_in_use())
+        format_text(thread, sizeof thread, ", thread %u", thread_number(current_thread));
+    log_line("%s in %s, process %d%s: %s", signal_name(signal), current_process->name,
+             current_process->pid, thread, diagnosis->cause);
     struct sink *line = log_begin(LINE_NOTICE);
     if (current_thread->frame->vector == VECTOR_SYSCALL &&
         diagnosis->pc == current_thread->frame->eip)

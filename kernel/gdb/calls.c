@@ -1,5 +1,6 @@
 /* `catch syscall`: stopping before and after chosen system calls. */
 #include "kernel/gdb/stub.h"
+#include "kernel/process/process.h"
 #include "lib/string.h"
 
 #define CALL_NUMBERS 512
@@ -8,11 +9,11 @@
 static bool is_caught[CALL_NUMBERS];
 
 /* The call that GDB was last told of. Its esp tells it from any in a handler that runs first. */
-static struct {
-    uint32_t number;
+static struct announcement {
     vaddr_t esp;
+    uint16_t number;
     bool is_running;
-} announced;
+} announcements[THREAD_LIMIT]; /* by slot */
 
 /* QCatchSyscalls:0 is for none, :1 for all, and :1;NUMBER;NUMBER for some. */
 bool answer_about_calls(const char *packet)
@@ -31,16 +32,17 @@ bool answer_about_calls(const char *packet)
 /* The program stops at its `int $0x80`, and runs that again when it is resumed. */
 bool call_is_held_back(struct trap_frame *frame)
 {
+    struct announcement *announced = &announcements[current_thread->slot];
     uint32_t number = frame->syscall_number;
-    bool was_announced = announced.esp == frame->esp && announced.number == number;
+    bool was_announced = announced->esp == frame->esp && announced->number == number;
     bool is_wanted = number < CALL_NUMBERS && is_caught[number];
-    announced.is_running = was_announced && is_wanted;
+    announced->is_running = was_announced && is_wanted;
     if (was_announced)
-        announced.esp = 0;
+        announced->esp = 0;
     if (was_announced || !is_wanted)
         return false;
-    announced.number = number;
-    announced.esp = frame->esp;
+    announced->number = number;
+    announced->esp = frame->esp;
     frame->eip -= INT_0X80_SIZE;
     frame->vector = VECTOR_NONE;
     stop_for(BEFORE_CALL, number);
@@ -49,7 +51,13 @@ bool call_is_held_back(struct trap_frame *frame)
 
 void call_report_return(void)
 {
-    if (announced.is_running)
-        stop_for(AFTER_CALL, announced.number);
-    announced.is_running = false;
+    struct announcement *announced = &announcements[current_thread->slot];
+    if (announced->is_running)
+        stop_for(AFTER_CALL, announced->number);
+    announced->is_running = false;
+}
+
+void call_forget(void)
+{
+    announcements[current_thread->slot] = (struct announcement){0};
 }

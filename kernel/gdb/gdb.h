@@ -7,6 +7,7 @@
 
 struct process;
 struct signal_info;
+struct thread;
 
 extern bool gdb_is_attached;
 
@@ -33,6 +34,8 @@ void gdb_report_exit(int status);
 void gdb_before_fork(void);
 void gdb_after_fork(struct process *child);
 void gdb_after_exec(void);
+void gdb_after_clone(struct thread *child);
+void gdb_thread_ends(void);
 
 /* Lets GDB look at the current process, which is ending, until the host has seen enough. */
 void gdb_examine(int signal);

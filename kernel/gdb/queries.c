@@ -59,11 +59,13 @@ static void run_monitor_command(const char *text)
         print_diagnosis(&output);
     else if ((arguments = after_prefix(command, "pagewalk ")))
         facts_print_page_walk(&output, take_number(&arguments));
+    else if ((arguments = after_prefix(command, "origin ")))
+        facts_print_origin(&output, thread_find((int)take_number(&arguments)));
     else if ((arguments = after_prefix(command, "backtrace ")))
         print_backtrace(&output, arguments);
     else
         print(&output, "Commands, which answer in JSON: memory, resident, nonzero, why, "
-                       "pagewalk ADDRESS, backtrace PC ESP EBP. Numbers are hexadecimal, "
+                       "pagewalk ADDRESS, origin TID, backtrace PC ESP EBP. Numbers are hexadecimal, "
                        "without 0x.");
     print(&output, "\n");
     reply_end();
@@ -124,16 +126,6 @@ static void list_features(void)
           PACKET_SIZE);
 }
 
-static void list_threads(void)
-{
-    struct sink *sink = reply_begin();
-    print(sink, "mp%x.%x", current_process->pid, current_process->pid);
-    for_each_process (process)
-        if (is_debugged(current_process) && is_debugged(process) && process != current_process)
-            print(sink, ",p%x.%x", process->pid, process->pid);
-    reply_end();
-}
-
 bool answer_query(const char *packet)
 {
     const char *rest;
@@ -144,16 +136,8 @@ bool answer_query(const char *packet)
         reply("OK");
     } else if (strcmp(packet, "vCont?") == 0) {
         reply("vCont;c;C;s;S;r");
-    } else if (strcmp(packet, "qC") == 0) {
-        reply("QCp%x.%x", current_process->pid, current_process->pid);
-    } else if (strcmp(packet, "qfThreadInfo") == 0) {
-        list_threads();
-    } else if (strcmp(packet, "qsThreadInfo") == 0) {
-        reply("l");
     } else if (after_prefix(packet, "qAttached")) {
         reply("0"); /* so that quitting GDB ends the program */
-    } else if (*packet == 'H' || *packet == 'T') {
-        reply("OK"); /* a process has one thread, and stops.c has seen to the choice of process */
     } else if ((rest = after_prefix(packet, "qRcmd,"))) {
         run_monitor_command(rest);
     } else if ((rest = after_prefix(packet, "qXfer:"))) {

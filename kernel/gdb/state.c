@@ -24,9 +24,24 @@ struct registers {
 static struct fpu_state fpu;
 static struct x87_state x87;
 
+/* The CPU holds the current thread's floating-point registers and thread-local segments. */
+static void exchange_on_cpu(struct thread *leaving, const struct thread *coming)
+{
+    fpu_save(&leaving->fpu);
+    fpu_restore(&coming->fpu);
+    segments_set_tls(&coming->tls);
+}
+
+/* Another thread may be in the middle of a system call, with its number still in eax. */
+static bool is_within_call(const struct thread *thread)
+{
+    return thread->state == SLEEPING && thread->frame->vector == VECTOR_SYSCALL &&
+           thread->frame->eax == thread->frame->syscall_number;
+}
+
 static void read_registers(void)
 {
-    const struct trap_frame *frame = current_thread->frame;
+    const struct trap_frame *frame = selected_thread->frame;
     fpu_export(&fpu, &x87);
     fpu_import(&fpu, &x87);
 #define GET(name) .name = frame->name
@@ -40,6 +55,8 @@ static void read_registers(void)
         .mxcsr = fpu.mxcsr,
         .orig_eax = frame->vector == VECTOR_SYSCALL ? frame->syscall_number : NOT_IN_A_CALL,
     };
+    if (is_within_call(selected_thread))
+        registers.eax = -ERESTARTSYS; /* so that the call starts again, if GDB puts these back */
     memcpy(registers.st, x87.st, sizeof x87.st);
     memcpy(registers.xmm, fpu.xmm, sizeof fpu.xmm);
     print_hex(reply_begin(), &registers, sizeof registers);
@@ -48,10 +65,12 @@ static void read_registers(void)
 
 static bool write_registers(const char *text)
 {
-    struct trap_frame *frame = current_thread->frame;
+    struct trap_frame *frame = selected_thread->frame;
     struct registers registers;
     if (take_bytes(&text, &registers, sizeof registers) != sizeof registers)
         return false;
+    if (is_within_call(selected_thread))
+        thread_interrupt(selected_thread); /* GDB may want it to call a function */
 #define SET(name) frame->name = registers.name
     EACH_REGISTER(SET);
     frame->vector = registers.orig_eax == NOT_IN_A_CALL ? VECTOR_NONE : VECTOR_SYSCALL;
@@ -113,6 +132,16 @@ static bool set_point(const char *text, bool wanted)
                      : watchpoint_set(address, take_number(&text), type == 4, wanted);
 }
 
+static void answer_about_registers(char letter, const char *text)
+{
+    exchange_on_cpu(current_thread, selected_thread);
+    if (letter == 'g')
+        read_registers();
+    else
+        reply(write_registers(text) ? "OK" : "E01");
+    exchange_on_cpu(selected_thread, current_thread);
+}
+
 bool answer_about_state(const char *packet)
 {
     char letter = *packet++;
@@ -120,12 +149,10 @@ bool answer_about_state(const char *packet)
     bool is_point =
         (letter == 'Z' || letter == 'z') && (*packet == '0' || *packet == '2' || *packet == '4');
 
-    if (letter == 'g')
-        read_registers();
+    if (letter == 'g' || letter == 'G')
+        answer_about_registers(letter, packet);
     else if (letter == 'm')
         read_memory(packet);
-    else if (letter == 'G')
-        reply(write_registers(packet) ? "OK" : "E01");
     else if (letter == 'M')
         reply(write_memory(packet) ? "OK" : "E01");
     else if (is_point)

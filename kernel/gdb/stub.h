@@ -46,8 +46,17 @@ extern struct signal_info stop_signal;
 
 bool is_debugged(const struct process *process);
 
-/* Keeps the current process from running while GDB turns from one process to another. */
-void wait_for_hand_over(void);
+/* Keeps the current thread from running while GDB turns from one process to another, has stopped
+ * another thread of this process, or has resumed only another. True if it had to wait. */
+bool wait_while_held(void);
+bool stop_is_due(void);
+void pass_stop_on(void);
+
+/* The one thread of the debuggee that may run; or NULL, if they all may. */
+extern struct thread *only_thread;
+
+/* Has THREAD take SIGNAL, which GDB has seen already. */
+void deliver_later(struct thread *thread, int signal);
 void end_examination(void);
 
 /* Each takes effect when the process next leaves the kernel. */
@@ -57,12 +66,22 @@ void interrupt_debuggee(void);
 
 /* run_control.c */
 
-/* ACTION is c, C SIGNAL, s, S SIGNAL or r START,END. Returns the signal to deliver. */
-int resume(const char *action);
+/* ACTIONS are those of vCont. Returns the signal for the current thread. */
+int resume(const char *actions);
+void cancel_step(void);
+
+/* threads.c */
+
+/* The thread whose registers GDB reads and writes. It belongs to the current process. */
+extern struct thread *selected_thread;
+
+/* Reads pPID.TID. NULL if that stands for all threads, or for none of a debugged process. */
+struct thread *take_thread(const char **text);
 
 /* calls.c */
 bool call_is_held_back(struct trap_frame *frame);
 void call_report_return(void);
+void call_forget(void);
 
 /* signals.c: GDB has signal numbers of its own. */
 int signal_to_gdb(int signal);
@@ -86,6 +105,7 @@ void breakpoints_forget_all(void);
 /* Each of these answers PACKET and gives true, or gives false if it is not for them. */
 bool answer_about_state(const char *packet); /* state.c: registers and memory */
 bool answer_query(const char *packet);       /* queries.c */
+bool answer_about_threads(const char *packet); /* threads.c */
 bool answer_about_files(const char *packet); /* files.c */
 bool answer_about_calls(const char *packet); /* calls.c */
 

@@ -4,6 +4,7 @@
 #include "kernel/host/link.h"
 #include "kernel/host/time_limit.h"
 #include "kernel/process/process.h"
+#include "kernel/process/seeded.h"
 #include "kernel/process/user.h"
 #include "kernel/terminal/line_editor.h"
 #include "kernel/terminal/terminal.h"
@@ -56,6 +57,17 @@ void streams_close_output(unsigned number)
     is_closed[number % STREAM_COUNT] = true;
 }
 
+/* A run that must be repeatable cannot go on meanwhile. Only the user can cut this short. */
+static void stand_still_for_input(void)
+{
+    signal_set before = first_process->signals.pending;
+    time_limit_pause();
+    while (input.state != ARRIVED && first_process->signals.pending == before &&
+           !current_thread->signals.is_interrupted)
+        cpu_wait_for_interrupt();
+    time_limit_resume();
+}
+
 static bool input_has_arrived(void)
 {
     if (input_is_keys && input.state != ARRIVED && line_editor_readable()) {
@@ -67,10 +79,8 @@ static bool input_has_arrived(void)
     if (input.state == UNASKED) {
         input.state = ASKED;
         link_send(MESSAGE_WANT_INPUT, NULL, 0);
-        time_limit_pause();
-        while (time_limit != NEVER && input.state != ARRIVED) /* a test's input is a file */
-            cpu_wait_for_interrupt();
-        time_limit_resume();
+        if (time_limit != NEVER || (schedule_is_seeded && !is_terminal[STDIN]))
+            stand_still_for_input();
     }
     return input.state == ARRIVED;
 }

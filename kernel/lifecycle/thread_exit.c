@@ -9,8 +9,8 @@ void thread_exit(void)
 {
     struct process *process = current_process;
     ASSERT(!thread_is_alone(current_thread));
-    event_thread_ends();
     futex_leave_space();
+    event_thread_ends();
     signal_pass_on(~(signal_set)0); /* this thread may have been chosen to take them */
     proc_forget_thread(current_thread);
     process->usage.cpu_time += thread_cpu_time(current_thread);

@@ -197,7 +197,7 @@ void signal_group(int group, int number)
 
 void process_kill(struct process *process, enum kill_reason reason)
 {
-    if (process->kill_reason == KILL_NONE)
+    if (process->kill_reason == KILL_NONE || process->kill_reason == KILL_FOR_DEADLOCK)
         process->kill_reason = reason;
     signal_send(process, kernel_signal(SIGKILL));
 }

@@ -80,7 +80,7 @@ struct thread_signals {
     struct signal_queue queue; /* for this thread alone */
 };
 
-/* Why the kernel itself has sent SIGKILL. */
+/* Why the kernel itself has sent SIGKILL, or for a deadlock SIGABRT. */
 enum kill_reason {
     KILL_NONE,
     KILL_FOR_TIMEOUT,
