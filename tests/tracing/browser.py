@@ -1,7 +1,8 @@
-"""A headless Chromium, and what tests ask of the page in it."""
+"""Headless browsers, and what tests ask of the page in them."""
 
 import os
 import shutil
+import subprocess
 import threading
 from contextlib import contextmanager
 from functools import cached_property, partial
@@ -12,6 +13,9 @@ import pytest
 from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
+from selenium.webdriver.firefox.service import Service as FirefoxService
+
+from cutaway.base.paths import ROOT
 from support import PATIENCE
 
 PROGRAMS = Path(__file__).parent / "programs"
@@ -32,6 +36,31 @@ def chromium():
     with webdriver.Chrome(service=Service(driver), options=options) as browser:
         browser.set_script_timeout(PATIENCE)
         resize(browser, 1366, 680)
+        yield browser
+
+
+def _geckodriver():
+    """Debian has no package of it, so it comes from conda-forge."""
+    prefix = ROOT / "build" / "geckodriver"
+    fetched = prefix / "bin" / "geckodriver"
+    if not shutil.which("geckodriver") and not fetched.exists() and shutil.which("micromamba"):
+        subprocess.run(["micromamba", "create", "--quiet", "--yes", "--prefix", prefix,
+                        "--override-channels", "--channel", "conda-forge", "geckodriver"], check=True)
+    return shutil.which("geckodriver") or shutil.which(fetched)
+
+
+@contextmanager
+def firefox():
+    program = shutil.which("firefox-esr") or shutil.which("firefox")
+    if not program or not (driver := _geckodriver()):
+        pytest.skip("Firefox or geckodriver is not installed")
+    options = webdriver.FirefoxOptions()
+    options.binary_location = program
+    options.add_argument("--headless")
+    with webdriver.Firefox(service=FirefoxService(driver, log_path=os.devnull),
+                           options=options) as browser:
+        browser.set_script_timeout(PATIENCE)
+        browser.set_window_size(1366, 768)
         yield browser
 
 
@@ -84,7 +113,7 @@ class Page:
         steps = self.browser.execute_script(SURVEY.read_text())
         faults = [step["faults"] for step in steps if step["faults"]]
         assert not faults, faults
-        assert self.browser.get_log("browser") == []
+        assert self.browser.name != "chrome" or self.browser.get_log("browser") == []
         return steps
 
     def at(self, words):

@@ -23,11 +23,11 @@ function faults() {
     if (source === "0") continue; // a variable in a register
     if (!touches(arrow.querySelector("circle, .cross"), drawn, source)) found.push(`leaves ${source}`);
     const shown = drawn.find(node => node.matches(".slot") && node.dataset.low === source);
-    if (shown && Number(words(".value", shown)) !== Number(target)) found.push(`${source} differs`);
+    if (shown && !shown.matches(".container") && Number(words(".value", shown)) !== Number(target)) found.push(`${source} differs`);
   }
   for (const outline of all("#memory .outline")) {
     const card = outline.getBoundingClientRect();
-    for (const text of all("text", outline.parentNode)) {
+    for (const text of all("text:not(.address)", outline.parentNode)) {
       const box = text.getBoundingClientRect();
       if (box.left < card.left || box.right > card.right) found.push(`spills: ${text.textContent}`);
     }
@@ -36,7 +36,8 @@ function faults() {
 }
 
 const cell = node => ({
-  ...span(node), name: words(".name", node), value: words(".value", node), note: words(".note", node),
+  ...span(node), name: words(".name", node), note: words(".note", node),
+  value: words(".value", node) || all(".more", node).map(line => line.textContent).join(""),
   register: words(".register-name", node), marks: Array.from(node.classList),
   changed: node.querySelector(".corner") !== null,
 });
@@ -45,10 +46,13 @@ const steps = [];
 do {
   steps.push({
     number: steps.length + 1, caption: words("#caption"), file: words("#file"),
-    source: words("#source [aria-current]"), written: words("#written"), held: words("#held"),
+    source: words("#source [aria-current] .code"), instruction: words("#source .next"),
+    kernel: all("#kernel li").map(node => node.textContent), input: words("#input"),
+    written: words("#written"), held: words("#held"),
     slots: all("#memory .slot").map(cell), elements: all("#memory .element").map(cell),
     cards: all("#memory .heading").map(node => ({
-      ...span(node), title: words("text", node), detail: words(".detail", node),
+      ...span(node), title: all(".caption", node).map(line => line.textContent).join(""),
+      detail: words(".detail", node), changed: node.querySelector(".corner") !== null,
       kind: node.classList[1].replace("-heading", ""),
     })),
     arrows: all("#memory .arrow").map(node => ({

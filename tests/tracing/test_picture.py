@@ -2,10 +2,14 @@
 
 import re
 import shlex
+import shutil
+import subprocess
 from xml.etree import ElementTree
 
+import pytest
+
 from cutaway.base.paths import ROOT
-from support import cutaway
+from support import PATIENCE, cutaway
 from tracing.browser import PROGRAMS
 
 
@@ -41,6 +45,36 @@ def test_a_crash_is_explained_and_parts_can_be_left_out(tmp_path):
     words = words_in(picture)
     assert "Segmentation fault: main read through a null pointer." in words
     assert "Heap" in words and "Address space" not in words and "dangling.c" not in words
+
+
+def long_lines(tmp_path):
+    cutaway("trace", PROGRAMS / "long_lines.c", "-o", tmp_path / "x.svg", "--step", 17, "--omit", "map")
+    return tmp_path / "x.svg"
+
+
+def test_a_slide_cuts_no_line_and_no_string(tmp_path):
+    words = "".join(words_in(long_lines(tmp_path)))
+    source = (PROGRAMS / "long_lines.c").read_text().splitlines()
+    assert next(line for line in source if "The book" in line) in words
+    assert '"The C Programming Language"' in words and '"Please enter a positive number:"' in words
+    assert "line 1line 2" in words
+    cutaway("trace", PROGRAMS / "long_lines.c", "-o", tmp_path / "end.svg")
+    assert "… 1 earlier line" in words_in(tmp_path / "end.svg")
+
+
+def test_libreoffice_keeps_the_words_and_the_colours(tmp_path):
+    if not shutil.which("lodraw") or not shutil.which("pdftotext"):
+        pytest.skip("LibreOffice Draw or poppler-utils is not installed")
+    picture = long_lines(tmp_path)
+    subprocess.run(["lodraw", f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}", "--headless",
+                    "--convert-to", "pdf", picture.name], cwd=tmp_path, check=True, timeout=PATIENCE)
+    text = subprocess.check_output(["pdftotext", "-raw", tmp_path / "x.pdf", "-"], text=True)
+    assert all("".join(word.split()) in "".join(text.split()) for word in words_in(picture))
+    image = subprocess.check_output(["pdftoppm", "-r", "48", tmp_path / "x.pdf"])
+    pixels = image.split(b"\n", 3)[3]
+    colours = [pixels[at:at + 3].hex() for at in range(0, len(pixels), 3)]
+    assert {"b5cef7", "ffe98c", "e9e1f5"} <= set(colours)  # the current line, a write, and data
+    assert colours.count("000000") < len(colours) / 100
 
 
 def test_the_manuals_picture_is_what_its_command_makes(tmp_path):

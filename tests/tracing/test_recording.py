@@ -70,6 +70,7 @@ def test_an_optimised_static_program_is_traced(trace):
 def test_a_child_may_crash_and_the_program_may_exec(trace):
     page = trace(PROGRAMS / "family.c")
     assert "in child process" in page.result.stderr and page.result.returncode == 7
+    assert "family.c:" in page.result.stderr
     assert slot(page.steps[-1], "status")["value"] == "11"
     assert "exec" in page.steps[-1]["ending"]
 

@@ -89,6 +89,7 @@ class Value:
     text: str  # one short line
     pointer: int | None = None
     target: Place | None = None  # what POINTER points at
+    target_size: int = 0  # as its type has it; 0 if that does not say
     string: str | None = None  # the quoted text that a char pointer points at
     members: list["Value"] = field(default_factory=list)
     omitted: int = 0  # members left out of a large value

@@ -96,7 +96,8 @@ class ValueReader:
         address, target = int(pointer), pointer.type.bare.target
         value.text = f"0x{address:08x}" if address else "NULL"
         value.pointer = address
-        value.target = self._whereis(address, target.size if target.has_contents else None)
+        value.target_size = target.size if target.has_contents else 0
+        value.target = self._whereis(address, value.target_size or None)
         self._pointee_types[value.type, address] = target
         if target.is_character and value.target.region and self._memory.is_readable(address):
             value.string = self._text(address, self._memory.string(address, LONGEST_STRING + 1))

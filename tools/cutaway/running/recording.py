@@ -69,7 +69,7 @@ class Recording:
                 self._replay.machine.take_table(payload)
             case Message.CALL_LINE | Message.FAULT_LINE:
                 self._progress.erase()
-                self._story.add_kernel_line(payload)
+                self._story.add_kernel_line(payload, kind == Message.CALL_LINE)
             case Message.STDOUT | Message.STDERR:
                 self._progress.erase()
                 self._story.output.add(payload)

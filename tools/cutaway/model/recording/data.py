@@ -105,7 +105,7 @@ class Target:
     """What a pointer leads to, outside the frames, the variables and the heap's blocks."""
 
     value: Value
-    kind: Literal["static", "arguments", "dead"]
+    is_dead: bool = False  # below esp
     last_owner: Fact | None = None  # of the kind Where
     is_entered_midway: bool = False  # a string, into the middle of which a pointer leads
 

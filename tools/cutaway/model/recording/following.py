@@ -103,14 +103,13 @@ class Follower:
     def _read_target(self, address: int, type: Type, is_literal: bool,
                      is_static: bool) -> list[Value]:
         if self._is_within_target(address) or sum(
-                each.kind != "arguments" for each in self.targets.values()) >= MOST_TARGETS:
+                at < self._moment.map.stack_start for at in self.targets) >= MOST_TARGETS:
             return []
         start = self._start_of_literal(address) if is_literal and type.is_character else address
         value = self._read(start, type)
         if value.type in ("FILE", "struct _IO_FILE"):
             return []
-        self._add(Target(value, "static" if is_static else "dead", self._owners.get(address),
-                         start != address))
+        self._add(Target(value, not is_static, self._owners.get(address), start != address))
         return list(pointers_in(value)) if is_static else []
 
     def _read_arguments(self, address: int, type: Type) -> list[Value]:
@@ -125,14 +124,15 @@ class Follower:
             count = next((n for n in range(MOST_ARGUMENTS) if not word(start + n * WORD)),
                          MOST_ARGUMENTS - 1)
             type = array_of(type, count + 1)
-        value = self._read(start, type)
-        self._add(Target(value, "arguments"))
+        is_argv = start == self._moment.map.stack_start + WORD  # which follows argc
+        value = self._read(start, type, "argv" * is_argv)
+        self._add(Target(value))
         return list(pointers_in(value))
 
-    def _read(self, address: int, type: Type) -> Value:
+    def _read(self, address: int, type: Type, name: str = "") -> Value:
         if type.is_character:
             type = array_of(type, len(self._moment.memory.string(address, LONGEST_STRING)) + 1)
-        return self._moment.values.read("", type, address)
+        return self._moment.values.read(name, type, address)
 
     def _is_within_target(self, address: int) -> bool:
         for start, target in self.targets.items():

@@ -80,6 +80,7 @@ class RecordedMachine(Target):
         self._fpu = self._map_so_far = b""
         self._map: Any = {"regions": []}
         self._pages: dict[int, bytes] = {}
+        self._watched: dict[int, bytes] = {}
 
     # Taking the kernel's messages. Those of one stop come in this order.
 
@@ -88,8 +89,9 @@ class RecordedMachine(Target):
         if piece.endswith(b"\n"):
             self._map, self._map_so_far = json.loads(os.fsdecode(self._map_so_far)), b""
             self.map_is_new = True
-            for page in [page for page in self._pages if not self.tables.entry(page)]:
-                del self._pages[page]  # it was only watched, and comes again if it still is
+            # These were only watched. They come again if they still are.
+            self._watched = {page: self._pages.pop(page) for page in list(self._pages)
+                             if not self.tables.entry(page)}
 
     def take_table(self, message: bytes) -> None:
         (index, frame), table = TWO_WORDS.unpack_from(message), message[TWO_WORDS.size:]
@@ -125,7 +127,7 @@ class RecordedMachine(Target):
             self.tables = replace(self.tables, tables={**self.tables.tables, index: table})
 
     def _replace_page(self, page: int, contents: bytes) -> None:
-        old = self._pages.get(page) or self._untouched(page) or contents
+        old = self._pages.get(page) or self._untouched(page) or self._watched.get(page, contents)
         self._pages[page] = contents
         if old != contents:
             flipped = int.from_bytes(old, "little") ^ int.from_bytes(contents, "little")
@@ -159,10 +161,10 @@ class RecordedMachine(Target):
     def read(self, address: int, size: int) -> bytes:
         offset = address % PAGE_SIZE
         page = self._pages.get(address - offset) or self._untouched(address - offset)
-        if page is None:
+        if page is None and size > 0:
             raise Unreadable(address)
-        if offset + size <= PAGE_SIZE:
-            return page[offset:offset + size]
+        if page is None or offset + size <= PAGE_SIZE:
+            return (page or b"")[offset:offset + max(size, 0)]
         end = address + size
         return page[offset:] + b"".join(self.read(at, min(PAGE_SIZE, end - at)) for at in
                                         range(address - offset + PAGE_SIZE, end, PAGE_SIZE))

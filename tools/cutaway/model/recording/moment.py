@@ -92,7 +92,10 @@ class Moment(Snapshot):
         if before == self.map:
             self.map = before
             return
-        bounds = replace(self.map, regions=[replace(each, resident=0) for each in self.map.regions])
+        # A new page of a file may not have been readable. Any other held what it does now.
+        bounds = replace(self.map, regions=[
+            each if each.kind == "mapping" and (each.name or each.shared)
+            else replace(each, resident=0) for each in self.map.regions])
         has_lost_pages = before is not None and any(
             old.resident > new.resident for old, new in zip(before.regions, self.map.regions))
         if bounds != self._bounds or has_lost_pages:

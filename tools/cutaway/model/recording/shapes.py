@@ -24,8 +24,8 @@ class Shape:
 
 @functools.lru_cache(maxsize=2048)
 def _moved(shape: Shape, distance: int) -> Shape:
-    claims = [Claim(each.address + distance, each.size, each.kind, each.name, each.type)
-              for each in shape.claims]
+    claims = [Claim(each.address + distance, each.size, each.kind, each.name, each.type,
+                    variable=each.variable) for each in shape.claims]
     return Shape(shape.line, shape.low + distance, shape.high + distance,
                  shape.ebp and shape.ebp + distance, claims, shape.parameters, [])
 

@@ -11,9 +11,10 @@ from cutaway.views.outcome import Outcome
 from cutaway.views.report import report_lines
 from cutaway.views.signals import signal_name
 from cutaway.views.wording import say_all
+from cutaway.views.wording.notation import counted
 
 MOST_OUTPUT = 1 << 20  # characters
-MOST_KERNEL_LINES = 40  # at one step
+MOST_KERNEL_LINES = 30  # of each kind, at one step
 
 
 @dataclass
@@ -67,7 +68,14 @@ class Surroundings:
     typed: int = 0  # and of input
     # The first of the system calls and page faults since the step before, and how many there were.
     kernel_lines: list[str] = field(default_factory=list)
-    kernel_line_count: int = 0
+    calls: int = 0
+    faults: int = 0
+
+    @property
+    def summary(self) -> str:
+        left_out = self.calls + self.faults - len(self.kernel_lines)
+        return (f"{counted(self.calls, 'system call')}, {counted(self.faults, 'page fault')}"
+                + f"; {left_out:,} are not listed" * bool(left_out))
 
 
 @dataclass
@@ -81,10 +89,11 @@ class Story:
     ending: Ending = field(default_factory=lambda: Ending("exit", ""))
     exit_code: int = 0
 
-    def add_kernel_line(self, line: bytes) -> None:
-        self.latest.kernel_line_count += 1
-        if len(self.latest.kernel_lines) < MOST_KERNEL_LINES:
-            self.latest.kernel_lines.append(line.decode(errors="replace").strip())
+    def add_kernel_line(self, line: bytes, is_call: bool) -> None:
+        latest = self.latest
+        latest.calls, latest.faults = latest.calls + is_call, latest.faults + (not is_call)
+        if (latest.calls if is_call else latest.faults) <= MOST_KERNEL_LINES:
+            latest.kernel_lines.append(line.decode(errors="replace").strip())
 
     def add_step(self) -> Surroundings:
         self.steps += 1

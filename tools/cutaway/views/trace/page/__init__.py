@@ -32,8 +32,11 @@ def drawings(step: Step, before: Step | None, parts: Parts) -> list[int]:
 
 
 class Page:
-    def __init__(self, is_unfolded: bool, first_shown: int) -> None:
+    def __init__(self, is_unfolded: bool, first_shown: int, is_on_demand: bool = False) -> None:
+        """A page that is drawn on demand asks the window around it for each step's `drawn`."""
         self._settings = {"isUnfolded": is_unfolded, "firstShown": first_shown}
+        self._undrawn: list[Step] | None = [] if is_on_demand else None
+        self._parts_given = 0
         self._parts = Parts()
         self._steps: list[list[object]] = []
         self._files: dict[str, int] = {}
@@ -63,7 +66,20 @@ class Page:
         self._before, self._around, self._held = step, around, held
 
     def _drawings(self, step: Step) -> list[int] | None:
-        return drawings(step, self._before, self._parts)
+        if self._undrawn is None:
+            return drawings(step, self._before, self._parts)
+        self._undrawn.append(step)
+        return None
+
+    def drawn(self, number: int) -> str:
+        """The drawings of one step, and the parts that are new in them, as JSON."""
+        assert self._undrawn
+        numbers = drawings(self._undrawn[number - 1],
+                           self._undrawn[number - 2] if number > 1 else None, self._parts)
+        first, parts = self._parts_given, self._parts.all
+        self._parts_given = len(parts)
+        return json.dumps({"step": number, "drawings": numbers, "first": first,
+                           "parts": parts[first:]})
 
     def _file(self, path: str) -> int:
         return self._files.setdefault(path, len(self._files))
@@ -90,7 +106,7 @@ class Page:
         return changes
 
     def text(self, story: Story) -> str:
-        calls = story.calls
+        calls, self._parts_given = story.calls, len(self._parts.all)
         data = {
             **self._settings, "steps": self._steps, "parts": self._parts.all,
             "files": [{"name": os.path.basename(path), "lines": source_lines(path)}
@@ -116,8 +132,8 @@ class Page:
 
 
 def _kernel_lines(around: Surroundings) -> list[str]:
-    more = around.kernel_line_count - len(around.kernel_lines)
-    return around.kernel_lines + [f"… and {more:,} more"] * bool(more)
+    """The first is a summary."""
+    return [around.summary, *around.kernel_lines] if around.kernel_lines else []
 
 
 def _as_script_text(data: object) -> str:

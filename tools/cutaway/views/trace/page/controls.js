@@ -15,9 +15,20 @@ function show(number) {
   for (const id of ["first", "back"]) $(id).setAttribute("aria-disabled", current === 1);
   for (const id of ["next", "last"]) $(id).setAttribute("aria-disabled", current === steps.length);
   showPanels(step);
-  showPictures(step);
+  if (step.drawings) showPictures(step);
   showWalk();
+  if (window !== parent) parent.postMessage({step: current, needsDrawing: !step.drawings}, "*");
 }
+
+// In the browser edition, the window around this page draws each step when it is first shown.
+window.onmessage = event => {
+  if (event.source !== parent || typeof event.data?.drawn !== "string") return;
+  const {step, drawings, first, parts} = JSON.parse(event.data.drawn);
+  if (steps[step - 1].drawings) return;
+  parts.forEach((part, index) => data.parts[first + index] = part);
+  steps[step - 1].drawings = drawings;
+  if (step === state.current) show(step);
+};
 
 // Browsers refuse a flood of changes to the address, such as a held key would make.
 let pendingAddress = 0;

@@ -101,9 +101,11 @@ function kernelLine(line) {
 }
 
 function showKernel(step, isOver) {
-  const after = isOver && data.ending.kernel.length ? [element("li", "After this step:", "remark")] : [];
-  const items = [...step.kernel.map(kernelLine), ...after, ...(isOver ? data.ending.kernel.map(kernelLine) : [])];
-  $("kernel").replaceChildren(...(items.length ? items : [element("li", "None.", "remark")]));
+  const items = ([summary, ...lines], when) =>
+    summary ? [element("li", when + summary, "remark"), ...lines.map(kernelLine)] : [];
+  const all = [...items(step.kernel, ""), ...items(isOver ? data.ending.kernel : [], "After this step: ")];
+  $("kernel").replaceChildren(...(all.length ? all : [element("li", "None.", "remark")]));
+  $("kernel").scrollTop = 0;
 }
 
 function showPanels(step) {

@@ -11,7 +11,7 @@ from cutaway.model.recording.ranges import Ranges
 from cutaway.views.wording.notation import address_text
 from . import cells, rows, svg
 from .cells import Cell, Row
-from .rows import CHANNELS, GRID_BOX, IN_DATA, LINE_BELOW, MARGIN, ROW, WIDTH, Columns
+from .rows import CHANNELS, GRID_BOX, IN_DATA, LINE_BELOW, MARGIN, WIDTH, Columns
 from .svg import CHARACTER, SMALL_CHARACTER, Markup, Moved
 
 HEADING = 20  # its height
@@ -53,11 +53,11 @@ class Card:
         *self._tops, self.height = itertools.accumulate((each.height for each in self._drawn),
                                                         initial=top)
         # The cells that have arrows, with the heights at which those leave.
-        self.links = [(row.cell, top + ROW // 2) for row, top in zip(self.rows, self._tops)
-                      if row.cell.link]
+        self.links = [(row.cell, top + drawn.middle)
+                      for row, top, drawn in zip(self.rows, self._tops, self._drawn) if row.cell.link]
         self.has_change = self.is_changed or any(
             row.cell.is_changed or any(each.is_changed for each in row.grid) for row in self.rows)
-        self._spots: dict[int, Spot] = {}
+        self._spots: dict[tuple[int, int], Spot] = {}
         self._markups: dict[tuple[str | None, ...], Markup] = {}
 
     @cached_property
@@ -80,13 +80,13 @@ class Card:
         marked = tuple(cells.marked(row, written) for row in self.rows)
         return self if marked == self.rows else replace(self, rows=marked)
 
-    def spot(self, address: int) -> Spot:
-        """The most exact place where ADDRESS is drawn."""
-        if address not in self._spots:
-            self._spots[address] = self._find(address)
-        return self._spots[address]
+    def spot(self, address: int, size: int = 0) -> Spot:
+        """The most exact place where a thing of SIZE bytes at ADDRESS is drawn."""
+        if (address, size) not in self._spots:
+            self._spots[address, size] = self._find(address, size)
+        return self._spots[address, size]
 
-    def _find(self, address: int) -> Spot:
+    def _find(self, address: int, size: int) -> Spot:
         holding = [(row.cell.size, index) for index, row in enumerate(self.rows)
                    if 0 <= address - row.cell.address < row.cell.size]
         if address == self.start or not holding:
@@ -94,13 +94,13 @@ class Card:
         index = min(holding)[1]
         row, top, grid = self.rows[index], self._tops[index], self._drawn[index].grid
         for number, element in enumerate(row.grid):
-            if grid and 0 <= address - element.address < element.size:
+            if grid and 0 <= address - element.address < element.size >= size:
                 x, y = grid.place(number)
                 has_room = grid.has_head and y == grid.place(len(row.grid) - 1)[1]
                 name = f"{row.cell.name}[{element.name}]" * (element.style != "folded")
                 return Spot(x + grid.width / 2, top + y + GRID_BOX, CHANNELS if has_room else 1,
                             name if len(name) <= LONGEST_ELEMENT else name[name.rindex("["):])
-        return Spot(0, top + ROW / 2)
+        return Spot(0, top + self._drawn[index].middle)
 
     def markup(self, reached: tuple[str | None, ...]) -> Markup:
         """For each of its links, REACHED has the name of the spot where the arrow ends, or None if

@@ -1,5 +1,6 @@
 """Cuts values into the cells that are drawn: a row for a scalar, a grid for an array of them."""
 
+import itertools
 import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
@@ -15,6 +16,7 @@ Link = Literal["pointer", "dangling", "control", "access", "chain"]
 SHORT_SUMMARY = 20  # characters; an inner struct that fits takes one row
 FEWEST_ELEMENTS, GRID_CHARACTERS = 6, 200  # the longer the elements, the fewer are drawn
 INNER_CHARACTERS = 12  # of a string that is a member or a row
+MOST_SPARE = 8  # elements of a container's spare capacity
 DANGLING = ("free-block", "dead-frame")
 INVALID = {"unmapped": "not mapped", "reserved": "near NULL", "kernel": "kernel"}
 CHARACTER = re.compile(r"-?\d+ '(.*)'")
@@ -30,6 +32,7 @@ class Cell(NamedTuple):
     mark: Literal["", "null", "bad", "unset", "container"] = ""
     link: Link | None = None  # an arrow leads to TARGET
     target: int = 0
+    target_size: int = 0
     is_changed: bool = False
     offset: str = ""  # from ebp
     register: str = ""  # that points here
@@ -120,6 +123,8 @@ class Cutter(NamedTuple):
         widest = max(map(len, texts[:self.most_elements]))
         most = min(self.most_elements, max(FEWEST_ELEMENTS, GRID_CHARACTERS // (widest + 1)))
         most = min(most, INNER_CHARACTERS) if is_string and is_inner else most
+        if self.unset_note == "spare":
+            most = min(most, len(list(itertools.dropwhile("".__eq__, texts[::-1]))) + MOST_SPARE)
         total = len(members) + value.omitted
         grid = [Cell(each.address or 0, each.size, each.name.strip("[]"), text, "",
                      *((self.style, "") if not self._is_unset(each) else
@@ -164,7 +169,8 @@ def scalar(value: Value, name: str, style: str) -> Cell:
     if value.string and place.region == "library":  # whose memory is not drawn
         return cell._replace(note=say(place.what), below=value.string)
     note = "argv, env" if place.kind == "arguments" else say(place.what)
-    return cell._replace(note=value.string or note, link="pointer", target=pointer)
+    return cell._replace(note=value.string or note, link="pointer", target=pointer,
+                         target_size=value.target_size)
 
 
 def inert(row: Row) -> Row:

@@ -53,13 +53,14 @@ class Column:
         self._route(chains)
         self._markups: dict[tuple[str | None, ...], Markup] = {}
 
-    def find(self, address: int) -> tuple[float, Spot] | None:
-        """The height at which ADDRESS is drawn, and its spot."""
+    def find(self, pointer: Cell) -> tuple[float, Spot] | None:
+        """The height at which its target is drawn, and the spot."""
+        address = pointer.target
         index = bisect.bisect_right(self._lows, address) - 1
         if index < 0 or address >= self._by_address[index][1].high:
             return None
         y, card = self._by_address[index]
-        spot = card.spot(address)
+        spot = card.spot(address, pointer.target_size)
         is_between_variables = card.style == "static" and card.rows and not spot.is_cell
         return None if is_between_variables else (y + spot.y, spot)
 
@@ -70,7 +71,7 @@ class Column:
         self._reached: list[str | None] = []  # for each link of each card
         for y, card in self._placed:
             for cell, below in card.links:
-                found = self.find(cell.target)
+                found = self.find(cell)
                 self._reached.append(found and found[1].name)
                 if found and cell.link:
                     (left if cell.link in ("control", "access") else right).append(

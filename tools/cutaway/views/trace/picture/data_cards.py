@@ -17,7 +17,8 @@ from .svg import remembered
 RESERVED = {"top": "top: not yet cut into blocks", "foreign": "taken by other code",
             "records": "the allocator's own records"}
 GLIMPSE = Cutter("stale", most_rows=5, most_elements=4)  # of what a freed block still holds
-REGIONS = {"rodata": "read-only data", "data": "static data", "bss": "static data"}
+REGIONS = {"rodata": "read-only data", "data": "static data", "bss": "static data",
+           "stack": "arguments, at the top of the stack"}
 
 
 def register_card(processor: Processor) -> Card:
@@ -37,12 +38,12 @@ def static_cards(step: Step, is_open: bool) -> list[Card]:
     """A card for each region, with its variables and whatever else in it is pointed at."""
     values = [*((value, True) for value in step.statics),
               *((each.value, each.is_entered_midway) for each in step.targets
-                if each.kind == "static")]
+                if not each.is_dead)]
     values.sort(key=lambda pair: pair[0].address or 0)
     cards = []
     for title, group in itertools.groupby(values, lambda pair: _title(step.map, pair[0].address)):
-        is_constant = title == REGIONS["rodata"]
-        cards.append(_static_card(title, *(_variable(value, has_cells or not is_constant, is_open)
+        is_text = title in (REGIONS["rodata"], REGIONS["stack"])
+        cards.append(_static_card(title, *(_variable(value, has_cells or not is_text, is_open)
                                            for value, has_cells in group)).marked(step.written))
     return cards
 

@@ -120,7 +120,7 @@ def _joined(stack: Column, data: Column) -> Picture:
     top = stack.height + GAP
     beside, below, markups = [], [], []
     for own, other, is_down in (stack, data, True), (data, stack, False):
-        found = [other.find(each.cell.target) for each in own.outgoing]
+        found = [other.find(each.cell) for each in own.outgoing]
         markups.append(own.markup(tuple(each and each[1].name for each in found)))
         for (cell, y), end in zip(own.outgoing, found):
             if end and cell.link:

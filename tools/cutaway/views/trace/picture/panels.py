@@ -96,10 +96,9 @@ def stream(title: str, written: str, held: str, width: int) -> Drawing:
 
 
 def kernel(surroundings: Surroundings, width: int) -> Drawing:
-    lines = surroundings.kernel_lines[:KERNEL_LINES]
-    more = surroundings.kernel_line_count - len(lines)
-    return _lines("The kernel, since the step before", "", lines, f"and {more:,} more" * bool(more),
-                  width, "detail")
+    lines = surroundings.kernel_lines
+    return _lines("The kernel, since the step before", surroundings.summary * bool(lines),
+                  lines[:KERNEL_LINES], "…" * bool(lines[KERNEL_LINES:]), width, "detail")
 
 
 def calls(every: list[CallNode], step: Step, width: int) -> Drawing:

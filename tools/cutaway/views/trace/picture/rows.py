@@ -46,25 +46,32 @@ class Drawn(NamedTuple):
     markup: Markup
     height: int
     grid: Grid | None
+    middle: int  # of its box
 
 
 @functools.lru_cache(maxsize=4096)
 def draw(row: Row, where: Columns) -> Drawn:
-    below = _lines_below(row.cell, where)
-    height = ROW + LINE_BELOW * len(below)
+    """A slide has no mouse, so a name or a value that does not fit gets lines of its own."""
+    cell = row.cell
+    top = 0 if svg.fits(cell.name, where.box - where.name - MARGIN, SMALL_CHARACTER) else LINE_BELOW
+    words = cell.below if svg.fits(cell.text, _box_end(cell) - where.box - MARGIN) else cell.text
+    below = svg.wrapped(words, WIDTH - 3 * MARGIN) if words else []
+    height = top + ROW + LINE_BELOW * len(below)
     if not row.grid:
-        return Drawn(_cell(row.cell, where, True, below), height, None)
-    grid = _grid_of(row, where, height)
-    return Drawn((_cell(row.cell, where, grid.has_head, below * grid.has_head),
+        return Drawn(_cell(cell, where, top, True, below), height, None, top + ROW // 2)
+    grid = _grid_of(row, where, height if cell.text else ROW)
+    return Drawn((_cell(cell, where, top, grid.has_head and bool(cell.text or not top), below),
                   *(_element(element, *grid.place(index), grid.width, grid.is_labelled)
-                    for index, element in enumerate(row.grid))), grid.height, grid)
+                    for index, element in enumerate(row.grid))), grid.height, grid, ROW // 2)
 
 
 def _grid_of(row: Row, where: Columns, head: int) -> Grid:
     widest = max(max(columns(cell.text) * CHARACTER, len(cell.name) * SMALL_CHARACTER)
                  for cell in row.grid)
     width, count = min(max(26, int(widest) + 8), WIDTH - where.name - 2 * MARGIN), len(row.grid)
-    if row.cell.name.endswith("]") and width * count <= WIDTH - where.box and head == ROW:
+    is_short = svg.fits(row.cell.name, where.box - where.name - MARGIN, SMALL_CHARACTER)
+    if row.cell.name.endswith("]") and is_short and width * count <= WIDTH - where.box and (
+            head == ROW):
         # A matrix's short rows go beside their names.
         return Grid(where.box, 0, width, count, GRID_LINE - GRID_LABEL, False, False)
     # An array that is a whole block needs no line for its name, only room for its address.
@@ -82,44 +89,33 @@ def _box_end(cell: Cell) -> int:
     return WIDTH - (17 if has_mark else 5)
 
 
-def _name_fits(cell: Cell, where: Columns) -> bool:
-    return svg.fits(cell.name, where.box - where.name - MARGIN, SMALL_CHARACTER)
-
-
-def _lines_below(cell: Cell, where: Columns) -> list[str]:
-    """A slide has no mouse, so a name or a value that does not fit gets lines of its own."""
-    text = "" if svg.fits(cell.text, _box_end(cell) - where.box - MARGIN) else cell.text
-    name = "" if _name_fits(cell, where) else cell.name
-    words = " = ".join(filter(None, [name, text or cell.below]))
-    return svg.wrapped(words, WIDTH - 3 * MARGIN) if words else []
-
-
-def _cell(cell: Cell, where: Columns, has_box: bool, below: list[str]) -> Markup:
-    room = where.box - where.name - MARGIN
-    name_style = ("name end small" if cell.style != "variable" else "name end"
-                  if svg.fits(cell.name, room) else "name end detail")
+def _cell(cell: Cell, where: Columns, top: int, has_box: bool, below: list[str]) -> Markup:
+    """Its box is at TOP. If that is not 0, the name has the line above."""
+    room = WIDTH - where.name - MARGIN if top else where.box - where.name - MARGIN
+    font = " small" if cell.style != "variable" else "" if svg.fits(cell.name, room) else " detail"
+    name = svg.fitted(cell.name, room, SMALL_CHARACTER)
     parts = [svg.text(where.address, 13, address_text(cell.address) if cell.size else "",
                       "small address" if where.address < 0 else "small"),
-             svg.text(where.box - MARGIN, 13.5, svg.fitted(cell.name, room, SMALL_CHARACTER),
-                      name_style)]
+             svg.text(where.name + 4, 13, name, f"name{font}") if top else
+             svg.text(where.box - MARGIN, 13.5, name, f"name end{font}")]
     if cell.register:
         end = 5 + round(len(cell.register) * SMALL_CHARACTER)
         parts += [svg.path(f"M0 2H{end}l6 7-6 7H0z", "register"),
                   svg.text(3, 12.5, cell.register, "register-name")]
     else:
         parts.append(svg.text(4, 13, cell.offset, "small"))
-    box, is_whole = _box(cell, where.box) if has_box else ([], True)
+    box, is_whole = _box(cell, where.box, top) if has_box else ([], True)
     if below:
         style = "box below " + ("changed" if cell.is_changed else cell.style)
-        box += [svg.rectangle(MARGIN, ROW, WIDTH - MARGIN, LINE_BELOW * len(below), style),
-                *(svg.text(2 * MARGIN, ROW + 12 + LINE_BELOW * index, line, "more")
+        box += [svg.rectangle(MARGIN, top + ROW, WIDTH - MARGIN, LINE_BELOW * len(below), style),
+                *(svg.text(2 * MARGIN, top + ROW + 12 + LINE_BELOW * index, line, "more")
                   for index, line in enumerate(below))]
     return svg.group(tuple(filter(None, parts + box)), f"slot {cell.mark}".strip(),
-                     "" if is_whole else f"{cell.name}: {cell.text}  {cell.note}",
+                     "" if is_whole and name == cell.name else f"{cell.name}: {cell.text}  {cell.note}",
                      (cell.address, cell.address + cell.size))
 
 
-def _box(cell: Cell, left: int) -> tuple[list[str], bool]:
+def _box(cell: Cell, left: int, top: int) -> tuple[list[str], bool]:
     """Also says whether its note fits."""
     end = _box_end(cell)
     shown = cell.text if svg.fits(cell.text, end - left - MARGIN) else ""
@@ -128,14 +124,14 @@ def _box(cell: Cell, left: int) -> tuple[list[str], bool]:
     note = note if len(note) > 5 or note == cell.note else ""
     is_faint = cell.mark == "unset" or cell.style in ("other", "stale")
     value_style = "value" + (" bold" if cell.is_changed else " faint" if is_faint else "")
-    parts = [svg.rectangle(left, 0, WIDTH - left, ROW, _box_style(cell)),
-             svg.text(left + MARGIN, 13.5, shown, value_style),
-             svg.text(end, 13, note, "note end " + ("alarm" if cell.mark == "bad" else "small")),
-             change_mark(left, 0) * cell.is_changed]
+    parts = [svg.rectangle(left, top, WIDTH - left, ROW, _box_style(cell)),
+             svg.text(left + MARGIN, top + 13.5, shown, value_style),
+             svg.text(end, top + 13, note, "note end alarm" if cell.mark == "bad" else "note end small"),
+             change_mark(left, top) * cell.is_changed]
     if cell.mark == "null":
-        parts.append(svg.path(f"M{WIDTH - 13} 0v{ROW}L{WIDTH} 0", "null-mark"))
+        parts.append(svg.path(f"M{WIDTH - 13} {top}v{ROW}L{WIDTH} {top}", "null-mark"))
     if cell.mark == "bad" and not cell.link:
-        parts.append(svg.path(f"M{WIDTH - 12} 5l8 8m0-8l-8 8", "cross"))
+        parts.append(svg.path(f"M{WIDTH - 12} {top + 5}l8 8m0-8l-8 8", "cross"))
     return parts, note == cell.note
 
 

@@ -15,15 +15,16 @@ from .rows import ON_STACK
 from .svg import remembered
 
 LINKAGE = ("return-address", "saved-ebp", "access-link", "return-pointer", "canary")
-SHORT_NAMES: dict[object, str] = {Label.RETURN_ADDRESS_COPY: "ret. addr. copy",
-                                  Label.ACCESS_LINK_COPY: "acc. link copy",
+SHORT_NAMES: dict[object, str] = {Label.RETURN_ADDRESS_COPY: "return (copy)",
+                                  Label.ACCESS_LINK_COPY: "link (copy)",
                                   Label.ALLOCATED: "allocated"}
+WHOLE_ROW = 1 << 32  # no element is that large, so a link ends beside a row
 LONGEST_NOTE, LONGEST_OFFSET = 12, 7  # characters
 
 
 def stack_cards(step: Step, is_open: bool) -> list[Card]:
     """IS_OPEN says whether containers show their own words."""
-    cards = _arguments(step)
+    cards = []
     for each in step.stack:
         if isinstance(each, OwnFrame):
             esp, ebp = (at if each.low <= at < each.high else 0 for at in (step.esp, step.ebp))
@@ -34,29 +35,9 @@ def stack_cards(step: Step, is_open: bool) -> list[Card]:
         else:
             card = _other(each)
             cards.append(card.marked(step.written) if "count" in each.what.values else card)
-    dead = [each for each in step.targets if each.kind == "dead"]
+    dead = [each for each in step.targets if each.is_dead]
     return cards + [_dead(each.value, each.last_owner).marked(step.written)
                     for each in sorted(dead, key=lambda each: -(each.value.address or 0))]
-
-
-def _arguments(step: Step) -> list[Card]:
-    values = sorted((each.value for each in step.targets if each.kind == "arguments"),
-                    key=lambda value: -(value.address or 0))
-    rows = tuple(row for value in values for row in _argument_rows(value, step.map.stack_start))
-    return [_arguments_card(rows).marked(step.written)] if rows else []
-
-
-@remembered
-def _argument_rows(value: Value, stack_start: int) -> list[Row]:
-    name = "argv" if value.address == stack_start + 4 else ""  # which follows argc
-    rows = Cutter().rows(value, name)
-    return [Row(rows[0].cell._replace(note=""))] if rows[0].grid else rows[::-1]
-
-
-@functools.lru_cache(maxsize=16)
-def _arguments_card(rows: tuple[Row, ...]) -> Card:
-    return Card(rows[-1].cell.address, rows[0].cell.address + rows[0].cell.size,
-                "arguments", "put here by exec", "static", rows, ON_STACK)
 
 
 @remembered
@@ -122,7 +103,9 @@ def _rows(slot: Slot, unset: Ranges, is_open: bool) -> list[Row]:
         if place.kind != "code":
             return [Row(cell._replace(mark="bad", note="not code"))]
         return [Row(cell._replace(note=_briefly(place.what)))]
-    if slot.kind == "saved-ebp" and place and place.region == "stack":
+    cell = cell._replace(target_size=WHOLE_ROW)
+    # To a library without frame pointers, ebp is a register like any other.
+    if slot.kind == "saved-ebp" and place and place.region == "stack" and not place.path:
         return [Row(cell._replace(link="control", note="control link"))]
     if slot.name.kind == Label.ACCESS_LINK:
         return [Row(cell._replace(link="access"))]
