@@ -78,6 +78,6 @@ def _needs(image: bytes, segments: list[tuple[int, ...]]) -> Needs:
     is_libc = "libc.so.6" not in needs.libraries
     if not is_libc and b"dlopen\0" in image:
         needs.mentioned = ["libm.so.6", *map(os.fsdecode, LIBRARY_NAME.findall(image))]
-    if not is_libc and re.search(rb"\0(backtrace|pthread_exit)\0", image):
+    if not is_libc and re.search(rb"\0(backtrace|pthread_exit|pthread_cancel|thrd_exit)\0", image):
         needs.mentioned.append("libgcc_s.so.1")  # glibc itself opens it to unwind
     return needs
