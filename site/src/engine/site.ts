@@ -1,0 +1,49 @@
+// What `make site` says about the site, in site.json.
+
+import type { SourceFile } from "./protocol";
+
+export type Language = "c" | "cpp" | "nasm" | "gas" | "pascal";
+
+export interface Lesson {
+  number: number;
+  name: string;
+  title: string;
+  chapter: string;
+  // These five are prose, with code between backticks.
+  idea: string;
+  predict: string;
+  outcome: string;
+  exercise: string;
+  answer: string;
+  gdb: { command: string; remark: string }[];
+  intro: boolean;
+  /** The signal that is meant to end it, such as "SIGSEGV". */
+  ends: string | null;
+  /** The `exit_code` of a run that goes as intended. */
+  intendedStatus: number;
+  language: Language;
+  files: SourceFile[];
+  canCompile: boolean;
+  /** False if the site was built without its compiler, as may happen to Pascal. */
+  canRun: boolean;
+}
+
+export interface Example {
+  name: string;
+  files: SourceFile[];
+  arguments: string[];
+  input: string | null;
+}
+
+export interface Site {
+  /** A hash of all the other files. */
+  version: string;
+  /** Cutaway's own version. */
+  release: string;
+  /** All but site.json and offline.js. `isLazy` marks those that the engine fetches on demand. */
+  files: { path: string; size: number; isLazy: boolean }[];
+  /** "glibc" is the first. */
+  heaps: string[];
+  lessons: Lesson[];
+  examples: Example[];
+}
