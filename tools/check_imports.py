@@ -16,8 +16,9 @@ MAY_IMPORT: dict[str, set[str]] = {
     "in_gdb": {"base", "model", "views"},
     "toolchain": {"base"},
     "machine": {"base", "model", "toolchain"},
-    **dict.fromkeys(["running", "debugging", "course", "lab"], HOST),
-    "commands": HOST | {"debugging", "course", "lab"},
+    **dict.fromkeys(["running", "debugging", "course", "lab", "grading", "browser"], HOST),
+    "site": HOST | {"course"},
+    "commands": HOST | {"debugging", "course", "lab", "grading"},
 }
 NOT_IN_THE_MODEL = {"subprocess", "socket", "signal", "multiprocessing", "threading", "fcntl"}
 

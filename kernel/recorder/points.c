@@ -65,6 +65,14 @@ void point_lift(struct point *point)
     list_as_lifted(point);
 }
 
+void points_lift_page(vaddr_t address)
+{
+    vaddr_t page = page_round_down(address);
+    for (struct point *point = point_from(page); point && point->address - page < PAGE_SIZE;
+         point = point_from(point->address + 1))
+        point_lift(point);
+}
+
 void points_lift_all(void)
 {
     for (struct point *point = point_from(0); point; point = point_from(point->address + 1))

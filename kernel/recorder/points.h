@@ -34,6 +34,7 @@ struct point *point_at(vaddr_t address);
 bool point_set(vaddr_t address, enum point_kind kind);
 
 void point_lift(struct point *point);
+void points_lift_page(vaddr_t address);
 void points_lift_all(void);
 
 /* Puts every lifted point but EXCEPTION into memory. */

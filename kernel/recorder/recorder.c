@@ -101,6 +101,14 @@ bool recorder_claims_trap(struct trap_frame *frame)
     if (frame->vector == VECTOR_SYSCALL && frame->syscall_number == __NR_execve)
         points_lift_all(); /* afterwards, this process could no longer reach them */
 
+    /* A child that writes to its code, as the lessons' RECORD does, gets a copy of the page with no
+     * points in it. So any int3 there is its own. */
+    if (current_process != recorded && frame->vector == VECTOR_PAGE_FAULT)
+        points_lift_page(READ_REGISTER(cr2));
+    if (current_process != recorded &&
+        page_lookup(current_process->space, frame->eip - 1) & PTE_WRITABLE)
+        return false;
+
     struct point *point = frame->vector == VECTOR_BREAKPOINT ? point_at(frame->eip - 1) : NULL;
     if (!point)
         return false;

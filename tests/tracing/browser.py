@@ -45,7 +45,8 @@ def _geckodriver():
     fetched = prefix / "bin" / "geckodriver"
     if not shutil.which("geckodriver") and not fetched.exists() and shutil.which("micromamba"):
         subprocess.run(["micromamba", "create", "--quiet", "--yes", "--prefix", prefix,
-                        "--override-channels", "--channel", "conda-forge", "geckodriver"], check=True)
+                        "--override-channels", "--channel", "conda-forge", "geckodriver"],
+                       check=True)
     return shutil.which("geckodriver") or shutil.which(fetched)
 
 

@@ -5,6 +5,8 @@ import random
 
 import pytest
 
+from tracing.browser import slots
+
 STATEMENTS = 30
 # The C expression of each cell, and the row that shows it: a name, and an index in that row.
 CELLS = {
@@ -31,10 +33,10 @@ int main(void)
 
 
 def statement(chance, are_set):
-    """Gives one, and the cells that it writes. Values repeat often, and 0 is often there already."""
+    """Gives one, and the cells that it writes. Values repeat, and 0 is often there already."""
     numbers = [cell for cell in CELLS if not cell.startswith("text")]
     words = [cell for cell in numbers if cell != "heap->size"]
-    value, cell, word = chance.choice([0, 0, 1, 7, -3]), chance.choice(numbers), chance.choice(words)
+    value, cell, word = map(chance.choice, ([0, 0, 1, 7, -3], numbers, words))
     known, count = chance.choice(sorted(are_set & set(numbers))), chance.randrange(1, 5)
     return chance.choice([
         (f"{cell} = {value};", [cell]),
@@ -65,7 +67,7 @@ def generate(seed):
 def drawn(step, cell):
     """None if it is not set, or if the program never uses it and so it has no address."""
     name, index = CELLS[cell]
-    row = next((each for each in step["slots"] if each["name"] == name.removeprefix("heap->")), None)
+    row = next(iter(slots(step, name.removeprefix("heap->"))), None)
     if row and index is not None:
         elements = [each for each in step["elements"] if row["low"] <= each["low"] < row["high"]]
         row = elements[index] if elements else None

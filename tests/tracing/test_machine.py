@@ -83,7 +83,8 @@ def test_the_walk_is_the_one_that_the_program_reads_for_itself(trace, tmp_path, 
         pread64(open("/proc/self/pagewalk", O_RDONLY), walk, sizeof walk, (unsigned)walk);
         printf("%#010x %#010x %#010x", walk[0], walk[1], walk[2]);"""))
     step = page.at("printf")[0]
-    page.open(f"#step={step['number']}").find(f"[data-low='{slot(step, 'walk')['low']}'] .name").click()
+    page.open(f"#step={step['number']}")
+    page.find(f"[data-low='{slot(step, 'walk')['low']}'] .name").click()
     assert all(word in page.text("#walk") for word in page.result.stdout.split())
     assert int(page.result.stdout.split()[2], 16) & 0xFFF == 0x67  # as the CPU would leave it
 

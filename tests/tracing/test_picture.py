@@ -48,7 +48,8 @@ def test_a_crash_is_explained_and_parts_can_be_left_out(tmp_path):
 
 
 def long_lines(tmp_path):
-    cutaway("trace", PROGRAMS / "long_lines.c", "-o", tmp_path / "x.svg", "--step", 17, "--omit", "map")
+    cutaway("trace", PROGRAMS / "long_lines.c", "-o", tmp_path / "x.svg", "--step", 17,
+            "--omit", "map")
     return tmp_path / "x.svg"
 
 
@@ -66,8 +67,9 @@ def test_libreoffice_keeps_the_words_and_the_colours(tmp_path):
     if not shutil.which("lodraw") or not shutil.which("pdftotext"):
         pytest.skip("LibreOffice Draw or poppler-utils is not installed")
     picture = long_lines(tmp_path)
-    subprocess.run(["lodraw", f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}", "--headless",
-                    "--convert-to", "pdf", picture.name], cwd=tmp_path, check=True, timeout=PATIENCE)
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    subprocess.run(["lodraw", profile, "--headless", "--convert-to", "pdf", picture.name],
+                   cwd=tmp_path, check=True, timeout=PATIENCE)
     text = subprocess.check_output(["pdftotext", "-raw", tmp_path / "x.pdf", "-"], text=True)
     assert all("".join(word.split()) in "".join(text.split()) for word in words_in(picture))
     image = subprocess.check_output(["pdftoppm", "-r", "48", tmp_path / "x.pdf"])

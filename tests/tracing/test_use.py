@@ -9,10 +9,12 @@ from tracing.browser import PROGRAMS, Page, firefox, resize
 
 LIST = ROOT / "docs" / "list.c"
 IN_SIGHT = """const view = document.getElementById("view").getBoundingClientRect();
-    return Array.from(document.querySelectorAll("#memory .corner"), node => node.getBoundingClientRect())
+    return Array.from(document.querySelectorAll("#memory .corner"))
+        .map(node => node.getBoundingClientRect())
         .some(box => view.top <= box.top && box.bottom <= view.bottom)"""
-SMALLEST_TEXT = """return Math.min(...Array.from(document.querySelectorAll("#memory text"), text =>
-    parseFloat(getComputedStyle(text).fontSize) * document.getElementById("memory").getScreenCTM().a))"""
+SMALLEST_TEXT = """const picture = document.getElementById("memory");
+    return picture.getScreenCTM().a * Math.min(...Array.from(picture.querySelectorAll("text"),
+        text => parseFloat(getComputedStyle(text).fontSize)))"""
 
 
 @pytest.fixture(autouse=True)
@@ -42,8 +44,8 @@ def test_a_change_is_brought_into_sight_until_the_reader_scrolls(trace):
     assert page.browser.execute_script(IN_SIGHT)
 
 
-@pytest.mark.parametrize("width, height, pixels", [(390, 800, 10), (1024, 768, 9.6), (1280, 720, 11),
-                                                   (1920, 1080, 13)])
+@pytest.mark.parametrize("width, height, pixels", [(390, 800, 10), (1024, 768, 9.6),
+                                                   (1280, 720, 11), (1920, 1080, 13)])
 def test_the_drawing_is_laid_out_for_its_room(trace, width, height, pixels):
     page = trace(LIST)
     resize(page.browser, width, height)
@@ -87,7 +89,8 @@ def test_back_returns_from_a_jump(trace):
 def test_a_swipe_steps_and_a_tap_chooses(trace):
     def touch(*points):
         for kind, at in zip(["touchStart", *["touchMove"] * len(points)], points):
-            command("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [dict(zip("xy", at))]})
+            command("Input.dispatchTouchEvent",
+                    {"type": kind, "touchPoints": [dict(zip("xy", at))]})
         command("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 
     page = trace(LIST)
@@ -106,17 +109,18 @@ def test_a_swipe_steps_and_a_tap_chooses(trace):
 
 
 def test_the_theme_follows_the_system_and_the_button(trace):
-    def brightness(selector, what):
-        return int(page.find(selector).value_of_css_property(what).split("(")[1].split(",")[0])
+    def brightness(part):
+        fill = page.find(f"#memory .{part}").value_of_css_property("fill")
+        return int(fill.split("(")[1].split(",")[0])
 
     page = trace(LIST)
     scheme = {"name": "prefers-color-scheme", "value": "dark"}
     page.browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": [scheme]})
     try:
         page.open("#step=7")
-        assert brightness("#memory .paper", "fill") < 50 < 150 < brightness("#memory .title", "fill")
+        assert brightness("paper") < 50 < 150 < brightness("title")
         page.find("#theme").click()
-        assert brightness("#memory .title", "fill") < 50 < 150 < brightness("#memory .paper", "fill")
+        assert brightness("title") < 50 < 150 < brightness("paper")
     finally:
         page.browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": []})
 

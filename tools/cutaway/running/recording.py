@@ -1,4 +1,4 @@
-"""The host's half of a recording: passes the kernel's messages to the model, and takes its steps."""
+"""The host's half of a recording: passes the kernel's messages to the model, and takes steps."""
 
 import struct
 from collections.abc import Callable

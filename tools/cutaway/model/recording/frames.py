@@ -19,7 +19,8 @@ class Frames:
         self._moment, self._stack, self._writes = moment, stack, writes
 
     def read(self) -> list[OwnFrame | OtherFrames]:
-        live, frames = self._stack.live, {}
+        live = self._stack.live
+        frames: dict[int, OwnFrame] = {}
         indexes = range(len(live))
         wanted = [*indexes[-1:], *indexes[-INNERMOST:], *indexes[:OUTERMOST]]
         for index in wanted:

@@ -2,6 +2,7 @@
 
 import bisect
 from dataclasses import replace
+from operator import attrgetter
 
 from .. import stdio
 from ..data import HeapBlock
@@ -96,9 +97,9 @@ class Heap:
                               for piece in self._walk.pieces if isinstance(piece, Reserved))}
         if list(others.values()) != self._others:
             self._others = list(others.values())
+            pieces = sorted(self._walk.pieces + list(self._others), key=attrgetter("start"))
             self._view = replace(
-                self._walk,
-                pieces=sorted([*self._walk.pieces, *self._others], key=lambda piece: piece.start),
+                self._walk, pieces=pieces,
                 allocations={address: entry for address in [*self.walked, *others]
                              if (entry := self.ledger.at(address))})
         return self._view

@@ -44,8 +44,8 @@ class LibraryCalls:
         allocator = ALLOCATORS.get(point.callee or "")
         while self._pending and self._pending[-1].esp <= record.esp:
             self._pending.pop()  # longjmp or an exception has passed it
-        self._pending.append(_Pending(record.esp, point.instruction.end, call, allocator, point.line,
-                                      (word(record.esp), word(record.esp + WORD))))
+        self._pending.append(_Pending(record.esp, point.instruction.end, call, allocator,
+                                      point.line, (word(record.esp), word(record.esp + WORD))))
         if not call.is_known and not allocator:
             self._doubt_what_is_passed(record, point)
 

@@ -127,7 +127,7 @@ class RecordedMachine(Target):
             self.tables = replace(self.tables, tables={**self.tables.tables, index: table})
 
     def _replace_page(self, page: int, contents: bytes) -> None:
-        old = self._pages.get(page) or self._untouched(page) or self._watched.get(page, contents)
+        old = self._pages.get(page) or self._untouched(page) or self._watched.get(page) or contents
         self._pages[page] = contents
         if old != contents:
             flipped = int.from_bytes(old, "little") ^ int.from_bytes(contents, "little")

@@ -134,8 +134,8 @@ class Plan:
         is_assembly = program.is_own_assembly(function)
         is_by_instruction = self._by == "instruction" or is_assembly and not self._by
         code = program.code_at(function)
-        instructions = self._instructions[function] = (
-            list(self._without_data(function)) if is_assembly else code.instructions if code else [])
+        instructions = self._instructions[function] = list(
+            self._without_data(function) if is_assembly else code.instructions if code else [])
         lines = {each.address: own_line(program, each.address) for each in instructions}
         # A jump backward is a turn of a loop, which counts even if the loop is one line.
         jumped_to = {jump.target for jump in instructions

@@ -73,7 +73,7 @@ class Stack:
         return esp < self.live[-1].entry_esp and moment.is_code(moment.memory.word_or_zero(esp))
 
     def enter(self, function: int, call: Record | None) -> None:
-        """CALL has the registers at the innermost frame's call instruction, if that has led here."""
+        """CALL has the registers at the innermost frame's call, if that has led here."""
         moment, esp = self._moment, self._moment.machine.record.esp
         waiting = self.live[-1] if call and self.live else None
         key = waiting and call and (function, _key(call, waiting))

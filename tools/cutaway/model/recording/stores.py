@@ -91,5 +91,7 @@ class LibraryCall:
             if not is_skipped and conversion != b"%":
                 index += 1
                 address = self._memory.word_or_zero(self._esp + index * WORD)
-                if conversion != b"n":
-                    yield self._string(address) if conversion[0] in b"s[" else (address, address + 1)
+                if conversion[0] in b"s[":
+                    yield self._string(address)
+                elif conversion != b"n":
+                    yield address, address + 1

@@ -40,7 +40,8 @@ class Writes:
         last, before = self._last, self._last_point
         is_signal = record.kind >= RecordKind.FAULT
         if last and before and not (is_signal and record.eip == last.eip):
-            if 0 < last.esp - record.esp < LARGEST_GROWTH and not changes_stacks(before.instruction):
+            has_grown = 0 < last.esp - record.esp < LARGEST_GROWTH
+            if has_grown and not changes_stacks(before.instruction):
                 self.unset.add(record.esp, last.esp)
             if self._store:
                 self.add(*self._store)

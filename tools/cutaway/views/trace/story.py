@@ -97,7 +97,8 @@ class Story:
 
     def add_step(self) -> Surroundings:
         self.steps += 1
-        surroundings, self.latest = self.latest if self.steps > 1 else Surroundings(), Surroundings()
+        surroundings = self.latest if self.steps > 1 else Surroundings()
+        self.latest = Surroundings()
         surroundings.written, surroundings.typed = self.output.length, self.input.length
         return surroundings
 

@@ -41,7 +41,7 @@ class Page:
         self._steps: list[list[object]] = []
         self._files: dict[str, int] = {}
         self._listings: dict[int, list[list[object]]] = {}  # by their first addresses
-        self._flags: dict[int, str] = {}  # the words for the low bits of a table's entry
+        self._flags: dict[int, str] = {0: entry_flags(0)}  # by the low bits of a table's entry
         self._before: Step | None = None
         self._around = Surroundings()
         self._held = ""
@@ -57,7 +57,7 @@ class Page:
         if around.kernel_lines:
             news["kernel"] = _kernel_lines(around)
         if not before or step.tables is not before.tables:
-            news["tables"] = self._table_changes(step.tables, before and before.tables)
+            news["tables"] = self._table_changes(step.tables, before.tables if before else None)
         if step.processor and step.processor.listing:
             news["instruction"] = [self._listing(step.processor.listing), step.eip]
         self._steps.append([self._parts.add(caption(step)), self._file(step.line.path),
@@ -99,8 +99,8 @@ class Page:
         for number, table in tables.items():
             if table != old.get(number):
                 new, gone = entries_of(table), entries_of(old.get(number, ZEROS))
-                differing = dict.fromkeys(gone.keys() - new.keys(), 0) | dict(new.items() - gone.items())
-                changes[number] = dict(sorted(differing.items()))
+                changes[number] = {index: new.get(index, 0) for index in sorted({*gone, *new})
+                                   if new.get(index) != gone.get(index)}
                 self._flags |= {bits: entry_flags(bits)
                                 for bits in {entry % PAGE_SIZE for entry in new.values()}}
         return changes
@@ -111,13 +111,14 @@ class Page:
             **self._settings, "steps": self._steps, "parts": self._parts.all,
             "files": [{"name": os.path.basename(path), "lines": source_lines(path)}
                       for path in self._files],
-            "listings": self._listings, "flags": {0: entry_flags(0), **dict(sorted(self._flags.items()))},
+            "listings": self._listings, "flags": dict(sorted(self._flags.items())),
             "output": story.output.text, "input": story.input.text,
             "ending": {**asdict(story.ending),
                        "kernel": _kernel_lines(story.latest) * (story.ending.kind != "limit")},
             "sizes": {"left": memory.LEFT, "addresses": rows.ADDRESSES,
                       "beside": memory.RIGHT_BESIDE, "below": memory.RIGHT_BELOW,
-                      "map": address_map.WIDTH, "tree": tree.width_of(calls), "treeLine": tree.LINE},
+                      "map": address_map.WIDTH, "tree": tree.width_of(calls),
+                      "treeLine": tree.LINE},
             "calls": [[call.parent, call.first_step, call.label, *node]
                       for call, node in zip(calls, tree.nodes(calls))],
             "legend": legend.entries(),

@@ -4,12 +4,15 @@
 /* global showPanels, showPictures, followChanges, noteScrolling, showWalk, chooseAddress */
 
 const SHORTEST_SWIPE = 60; // pixels
+// In the browser edition, the window around this page has the address bar and the theme, and draws
+// each step when it is first shown.
+const isOnDemand = !steps[0].drawings;
 
 function show(number) {
   const current = state.current = Math.min(Math.max(number, 1), steps.length), step = steps[current - 1];
   $("slider").value = current;
   $("position").textContent = `Step ${current} of ${steps.length}`;
-  $("position").href = `#step=${current}`;
+  if (!isOnDemand) $("position").href = `#step=${current}`;
   $("caption").textContent = markup(step.caption);
   $("chosen").textContent = "";
   for (const id of ["first", "back"]) $(id).setAttribute("aria-disabled", current === 1);
@@ -17,17 +20,21 @@ function show(number) {
   showPanels(step);
   if (step.drawings) showPictures(step);
   showWalk();
-  if (window !== parent) parent.postMessage({step: current, needsDrawing: !step.drawings}, "*");
+  if (isOnDemand) parent.postMessage({step: current, needsDrawing: !step.drawings}, "*");
 }
 
-// In the browser edition, the window around this page draws each step when it is first shown.
-window.onmessage = event => {
-  if (event.source !== parent || typeof event.data?.drawn !== "string") return;
-  const {step, drawings, first, parts} = JSON.parse(event.data.drawn);
-  if (steps[step - 1].drawings) return;
+function takeDrawing(text) {
+  const {step, drawings, first, parts} = JSON.parse(text);
   parts.forEach((part, index) => data.parts[first + index] = part);
   steps[step - 1].drawings = drawings;
   if (step === state.current) show(step);
+}
+
+window.onmessage = ({source, data: message}) => {
+  if (!isOnDemand || source !== parent) return;
+  if ("drawn" in message) takeDrawing(message.drawn);
+  if ("isDark" in message) setDark(message.isDark);
+  if ("step" in message) show(message.step);
 };
 
 // Browsers refuse a flood of changes to the address, such as a held key would make.
@@ -35,14 +42,15 @@ let pendingAddress = 0;
 function go(number) {
   show(number);
   clearTimeout(pendingAddress);
-  pendingAddress = setTimeout(() => history.replaceState(null, "", `#step=${state.current}`), 150);
+  if (!isOnDemand) pendingAddress = setTimeout(() => history.replaceState(null, "", `#step=${state.current}`), 150);
 }
 
 /** The browser's Back button then returns to the step FROM. */
 function jump(number, from = state.current) {
   clearTimeout(pendingAddress);
-  history.replaceState(null, "", `#step=${from}`);
   show(number);
+  if (isOnDemand) return;
+  history.replaceState(null, "", `#step=${from}`);
   if (state.current !== from) history.pushState(null, "", `#step=${state.current}`);
 }
 
@@ -138,6 +146,7 @@ $("unfold").onchange = window.onresize = () => show(state.current);
 window.onhashchange = showLinkedStep;
 
 setDark(prefersDark.matches);
+$("theme").hidden = isOnDemand;
 $("slider").max = steps.length;
 $("unfold").checked = data.isUnfolded;
 $("limit").hidden = data.ending.kind !== "limit";

@@ -53,8 +53,8 @@ class Card:
         *self._tops, self.height = itertools.accumulate((each.height for each in self._drawn),
                                                         initial=top)
         # The cells that have arrows, with the heights at which those leave.
-        self.links = [(row.cell, top + drawn.middle)
-                      for row, top, drawn in zip(self.rows, self._tops, self._drawn) if row.cell.link]
+        self.links = [(row.cell, top + drawn.middle) for row, top, drawn
+                      in zip(self.rows, self._tops, self._drawn) if row.cell.link]
         self.has_change = self.is_changed or any(
             row.cell.is_changed or any(each.is_changed for each in row.grid) for row in self.rows)
         self._spots: dict[tuple[int, int], Spot] = {}

@@ -127,8 +127,7 @@ class Cutter(NamedTuple):
             most = min(most, len(list(itertools.dropwhile("".__eq__, texts[::-1]))) + MOST_SPARE)
         total = len(members) + value.omitted
         grid = [Cell(each.address or 0, each.size, each.name.strip("[]"), text, "",
-                     *((self.style, "") if not self._is_unset(each) else
-                       ("free", "unset") if self.unset_note == "spare" else (self.style, "unset")))
+                     self.style if text else "free", "unset" if self._is_unset(each) else "")
                 for each, text in zip(members[:most - 1] if total > most else members, texts)]
         if len(grid) < total:
             start = grid[-1].address + grid[-1].size

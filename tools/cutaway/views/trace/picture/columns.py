@@ -84,9 +84,10 @@ class Column:
                         free[end][1].spot(end)) for start, end in chains
                   if start in free and end in free]
         # The page can hide the stack's addresses, and then moves these links up to the cards.
-        self._arrows = (arrows.draw(right, INNER_LANES),
-                        (f'<g class="links" transform="translate({-ADDRESSES} 0)">',
-                         arrows.draw(left, LEFT_LANES), "</g>") if left else "")
+        self._arrows: tuple[Markup, ...] = (
+            arrows.draw(right, INNER_LANES),
+            (f'<g class="links" transform="translate({-ADDRESSES} 0)">',
+             arrows.draw(left, LEFT_LANES), "</g>") if left else "")
 
     def markup(self, reached: tuple[str | None, ...]) -> Markup:
         """REACHED is as for a card, and has an entry for each outgoing cell."""

@@ -1,5 +1,5 @@
-"""The main picture: the stack in one column, and the registers, static data and the heap in another.
-The second stands beside the first, or below it where the room is narrow."""
+"""The main picture: the stack in one column, and the registers, static data and the heap in
+another. The second stands beside the first, or below it where the room is narrow."""
 
 import functools
 import itertools

@@ -1,5 +1,5 @@
-"""The source, the streams, the kernel's work and the latest calls, as a picture shows them. The page
-has room to scroll through all of each."""
+"""The source, the streams, the kernel's work and the latest calls, as a picture shows them. The
+page has room to scroll through all of each."""
 
 import os
 from collections.abc import Iterator
@@ -50,7 +50,8 @@ def _listing(step: Step) -> Iterator[tuple[str, str, bool]]:
             yield (str(each.line.number), "".join(lines[each.line.number - 1:each.line.number]),
                    each.line == step.line and not has_current)
         before = each.line
-        yield "", f"{address_text(each.address)}  {instruction_text(each)}", each.address == step.eip
+        yield ("", f"{address_text(each.address)}  {instruction_text(each)}",
+               each.address == step.eip)
 
 
 def source(step: Step, count: int, narrowest: int = NARROWEST) -> Drawing:

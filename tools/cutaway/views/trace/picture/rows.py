@@ -78,9 +78,9 @@ def _grid_of(row: Row, where: Columns, head: int) -> Grid:
     has_head = bool(row.cell.name or row.cell.text)
     first, room = (head, WIDTH - MARGIN) if has_head else (0, WIDTH - where.name)
     across = min(count, (room - MARGIN) // width)
+    height = first + GRID_LINE * -(-count // across) + (CHANNELS * 3 if first else 1)
     return Grid(WIDTH - MARGIN - across * width if has_head else where.name, first + GRID_LABEL + 1,
-                width, across, first + GRID_LINE * -(-count // across) + (CHANNELS * 3 if first else 1),
-                has_head)
+                width, across, height, has_head)
 
 
 def _box_end(cell: Cell) -> int:
@@ -111,7 +111,7 @@ def _cell(cell: Cell, where: Columns, top: int, has_box: bool, below: list[str])
                 *(svg.text(2 * MARGIN, top + ROW + 12 + LINE_BELOW * index, line, "more")
                   for index, line in enumerate(below))]
     return svg.group(tuple(filter(None, parts + box)), f"slot {cell.mark}".strip(),
-                     "" if is_whole and name == cell.name else f"{cell.name}: {cell.text}  {cell.note}",
+                     f"{cell.name}: {cell.text}  {cell.note}" * (not is_whole or name != cell.name),
                      (cell.address, cell.address + cell.size))
 
 
@@ -124,9 +124,10 @@ def _box(cell: Cell, left: int, top: int) -> tuple[list[str], bool]:
     note = note if len(note) > 5 or note == cell.note else ""
     is_faint = cell.mark == "unset" or cell.style in ("other", "stale")
     value_style = "value" + (" bold" if cell.is_changed else " faint" if is_faint else "")
+    note_style = "alarm" if cell.mark == "bad" else "small"
     parts = [svg.rectangle(left, top, WIDTH - left, ROW, _box_style(cell)),
              svg.text(left + MARGIN, top + 13.5, shown, value_style),
-             svg.text(end, top + 13, note, "note end alarm" if cell.mark == "bad" else "note end small"),
+             svg.text(end, top + 13, note, f"note end {note_style}"),
              change_mark(left, top) * cell.is_changed]
     if cell.mark == "null":
         parts.append(svg.path(f"M{WIDTH - 13} {top}v{ROW}L{WIDTH} {top}", "null-mark"))
