@@ -6,7 +6,7 @@ import os
 import socket
 import struct
 import termios
-from collections.abc import Iterator
+from typing import Protocol
 
 HEADER = struct.Struct("<HH")
 MAX_PAYLOAD = 32 * 1024
@@ -56,7 +56,27 @@ def launch_file(arguments: list[str], environment: list[str], wishes: Wish, term
     return counts + window_and_settings + strings
 
 
+def split_messages(data: bytes) -> tuple[list[tuple[Message, bytes]], bytes]:
+    """The whole messages in DATA, and the start of the next."""
+    messages, start = [], 0
+    while start + HEADER.size <= len(data):
+        kind, size = HEADER.unpack_from(data, start)
+        end = start + HEADER.size + size
+        if end > len(data):
+            break
+        messages.append((Message(kind), data[end - size:end]))
+        start = end
+    return messages, data[start:]
+
+
+class Sender(Protocol):
+    def send(self, kind: Message, payload: bytes = b"") -> None:
+        """Sends one message to the kernel."""
+
+
 class Link:
+    """The link through a socket of QEMU's."""
+
     def __init__(self, connection: socket.socket) -> None:
         self.connection = connection
         self.is_closed = self.has_spoken = False
@@ -72,7 +92,7 @@ class Link:
         """QEMU takes our bytes only when the kernel has offered it room for them."""
         return not any(fcntl.ioctl(self.connection, termios.TIOCOUTQ, bytes(4)))
 
-    def receive(self) -> Iterator[tuple[Message, bytes]]:
+    def receive(self) -> list[tuple[Message, bytes]]:
         """Reads once, and gives the messages that this completes."""
         try:
             arrived = self.connection.recv(1 << 18)
@@ -80,12 +100,5 @@ class Link:
             arrived = b""
         self.is_closed = not arrived
         self.has_spoken |= bool(arrived)
-        data, start = self._received + arrived, 0
-        while start + HEADER.size <= len(data):
-            kind, size = HEADER.unpack_from(data, start)
-            end = start + HEADER.size + size
-            if end > len(data):
-                break
-            yield Message(kind), data[end - size:end]
-            start = end
-        self._received = data[start:]
+        messages, self._received = split_messages(self._received + arrived)
+        return messages

@@ -1,72 +1,57 @@
-"""One run of a program on the machine: its streams, signals, timeout and debugger."""
+"""One run of a program in QEMU: its streams, signals, timeout and debugger."""
 
-import json
 import math
 import os
 import select
 import signal
 import tempfile
 import time
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal
 
 from cutaway.base.errors import CutawayError
 from cutaway.base.event_loop import EventLoop
 from cutaway.base.options import Options
+from cutaway.base.terminal import wants_colour
 from cutaway.toolchain import rebuild
 from cutaway.toolchain.program import Program, environment
 from . import qemu
+from .conversation import Conversation, Facts, Verdict
 from .gdb_relay import GdbRelay, private_listener
-from .link import MAX_PAYLOAD, Message, Wish, launch_file
+from .link import MAX_PAYLOAD, Link, Message, Wish, launch_file
 from .streams import HostTerminal, SerialLog, Streams
-from .watchdog import MOST_WAITING, SECONDS_BETWEEN_LOOKS, Watchdog
+from .watchdog import Watchdog
+
+__all__ = ["Facts", "Session", "Verdict"]
 
 FORWARDED_SIGNALS = (signal.SIGINT, signal.SIGQUIT, signal.SIGWINCH)
 USUAL_START_SECONDS = 0.15  # of CPU time
 
-Facts = dict[str, Any]  # kernel/explain/facts.c
 
-
-@dataclass(frozen=True)
-class Verdict:
-    kind: Literal["status", "error", "panic", "stuck", "silence"]
-    detail: str  # for "status", the number that wait would give
-
-
-class Session:
+class Session(Conversation):
     """Use it in a `with` block, which boots the machine, and at its end stops it."""
+
+    link: Link
 
     def __init__(self, program: Program, arguments: Sequence[str], options: Options,
                  workspace: Path, *, wishes: Wish = Wish.NONE, streams: Streams = Streams(),
                  qemu_options: Sequence[str] = (),
                  signals: Sequence[int] = FORWARDED_SIGNALS) -> None:
-        self.program = program
-        self.options = options
+        super().__init__(program, options, wishes)
         self.kernel = rebuild.kernel(options.check_kernel)
-        self.wishes = wishes
         self.streams = streams
+        self.wants_colour = wants_colour(streams.stderr)
         self.directory = Path(tempfile.mkdtemp(prefix="machine-", dir=workspace))
         self.loop = EventLoop()
         self.terminal = HostTerminal(streams)
         # How much slower than a usual PC the host is, judging by how long we took to start.
         self.slowness = max(1.0, time.process_time() / USUAL_START_SECONDS)
-        self.verdict: Verdict | None = None
-        self.missing_calls: list[str] = []
-        self.has_timed_out = self.was_interrupted = self.examining_was_too_slow = False
-        self.left_line_open = False  # the last output that shares standard error's screen
-        # This sees each message from the kernel, and the input, before anything is done with it.
-        self.on_message: Callable[[Message, bytes], None] = lambda kind, data: None
-        self.on_stub_bytes: Callable[[bytes], None] = lambda data: self.relay.to_gdb(data)
+        self.on_stub_bytes = lambda data: self.relay.to_gdb(data)
         self._arguments = [program.guest_path, *arguments]
         self._qemu_options = [*qemu_options, *qemu.CHECKING_CPU * options.check_kernel]
         self._signals = list(signals)
-        self._endings: deque[Facts] = deque()
-        self._ending_so_far = bytearray()
         self._deadline = math.inf
         self._resources = ExitStack()
 
@@ -96,25 +81,16 @@ class Session:
         self._resources.close()
 
     def endings(self) -> Iterator[Facts]:
-        """Runs to the verdict, and gives what the kernel says of each crash and of the exit.
-        A process that the wishes keep can be examined until the next is asked for."""
+        """Runs to the verdict, and gives each of `arrived_endings` as it comes."""
         while True:
-            self.serve_until(lambda: bool(self._endings or self.verdict))
+            self.serve_until(lambda: self.has_news)
             if not self._endings:
                 return
-            facts = self._endings.popleft()
-            if not self.wishes & (Wish.EXAMINE_CRASHES if "cause" in facts else Wish.EXAMINE_EXIT):
-                yield facts
-                continue
-            time_left, self._deadline = self._deadline - time.monotonic(), math.inf
-            yield facts
-            self._deadline = time.monotonic() + time_left
-            self._watchdog.start_over()
-            self.link.send(Message.EXAMINED)
+            yield from self.arrived_endings()
 
     def serve_until(self, is_done: Callable[[], bool]) -> None:
         while not is_done():
-            self.loop.run_once(self._deadline - time.monotonic())
+            self.serve_once(self._deadline - time.monotonic())
             if time.monotonic() >= self._deadline:
                 self.has_timed_out, self._deadline = True, math.inf
                 self.link.send(Message.TIMEOUT)
@@ -122,23 +98,31 @@ class Session:
             if (self.has_timed_out or self.was_interrupted) and not is_done():
                 self._watch_kernel()
 
-    @contextmanager
-    def talking_to_stub(self) -> Iterator[tuple[Callable[[bytes], None], Callable[[], bytes]]]:
-        """Gives a function that sends to the kernel's stub, and one that waits for its bytes."""
-        def receive() -> bytes:
-            deadline = time.monotonic() + MOST_WAITING
-            while not arrived and not self.verdict and time.monotonic() < deadline:
-                self.loop.run_once(SECONDS_BETWEEN_LOOKS)
-            if not arrived:
-                raise CutawayError("the kernel did not answer")
-            return arrived.popleft()
+    def serve_once(self, seconds: float = math.inf) -> None:
+        self.loop.run_once(seconds)
 
-        arrived: deque[bytes] = deque()
-        usual, self.on_stub_bytes = self.on_stub_bytes, arrived.append
+    @contextmanager
+    def limiting_work(self, seconds: float, give_up: Callable[[], None]) -> Iterator[None]:
+        """It counts CPU time, which does not depend on how busy the host is."""
+        before = signal.signal(signal.SIGPROF, lambda *_: give_up())
+        signal.setitimer(signal.ITIMER_PROF, seconds * self.slowness)
         try:
-            yield partial(self.link.send, Message.GDB), receive
+            yield
         finally:
-            self.on_stub_bytes = usual
+            signal.setitimer(signal.ITIMER_PROF, 0)
+            signal.signal(signal.SIGPROF, before)
+
+    def restore_terminal(self) -> None:
+        self.terminal.restore()
+
+    @contextmanager
+    def _examining(self) -> Iterator[None]:
+        """The time that it takes is not the program's."""
+        time_left, self._deadline = self._deadline - time.monotonic(), math.inf
+        with super()._examining():
+            yield
+            self._deadline = time.monotonic() + time_left
+            self._watchdog.start_over()
 
     @cached_property
     def gdb_socket(self) -> Path:
@@ -192,7 +176,7 @@ class Session:
         return Verdict("error", lines[-1] if lines else qemu.last_words(self.directory))
 
     def _obey(self, kind: Message, payload: bytes) -> None:
-        self.on_message(kind, payload)
+        super()._obey(kind, payload)
         match kind:
             case Message.STDOUT | Message.STDERR:
                 self._log.add_output(payload)
@@ -203,24 +187,13 @@ class Session:
                     self._write(2, payload)
             case Message.LOG:
                 self._log.add_kernel_line(payload)
-            case Message.ENDING:
-                self._ending_so_far += payload
-                if payload.endswith(b"\n"):
-                    self._endings.append(json.loads(os.fsdecode(bytes(self._ending_so_far))))
-                    self._ending_so_far.clear()
-            case Message.VERDICT:
-                word: Any
-                word, detail = payload.decode(errors="replace").split(" ", 1)
-                is_stuck = word == "panic" and self._watchdog.has_interrupted_kernel
-                self.verdict = Verdict("stuck" if is_stuck else word, detail)
-            case Message.MISSING_CALL:
-                self.missing_calls.append(payload.decode().strip())
+            case Message.VERDICT if self._watchdog.has_interrupted_kernel:
+                if self.verdict and self.verdict.kind == "panic":
+                    self.verdict = Verdict("stuck", self.verdict.detail)
             case Message.WANT_INPUT:
                 self.loop.watch(self.streams.stdin, self._send_input)
             case Message.SET_TERMIOS:
                 self.terminal.apply(payload)
-            case Message.GDB:
-                self.on_stub_bytes(payload)
 
     def _send_input(self) -> None:
         try:

@@ -3,13 +3,12 @@
 import time
 
 from cutaway.base.workspace import cpu_seconds
+from .conversation import MOST_WAITING, SECONDS_BETWEEN_LOOKS
 from .link import Message
 from .qemu import Machine
 
 # A sound kernel answers at once, unless the host is overloaded.
 MOST_WORK = 3.0  # seconds of the machine's CPU time, on a usual PC
-MOST_WAITING = 20.0  # seconds on the wall
-SECONDS_BETWEEN_LOOKS = 0.25
 
 
 class Watchdog:

@@ -2,7 +2,6 @@
 looking, the verdict on the program still comes, and soon."""
 
 import shlex
-import signal
 import socket
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -11,9 +10,9 @@ from typing import TypeVar
 
 from cutaway.base.errors import CutawayError
 from cutaway.base.outputs import write_executable, writing
-from cutaway.machine.session import Facts, Session
+from cutaway.machine.conversation import MOST_WAITING, Conversation, Facts
+from cutaway.machine.session import Session
 from cutaway.machine.stubs import StubTarget
-from cutaway.machine.watchdog import MOST_WAITING
 from cutaway.model.crash.data import (Circumstances, Crash, Examination, KernelExamination, Note,
                                       Site)
 from cutaway.model.crash.examine import examine
@@ -39,39 +38,35 @@ class NoAnswer(BaseException):
 
 
 @contextmanager
-def _looking(session: Session, seconds: float) -> Iterator[None]:
-    """Raises NoAnswer after SECONDS of CPU time, which does not depend on how busy the host is."""
-    def give_up(*_: object) -> None:
+def _looking(session: Conversation, seconds: float) -> Iterator[None]:
+    """Raises NoAnswer after SECONDS of work."""
+    def give_up() -> None:
         session.examining_was_too_slow = True
         raise NoAnswer(Fact(Note.TOO_SLOW))
 
-    before = signal.signal(signal.SIGPROF, give_up)
-    signal.setitimer(signal.ITIMER_PROF, seconds * session.slowness)
     try:
-        yield
+        with session.limiting_work(seconds, give_up):
+            yield
     except Exception as error:  # a prebuilt program's debug information may hold anything
         raise NoAnswer(Fact(Note.NOT_READ, reason=f"{type(error).__name__}: {error}")) from error
-    finally:
-        signal.setitimer(signal.ITIMER_PROF, 0)
-        signal.signal(signal.SIGPROF, before)
 
 
 @contextmanager
-def _process(session: Session, facts: Facts) -> Iterator[Target]:
+def _process(session: Conversation, facts: Facts) -> Iterator[Target]:
     if facts["executable"] not in session.program.files:
         raise NoAnswer(Fact(Note.MADE_IN_MACHINE))
     with session.talking_to_stub() as (send, receive):
         yield StubTarget(send, receive, session.program.files)
 
 
-def ask(session: Session, facts: Facts, question: Callable[[Snapshot], Answer],
+def ask(session: Conversation, facts: Facts, question: Callable[[Snapshot], Answer],
         seconds: float = MOST_SECONDS) -> Answer:
     """About the process that the kernel is keeping."""
     with _process(session, facts) as target, _looking(session, seconds):
         return question(Snapshot(target))
 
 
-def explain_crash(session: Session, facts: Facts, in_detail: bool) -> Crash:
+def explain_crash(session: Conversation, facts: Facts, in_detail: bool) -> Crash:
     """Without detail, there is only what the kernel knows."""
     program = session.program
     sites = [Site(each["function"], repeats=each["count"], frame_size=each["frame_size"],
@@ -90,7 +85,7 @@ def explain_crash(session: Session, facts: Facts, in_detail: bool) -> Crash:
     return crash
 
 
-def _keep_core(session: Session, facts: Facts, core: Path) -> Fact:
+def _keep_core(session: Conversation, facts: Facts, core: Path) -> Fact:
     """It takes as long as it must, since the user has asked for it."""
     from .core import write_core
     from .gdb_launch import gdb_name
@@ -110,11 +105,14 @@ def _keep_core(session: Session, facts: Facts, core: Path) -> Fact:
                 core=shlex.quote(str(core)))
 
 
-def examine_kernel(session: Session) -> KernelExamination:
+def examine_kernel(session: Conversation) -> KernelExamination:
     """A kernel that has panicked waits for this, if it had opened the link by then."""
     from cutaway.model.binary.image import image_of
     from cutaway.model.kernel.panic import examine_panic
     from cutaway.model.kernel.structures import Kernel
+    if not isinstance(session, Session):
+        problem = Fact(Note.NOT_READ, reason="only QEMU can show a kernel that has stopped")
+        return KernelExamination(Examination([], problem=problem))
     if not session.link.has_spoken:
         return KernelExamination(Examination([], problem=Fact(Note.TOO_EARLY)))
     session.release_machine_stub()

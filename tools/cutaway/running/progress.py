@@ -11,7 +11,17 @@ INTERVAL = 0.1  # seconds between drawings
 PATIENCE = 0.7  # without a step, the program may be waiting for someone to type
 
 
-class Progress:
+class Silence:
+    """For a recording that has no terminal of its own."""
+
+    def show(self, step: int) -> None:
+        pass
+
+    def erase(self) -> None:
+        pass
+
+
+class Progress(Silence):
     def __init__(self, session: Session, most_steps: int) -> None:
         self._session = session
         self._most_steps = most_steps

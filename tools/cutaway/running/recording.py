@@ -1,17 +1,18 @@
 """The host's half of a recording: passes the kernel's messages to the model, and takes its steps."""
 
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 
 from cutaway.base.errors import CutawayError
 from cutaway.base.terminal import say
+from cutaway.machine.conversation import Conversation, Facts
 from cutaway.machine.link import MAX_PAYLOAD, Message
 from cutaway.machine.session import Session
 from cutaway.model.recording.data import Request, Step
 from cutaway.model.recording.replay import NoSuchStart, Points, Replay
 from cutaway.views.outcome import Outcome, write_json
 from cutaway.views.trace.story import Ending, Story, Surroundings, ending_of
-from .progress import Progress
+from .progress import Progress, Silence
 from .reporter import Reporter
 
 MOST_NAMES = 12
@@ -25,21 +26,33 @@ class _CutShort(Exception):
 
 
 class Recording:
-    def __init__(self, session: Session, title: str, request: Request,
-                 on_step: Callable[[Step, Surroundings], None]) -> None:
+    outcome: Outcome  # once it is over
+
+    def __init__(self, session: Conversation, title: str, request: Request,
+                 on_step: Callable[[Step, Surroundings], None],
+                 show: Callable[[str], None] = say) -> None:
+        self.story = Story(title)
         self._session = session
         self._request = request
         self._on_step = on_step
-        self._progress = Progress(session, request.most_steps)
-        self._story = Story(title)
+        self._show = show
+        self._progress = Silence()
         self._replay = Replay(self._contents_of, request, self._answer)
         session.on_message = self._take
 
     def run(self) -> Story:
-        story, reporter = self._story, Reporter(self._session, self._say)
+        """Waits for a session in QEMU to end, and counts the steps on the terminal meanwhile."""
+        assert isinstance(self._session, Session)
+        self._progress = Progress(self._session, self._request.most_steps)
+        for _ in self.follow(self._session.endings()):
+            pass
+        return self.story
+
+    def follow(self, endings: Iterable[Facts | None]) -> Iterator[None]:
+        """Pauses wherever ENDINGS has None, which is how a browser waits."""
+        story, reporter = self.story, Reporter(self._session, self._say)
         try:
-            for facts in self._session.endings():
-                reporter.take(facts)
+            yield from reporter.follow(endings)
             outcome = reporter.conclude()
             story.ending = ending_of(outcome)
             if self._replay.has_execed:
@@ -52,7 +65,7 @@ class Recording:
         write_json(outcome, self._session.options.json)
         story.exit_code = outcome.exit_code
         story.calls = [call for call in self._replay.calls if call.first_step <= story.steps]
-        return story
+        self.outcome = outcome
 
     def _take(self, kind: Message, payload: bytes) -> None:
         """The messages come in the order in which things happened."""
@@ -69,15 +82,15 @@ class Recording:
                 self._replay.machine.take_table(payload)
             case Message.CALL_LINE | Message.FAULT_LINE:
                 self._progress.erase()
-                self._story.add_kernel_line(payload)
+                self.story.add_kernel_line(payload)
             case Message.STDOUT | Message.STDERR:
                 self._progress.erase()
-                self._story.output.add(payload)
+                self.story.output.add(payload)
             case Message.INPUT:
-                self._story.input.add(payload)
+                self.story.input.add(payload)
 
     def _take_stop(self, message: bytes) -> None:
-        steps = self._story.steps
+        steps = self.story.steps
         try:
             step = self._replay.take_stop(message)
         except NoSuchStart as refusal:
@@ -91,7 +104,7 @@ class Recording:
             raise _CutShort(Ending("limit", f"The recording stops here, at its limit of {steps:,} "
                                             "steps.", [advice]), Outcome("interrupted", 0))
         if step:
-            self._on_step(step, self._story.add_step())
+            self._on_step(step, self.story.add_step())
             self._progress.show(step.number)
 
     def _refusal(self, names: list[str]) -> str:
@@ -112,4 +125,4 @@ class Recording:
 
     def _say(self, text: str) -> None:
         self._progress.erase()
-        say(text)
+        self._show(text)

@@ -2,13 +2,13 @@
 
 import os
 import signal
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from cutaway.base import terminal
 from cutaway.base.errors import CutawayError
+from cutaway.machine.conversation import Conversation, Facts, Verdict
 from cutaway.machine.link import Wish
-from cutaway.machine.session import Facts, Session, Verdict
 from cutaway.views.outcome import TIMED_OUT, Outcome
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ PASCAL_FAULT_STATUS = 216
 
 
 class Reporter:
-    def __init__(self, session: Session, show: Callable[[str], None]) -> None:
+    def __init__(self, session: Conversation, show: Callable[[str], None]) -> None:
         self._session = session
         self._show = show
         self._own: Facts = {}
@@ -32,10 +32,18 @@ class Reporter:
         self._seen: dict[str, "Crash"] = {}
         self._leak_fields: dict[str, object] = {}
 
+    def follow(self, endings: Iterable[Facts | None]) -> Iterator[None]:
+        """Takes each, and pauses wherever there is None."""
+        for facts in endings:
+            if facts:
+                self.take(facts)
+            else:
+                yield
+
     def take(self, facts: Facts) -> None:
         if facts["is_first"]:
             self._own = facts
-            self._session.terminal.restore()
+            self._session.restore_terminal()
         if "cause" not in facts:
             if self._session.wishes & Wish.EXAMINE_EXIT and self._session.program.lists_leaks:
                 self._take_leaks(facts)
@@ -94,11 +102,11 @@ class Reporter:
     def _kernel_fault(self, verdict: Verdict) -> Outcome:
         from cutaway.views.kernel_fault import KernelFault
         from .inquiry import examine_kernel
-        self._session.terminal.restore()
+        self._session.restore_terminal()
         is_stuck = verdict.kind == "stuck"
         fault = KernelFault(examine_kernel(self._session), None if is_stuck else verdict.detail,
                             self._session.options.check_kernel)
-        self._say("\n".join(fault.lines(terminal.wants_colour(self._session.streams.stderr))))
+        self._say("\n".join(fault.lines(self._session.wants_colour)))
         outcome = self._unfinished() if is_stuck else Outcome.failure("panic", fault.reason)
         outcome.extra["kernel_fault"] = fault.json()
         return outcome
@@ -143,8 +151,7 @@ class Reporter:
 
     def _say_crash(self, crash: "Crash", in_full: bool, child: int | None = None) -> None:
         from cutaway.views.report import report_lines
-        colour = terminal.wants_colour(self._session.streams.stderr)
-        self._say("\n".join(report_lines(crash, child, in_full, colour)))
+        self._say("\n".join(report_lines(crash, child, in_full, self._session.wants_colour)))
 
     def _say(self, text: str) -> None:
         self._show("\n" + text if self._session.left_line_open else text)

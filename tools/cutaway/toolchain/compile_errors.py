@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import NamedTuple
 
 from cutaway.base.errors import CompileError
 from cutaway.base.languages import ASSEMBLY, encoding_problem, language_of
@@ -21,8 +22,28 @@ SWITCH_TO_64_BITS = re.compile(r"^[ \t\[.]*(bits\s+64|code64|use64)\b",
                                re.MULTILINE | re.IGNORECASE)
 X86_64 = ("is x86-64 assembly, but Cutaway's machine is a 32-bit i386: use eax and not rax, pass "
           "arguments on the stack, and make system calls with int 0x80")
+# gcc, as and nasm name a line first. ld names it after its own name, or after an object's.
+DIAGNOSTIC = re.compile(r"^(?:\S*ld: )?([^:\n]+):(\d+):(?:(\d+):)?(?:\(\S+\):)? (?:(?:fatal )?"
+                        r"(error|warning|note|fatal): |(?=undefined reference|multiple definition))"
+                        r"(.*)", re.MULTILINE | re.IGNORECASE)
 MOST_ERRORS_SHOWN = 5
 LIMIT_TEXT = f"{MOST_BYTES >> 30} GB"
+
+
+class Diagnostic(NamedTuple):
+    file: str
+    line: int
+    column: int | None
+    severity: str  # error, warning or note
+    message: str
+
+
+def diagnostics(output: str) -> list[Diagnostic]:
+    """The messages in a build's OUTPUT that are about a line, for an editor to mark."""
+    return list(dict.fromkeys(
+        Diagnostic(file, int(line), int(column) if column else None,
+                   kind.lower() if kind.lower() in ("warning", "note") else "error", message)
+        for file, line, column, kind, message in DIAGNOSTIC.findall(output)))
 
 
 def failure(run: ToolRun, names: list[str], seconds: float) -> CompileError:

@@ -3,6 +3,7 @@
 import codecs
 import os
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 from cutaway.base import terminal
@@ -37,12 +38,16 @@ WORD_OF_MAKE_RULE = re.compile(r"(?:\\[ #]|\S)+")
 
 
 class Compiler:
+    # A browser has no processes. It replaces these two, and runs the same commands in a machine.
+    make_tools: Callable[[float, Path], BuildTools] = BuildTools
+    gcc_version: Callable[[], int] = gcc_version
+
     def __init__(self, options: Options, directory: Path) -> None:
         self.warnings: list[CompilerWarning] = []
         self.files_read: list[str] = []  # what the sources include
         self._options = options
         self._directory = directory
-        self._tools = BuildTools(options.compile_timeout, directory)
+        self._tools = Compiler.make_tools(options.compile_timeout, directory)
         # Each tool lists the files that it has read, as a rule for make.
         self._rules, self._assemblers_rules = directory / "compiler.d", directory / "assembler.d"
         if " " not in str(self._rules):  # gcc would cut the name there
@@ -131,7 +136,8 @@ class Compiler:
 
     def _flags(self, language: Language) -> list[str]:
         flags = [*FLAGS, *WITHOUT_UBUNTUS_DEFAULTS,
-                 *(flag for flag, since in AS_IN_GCC_12[language] if gcc_version() >= since),
+                 *(flag for flag, since in AS_IN_GCC_12[language]
+                   if Compiler.gcc_version() >= since),
                  *(["-fpie"] if self._is_pie else ["-fno-pie", "-no-pie"]), "-pipe",
                  "-idirafter", str(ROOT / "user" / "include")]
         return flags + ["-fdiagnostics-color=always"] * terminal.wants_colour(2)

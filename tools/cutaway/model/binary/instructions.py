@@ -1,13 +1,13 @@
-"""The one instruction decoder. Capstone does the work."""
+"""The one instruction decoder. Capstone does the work, or in a browser iced-x86."""
 
-import functools
+import importlib
 import sys
-import warnings
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from ..data import WORD
 
+LIBRARY = "with_iced" if sys.platform == "emscripten" else "with_capstone"
 LONGEST = 15  # bytes in an instruction
 CALL_LENGTHS = (5, 2, 3, 6, 7, 4)  # the commonest first
 REGISTERS = ("eax", "ecx", "edx", "ebx", "esp", "ebp", "esi", "edi")  # in DWARF's order too
@@ -82,48 +82,29 @@ def signed(number: int, size: int = WORD) -> int:
     return (number + half) % (2 * half) - half
 
 
-@functools.cache
-def _capstone(syntax: str = "INTEL") -> Any:
-    # Capstone 4 imports distutils. Where Python still has that, setuptools would put its own in its
-    # place, which takes longer than all the rest of a report.
-    if sys.version_info < (3, 12) and (hack := sys.modules.get("_distutils_hack")):
-        hack.remove_shim()
-    warnings.filterwarnings("ignore", ".*distutils", DeprecationWarning)
-    import capstone  # only now, because a report that needs no instruction should not wait for it
-    decoder = capstone.Cs(capstone.CS_ARCH_X86, capstone.CS_MODE_32)
-    decoder.detail, decoder.syntax = True, getattr(capstone, f"CS_OPT_SYNTAX_{syntax}")
-    return decoder
+def _library() -> Any:
+    """Imported only now, because a report that needs no instruction should not wait for it."""
+    return importlib.import_module(f"{__package__}.{LIBRARY}")
 
 
-def _operand(decoded: Any, operand: Any) -> Operand:
-    from capstone import x86_const
-
-    def name(number: int) -> str | None:
-        return str(decoded.reg_name(number)) if number else None
-
-    if operand.type == x86_const.X86_OP_REG:
-        return name(operand.reg) or ""
-    if operand.type == x86_const.X86_OP_IMM:
-        return signed(operand.imm)
-    place = operand.mem
-    return InMemory(name(place.base), signed(place.disp), name(place.index), place.scale,
-                    name(place.segment), operand.size)
+def _operand(operand: str | int | tuple[Any, ...]) -> Operand:
+    if isinstance(operand, tuple):
+        base, displacement, *rest = operand
+        return InMemory(base, signed(displacement), *rest)
+    return operand if isinstance(operand, str) else signed(operand)
 
 
 def decode(code: bytes, address: int) -> Iterator[Instruction]:
     """The instructions of CODE, which lies at ADDRESS. It ends at bytes that are none."""
-    for decoded in _capstone().disasm(code, address):
-        operation = decoded.mnemonic.removeprefix("notrack ").removeprefix("bnd ")
-        yield Instruction(decoded.address, decoded.address + decoded.size,
-                          "ret" if operation == "repz ret" else operation,
-                          tuple(_operand(decoded, each) for each in reversed(decoded.operands)))
+    for size, operation, operands in _library().decode(code, address):
+        yield Instruction(address, address + size, operation,
+                          tuple(map(_operand, reversed(operands))))
+        address += size
 
 
 def spelled(code: bytes, address: int, is_intel: bool) -> str:
     """The first instruction of CODE, as nasm or as GNU's assembler has it."""
-    decoder = _capstone() if is_intel else _capstone("ATT")
-    *_, mnemonic, operands = next(decoder.disasm_lite(code, address))
-    return f"{mnemonic} {operands}".replace(" ptr ", " ").strip()
+    return str(_library().spelled(code, address, is_intel))
 
 
 def call_ending_at(address: int, read: Callable[[int, int], bytes]) -> Instruction | None:

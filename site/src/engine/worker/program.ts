@@ -1,0 +1,145 @@
+// One run of a lesson, or of the student's own program.
+
+import type { News } from "../messages";
+import { EngineError } from "../protocol";
+import type { Diagnostic, FailureKind, RunRequest, RunResult } from "../protocol";
+import { Kind } from "./machine";
+import type { Machine } from "./machine";
+import { packsOfLesson } from "./packs";
+import type { Parts } from "./parts";
+import { pause } from "./pause";
+import type { Host } from "./python";
+import { Terminal } from "./terminal";
+
+const TURN_MS = 12;
+const SIGINT = 2;
+const MS_TO_OBEY_SIGINT = 400; // a program may ignore it
+
+/** Python's answers hold a failure as data, so that any exception is a fault of Cutaway's own. */
+export function answer<Value>(json: string): Value {
+  const value = JSON.parse(json) as Value & { failure?: FailureKind; message: string };
+  if (value.failure) throw new EngineError(value.failure, value.message);
+  return value;
+}
+
+export class Program {
+  readonly terminal: Terminal;
+  private machine: Machine | null = null; // once it runs
+  private isStopped = false;
+  private killTime = Infinity;
+  private endWaiting: () => void = () => undefined;
+
+  constructor(
+    private readonly parts: Parts,
+    private readonly tell: (news: News) => void,
+    takesKeys: boolean,
+  ) {
+    this.terminal = new Terminal((bytes) => tell({ kind: "output", bytes }), takesKeys);
+  }
+
+  stop(): void {
+    this.isStopped = true;
+    this.machine?.send(Kind.Signal, Uint8Array.of(SIGINT));
+    this.killTime = performance.now() + MS_TO_OBEY_SIGINT;
+    this.endWaiting();
+  }
+
+  async run(request: RunRequest): Promise<RunResult> {
+    const { parts } = this;
+    const json = JSON.stringify(request);
+    this.tell({ kind: "stage", stage: "loading" });
+    parts.fetchAll().catch(() => undefined); // all at once; a failure is met below
+    answer((await this.unlessStopped(parts.python())).check(json));
+    const [host, machine] = await this.unlessStopped(
+      Promise.all([parts.pythonWithCompiler(), parts.machine()]));
+
+    this.tell({ kind: "stage", stage: "compiling" });
+    const { diagnostics, text, result } =
+      answer<{ diagnostics: Diagnostic[]; text: string; result?: RunResult }>(host.compile(json));
+    this.tell({ kind: "diagnostics", diagnostics, text });
+    if (result) return result;
+
+    await this.unlessStopped(pause());
+    host.start(machine, this.write);
+    this.begin(machine);
+    return this.followWith(host, machine);
+  }
+
+  /** Python is needed only if a process crashes. The kernel keeps that process until it comes. */
+  async lesson(name: string): Promise<RunResult> {
+    const { parts } = this;
+    this.tell({ kind: "stage", stage: "loading" });
+    const archives = packsOfLesson(name).map((pack) => parts.packs.open(pack));
+    const [machine, ...files] = await this.unlessStopped(
+      Promise.all([parts.machine(), ...archives]));
+    machine.boot(...files);
+    this.begin(machine);
+
+    const ending = await this.follow(machine, () => endingWithoutPython(machine));
+    if (ending !== "needs Python") return ending;
+    const host = await this.unlessStopped(parts.python());
+    host.adopt_lesson(name, machine, this.write);
+    return this.followWith(host, machine);
+  }
+
+  private readonly write = (text: string) => this.terminal.write(new TextEncoder().encode(text));
+
+  private begin(machine: Machine): void {
+    this.machine = machine;
+    this.terminal.connect(machine);
+    this.tell({ kind: "stage", stage: "running" });
+  }
+
+  private followWith(host: Host, machine: Machine): Promise<RunResult> {
+    return this.follow(machine, () => {
+      const result = host.serve(this.isStopped || this.terminal.hasInterrupted);
+      return result ? answer<RunResult>(result) : null;
+    });
+  }
+
+  /** Runs the machine in short turns, and has SERVE take its messages until that gives a value. */
+  private async follow<Value>(machine: Machine, serve: () => Value | null): Promise<Value> {
+    for (let unread = 0; ; ) {
+      const end = performance.now() + TURN_MS;
+      let idle = 0;
+      while (performance.now() < end && !idle) {
+        if (machine.inbox.length === unread) {
+          idle = machine.run();
+          if (machine.inbox.length === unread) continue;
+        }
+        const before = machine.inbox.length;
+        const value = serve();
+        if (value) return this.terminal.flush(), value;
+        unread = machine.inbox.length === before ? before : 0;
+        idle = 0;
+      }
+      if (performance.now() > this.killTime) {
+        this.killTime = Infinity;
+        machine.send(Kind.Timeout);
+      }
+      await pause(Math.max(Math.min(idle, TURN_MS), this.terminal.flush()));
+    }
+  }
+
+  private unlessStopped<Value>(promise: Promise<Value>): Promise<Value> {
+    return new Promise((resolve, reject) => {
+      this.endWaiting = () => reject(new EngineError("stopped", "The program was stopped."));
+      if (this.isStopped) this.endWaiting();
+      promise.then(resolve, reject);
+    });
+  }
+}
+
+/** Leaves the messages where they are, in case Python has to read them all. */
+function endingWithoutPython(machine: Machine): RunResult | "needs Python" | null {
+  for (const { kind, payload } of machine.inbox) {
+    if (kind !== Kind.Ending && kind !== Kind.Verdict) continue;
+    const text = new TextDecoder().decode(payload);
+    if (kind === Kind.Verdict && text === "status 0") {
+      const outcome = { version: 1, outcome: "exit", exit_code: 0 };
+      return { outcome, report: "", blamed: null, tracePage: null };
+    }
+    if (kind === Kind.Verdict || text.includes('"cause":')) return "needs Python";
+  }
+  return null;
+}
