@@ -123,10 +123,9 @@ class Host:
 
     def adopt_lesson(self, name: str, machine: Any, write: Callable[[str], None]) -> None:
         """The worker has booted it, and has kept all of its messages."""
-        folder = BUILD / "lessons" / name
         WORKSPACE.mkdir(exist_ok=True)
-        program = build([str(folder / name)], Options(), WORKSPACE)
-        sources = [str(path) for path in folder.glob(f"{name}.*")]
+        program = build([str(BUILD / "lessons" / name)], Options(), WORKSPACE)
+        sources = [str(path) for path in (ROOT / "user" / "lessons").glob(f"{name}.*")]
         self._begin(BrowserSession(V86(machine), replace(program, sources=sources), Options(),
                                    LESSON_WISHES), write)
         self._run = self._run_lesson()

@@ -104,7 +104,7 @@ class ToolsInMachine(BuildTools):
         self._directory = directory
         self._deadline = time.monotonic() + seconds
         self.environment = {"PATH": "/usr/bin", "TMPDIR": str(WORKSPACE), "GCC_URLS": "no",
-                            "LC_ALL": "C.UTF-8"}
+                            "LC_CTYPE": "C.UTF-8"}
 
     def run(self, command: Sequence[str | Path]) -> ToolRun:
         for folder in filter(Path.is_dir, [self._directory, *self._directory.iterdir()]):

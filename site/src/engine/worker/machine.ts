@@ -7,7 +7,7 @@ import type { Bytes } from "./packs";
 import { VirtioPort } from "./virtio-port";
 
 const MULTIBOOT_PORT = 0xf4; // reading it makes v86 load the kernel
-const KERNEL_END = 2 << 20;
+const KERNEL_END = 4 << 20; // at the most
 const FIRST_JIT_SLOT = 1024;
 const HEADER_SIZE = 4;
 

@@ -1,0 +1,1 @@
+"""`make site`: the static files with which Cutaway runs in a browser."""

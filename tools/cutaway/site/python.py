@@ -1,0 +1,81 @@
+"""Pyodide, and the files that the package finds under it: itself, and what it reads."""
+
+import io
+import json
+import shutil
+import tarfile
+from collections.abc import Iterable
+from pathlib import Path
+
+import elftools
+
+from cutaway.base.paths import BUILD, ROOT
+from cutaway.toolchain import libraries
+from cutaway.toolchain.build_tools import gcc_version
+from cutaway.toolchain.program import Program
+from . import compiler
+from .packs import Packs
+from .places import MODULES, PARTS, ROOT_IN_BROWSER, SOURCE, files_under, run
+
+PYODIDE = {"pyodide.mjs": "pyodide.asm.mjs", "pyodide.wasm": "pyodide.asm.wasm",
+           "python-library": "python_stdlib.zip"}
+FOLDERS = ("base", "model", "views", "toolchain", "machine", "running", "browser")
+LIBRARIES = ("ld-linux.so.2", "libc.so.6", "libm.so.6", "libgcc_s.so.1")
+
+
+def add_packs(packs: Packs, lessons: Iterable[Program]) -> None:
+    for name, file in PYODIDE.items():
+        packs.add(name, (MODULES / "pyodide" / file).read_bytes())
+    packs.add("iced.wasm", (MODULES / "iced-x86" / "iced_x86_bg.wasm").read_bytes())
+    packs.add("iced.js", run(MODULES / ".bin" / "esbuild", "--minify",
+                             MODULES / "iced-x86" / "iced_x86.js").encode())
+
+    own = [*compiler.headers(), *files_under(ROOT / "user" / "lessons"),
+           *BUILD.glob("heap/*.so"), *BUILD.glob("check/*.o")]
+    inside = {str(path.relative_to(ROOT)): path.read_bytes() for path in own}
+    inside |= {f"tools/{name}": data for name, data in _compiled_code().items()}
+    inside |= {".installed": b"", "build/gcc-version": b"%d" % gcc_version()}
+    shared = {libraries.CROSS_LIBRARIES / name for name in LIBRARIES}
+    for lesson in lessons:
+        inside[f"build/lessons/{lesson.name}"] = lesson.executable.read_bytes()
+        shared |= set(lesson.files.values()) - {lesson.executable}
+    packs.add("cutaway", _tar({f"{ROOT_IN_BROWSER}/{name}": data for name, data in inside.items()}
+                              | {str(path): path.read_bytes() for path in shared}))
+
+
+def lock_file() -> str:
+    """Pyodide's list of packages, without any."""
+    lock = json.loads((MODULES / "pyodide" / "pyodide-lock.json").read_text())
+    return json.dumps({**lock, "packages": {}})
+
+
+def _compiled_code() -> dict[str, bytes]:
+    package, staged = ROOT / "tools" / "cutaway", PARTS / "python"
+    paths = [package / "__init__.py", *(path for name in FOLDERS
+                                        for path in files_under(package / name))]
+    code = {str(path.relative_to(package.parent)): path.read_bytes() for path in paths}
+    theirs = Path(elftools.__path__[0])
+    code |= {str(path.relative_to(theirs.parent)): path.read_bytes() for path in files_under(theirs)}
+    code["pyodide-version"] = (MODULES / "pyodide" / "package.json").read_bytes()
+
+    stamp = PARTS / "python-is-compiled"
+    if not stamp.exists() or code != {str(path.relative_to(staged)): path.read_bytes()
+                                      for path in files_under(staged)}:
+        stamp.unlink(missing_ok=True)
+        shutil.rmtree(staged, ignore_errors=True)
+        for name, data in code.items():
+            (staged / name).parent.mkdir(parents=True, exist_ok=True)
+            (staged / name).write_bytes(data)
+        run("node", SOURCE / "compile-python.js", staged, f"{ROOT_IN_BROWSER}/tools")
+        stamp.touch()
+    return code | {str(path.relative_to(staged)): path.read_bytes()
+                   for path in staged.rglob("*.pyc")}
+
+
+def _tar(files: dict[str, bytes]) -> bytes:
+    with tarfile.open(fileobj=(whole := io.BytesIO()), mode="w") as archive:
+        for name, data in sorted(files.items()):
+            member = tarfile.TarInfo(name.lstrip("/"))
+            member.size = len(data)
+            archive.addfile(member, io.BytesIO(data))
+    return whole.getvalue()
