@@ -18,6 +18,7 @@ from cutaway.base.terminal import wants_colour
 from cutaway.toolchain import rebuild
 from cutaway.toolchain.program import Program, environment
 from . import qemu
+from .collection import Collection
 from .conversation import Conversation, Facts, Verdict
 from .gdb_relay import GdbRelay, private_listener
 from .link import MAX_PAYLOAD, Link, Message, Wish, launch_file
@@ -44,6 +45,7 @@ class Session(Conversation):
         self.streams = streams
         self.wants_colour = wants_colour(streams.stderr)
         self.directory = Path(tempfile.mkdtemp(prefix="machine-", dir=workspace))
+        self.collection = Collection(options.collect, self.directory)
         self.loop = EventLoop()
         self.terminal = HostTerminal(streams)
         # How much slower than a usual PC the host is, judging by how long we took to start.
@@ -65,7 +67,8 @@ class Session(Conversation):
             self._log = enter(SerialLog(options.serial_log))
             resources.callback(self.terminal.restore)
             self.machine = enter(qemu.boot(
-                self.directory, self.kernel, {**self.program.files, "/.launch": launch},
+                self.directory, self.kernel,
+                {**self.program.files, **self.collection.request(), "/.launch": launch},
                 options.mem, options.boot_options, self._qemu_options))
             self.link = self.machine.link
             self._watchdog = Watchdog(self.machine, self.slowness)
@@ -79,6 +82,8 @@ class Session(Conversation):
 
     def __exit__(self, *_: object) -> None:
         self._resources.close()
+        self.collection.deliver([*self.program.sources, *self.program.files_read,
+                                 *self.program.files.values()])
 
     def endings(self) -> Iterator[Facts]:
         """Runs to the verdict, and gives each of `arrived_endings` as it comes."""
@@ -190,6 +195,8 @@ class Session(Conversation):
             case Message.VERDICT if self._watchdog.has_interrupted_kernel:
                 if self.verdict and self.verdict.kind == "panic":
                     self.verdict = Verdict("stuck", self.verdict.detail)
+            case Message.COLLECTED:
+                self.collection.take(payload)
             case Message.WANT_INPUT:
                 self.loop.watch(self.streams.stdin, self._send_input)
             case Message.SET_TERMIOS:
