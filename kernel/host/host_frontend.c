@@ -4,6 +4,7 @@
 #include "kernel/host/launch.h"
 #include "kernel/host/link.h"
 #include "kernel/host/streams.h"
+#include "kernel/host/time_limit.h"
 #include "kernel/process/process.h"
 #include "kernel/terminal/terminal.h"
 #include "lib/string.h"
@@ -28,10 +29,6 @@ static void end_line(void)
     link_end();
 }
 
-static void do_nothing(void)
-{
-}
-
 static void stop(const char *verdict, const char *detail)
 {
     print(link_begin(MESSAGE_VERDICT), "%s %s", verdict, detail);
@@ -49,7 +46,7 @@ static void obey(enum message_type type, const char *payload, size_t size)
         streams_close_output(payload[0]);
     } else if (type == MESSAGE_SIGNAL) {
         signal_group(terminal.foreground, payload[0]);
-        if (first_process->thread->state == STOPPED) /* nobody else would wake it */
+        if (first_process->signals.is_stopped) /* nobody else would wake it */
             signal_send(first_process, kernel_signal(SIGCONT));
     } else if (type == MESSAGE_TIMEOUT) {
         process_kill(first_process, KILL_FOR_TIMEOUT);
@@ -73,7 +70,7 @@ const struct frontend host_frontend = {
     .open_stream = streams_open,
     .terminal = &host_terminal_operations,
     .start_input = start_input,
-    .tick = do_nothing,
+    .tick = time_limit_tick,
     .stop = stop,
     .plays_init = true,
 };
