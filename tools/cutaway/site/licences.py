@@ -1,0 +1,2 @@
+def page(modules: set[str], lessons: set[str]) -> str:
+    return ""
