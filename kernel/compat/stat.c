@@ -5,6 +5,7 @@
 
 #include "kernel/files/descriptors.h"
 #include "kernel/files/path.h"
+#include "kernel/files/proc.h"
 #include "kernel/files/root.h"
 #include "kernel/process/process.h"
 #include "kernel/process/user.h"
@@ -30,8 +31,10 @@ static void count_names(const struct inode *directory, struct statx *facts)
     }
 }
 
-static struct statx describe(const struct inode *inode)
+static struct statx describe(struct inode *inode)
 {
+    if (inode->proc_file) /* the links of /proc/PID/task count the threads */
+        proc_prepare(inode, NULL);
     bool is_host_terminal = S_ISCHR(inode->mode) && !inode->links;
     struct statx facts = {
         .stx_mask = STATX_BASIC_STATS,
@@ -69,7 +72,7 @@ long sys_statx(int start, vaddr_t path, int flags, uint32_t mask, vaddr_t result
     return copy_to_user(result, &facts, sizeof facts);
 }
 
-static int stat64_to_user(vaddr_t result, const struct inode *inode)
+static int stat64_to_user(vaddr_t result, struct inode *inode)
 {
     struct statx facts = describe(inode);
     struct stat64 old = {

@@ -3,6 +3,7 @@
 #include "mm/kmalloc.h"
 #include "mm/peek.h"
 
+#define CLONES_WORDS 28 /* bytes that glibc's clone has put on the new stack already */
 #define STARTING_FRAMES 320 /* the most bytes that glibc and libstdc++ put above a thread's own */
 
 static struct thread_origin *origins[THREAD_LIMIT]; /* by slot */
@@ -44,7 +45,7 @@ void threads_note_creation(const struct thread *thread)
         return;
     origin->number = 1 + created_counts[current_process->slot];
     origin->creator = thread_number(current_thread);
-    origin->stack_top = thread->frame->esp;
+    origin->stack_top = MIN(thread->frame->esp + CLONES_WORDS, page_round_up(thread->frame->esp));
     origin->eip = frame->eip;
     origin->esp = frame->esp;
     origin->ebp = frame->ebp;

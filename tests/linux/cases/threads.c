@@ -349,6 +349,8 @@ CASE(in_proc)
     char name[16];
     CHECK(pipe(ends) == 0);
     pthread_t thread = start(show_own_name, NULL);
+    struct stat facts;
+    SHOW(stat("/proc/self/task", &facts) + facts.st_nlink);
     SHOW(count_tasks());
     say("%s", status_line("Threads:"));
     CHECK(pthread_getname_np(thread, name, sizeof name) == 0);

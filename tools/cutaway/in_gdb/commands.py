@@ -5,6 +5,8 @@ from collections.abc import Iterator
 import gdb
 
 from cutaway.model.data import KERNEL_BASE, PAGE_SIZE, PRESENT, WRITABLE
+from cutaway.model.facts import Fact, Where
+from cutaway.model.places import named
 from cutaway.model.snapshot import Snapshot
 from cutaway.views import listings
 from cutaway.views.heap_listing import site_text
@@ -31,6 +33,8 @@ While ebp does not point into a frame, as in a prologue, the offsets are from es
             raise gdb.GdbError("Usage: frames [N], where N is a number of frames, 1 or more.")
         first = gdb.selected_frame().level()
         end = first + int(argument or DEFAULT_FRAMES)
+        if thread := snapshot.map.thread:
+            yield f"On {say(Fact(Where.STACK_OF, thread=named(thread)))}:"
         for level in range(first, end):
             if not snapshot.stack.has_frame(level):
                 return
@@ -104,6 +108,9 @@ For any other variable, describes the variable's own address: whereis x, like wh
         if place.level is not None:
             call = snapshot.stack[place.level].call
             yield f"  in frame #{place.level}: {listings.call_text(call)}"
+        if (thread := snapshot.map.thread) and place.kind in ("frame", "dead-frame") and (
+                not place.thread):
+            yield f"  on {say(Fact(Where.STACK_OF, thread=named(thread)))}"
         if place.kind == "dead-frame":
             yield "  below esp: the next call may overwrite it"
         if place.kind in ("heap-block", "free-block"):

@@ -20,7 +20,7 @@ SETTINGS = [
     "set remote hardware-watchpoint-limit 4",
     "set remote hardware-watchpoint-length-limit 16",
     "skip -gfile lib/check/*",  # `step` stays in the program's own code
-    # errno is thread-local, and GDB finds such variables only through a host's own libthread_db.
+    # glibc has no debug information here, so GDB does not know the type of errno.
     "macro define errno (*((int *(*)(void)) __errno_location)())",
 ]
 

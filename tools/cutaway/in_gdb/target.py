@@ -66,6 +66,11 @@ def _number(frame: gdb.Frame, name: str) -> int:
     return int(value) % 2**32
 
 
+def _tid(thread: gdb.InferiorThread) -> int:
+    _, lightweight, number = thread.ptid  # GDB's versions differ in which one they fill in
+    return int(lightweight or number)
+
+
 class Inferior(Target):
     kernels_files: str | None = None  # while the kernel is debugged: the copies of the machine's
 
@@ -89,6 +94,12 @@ class Inferior(Target):
         if self.kernels_files is not None:
             return contents_of(self.kernels_files + path)
         return contents_of(str(gdb.parameter("sysroot")) + path) or contents_of(REMOTE + path)
+
+    def selected_tid(self) -> int | None:
+        return _tid(gdb.selected_thread())
+
+    def thread_numbers(self) -> dict[int, int]:
+        return {_tid(thread): thread.num for thread in gdb.selected_inferior().threads()}
 
     def inlined_calls_shown(self) -> int:
         frame, count = gdb.newest_frame(), 0

@@ -42,6 +42,21 @@ class Region:
 
 
 @dataclass
+class Thread:
+    tid: int
+    number: int  # in the order of creation, from 1; under GDB it is GDB's number
+    thread_pointer: int
+    tid_address: int  # the word that pthread_join waits on
+    # Both are 0 if it runs on the stack that exec made. Without a guard page below, the start is
+    # only that of the part in use.
+    stack_start: int
+    stack_end: int
+    has_guard: bool
+    futex: int  # the word that it waits on with no timeout, or 0
+    registers: dict[str, int]
+
+
+@dataclass
 class MemoryMap:
     pid: int
     break_start: int
@@ -50,6 +65,21 @@ class MemoryMap:
     stack_start: int  # esp when the program began: argc lies here
     regions: list[Region]
     thread_pointer: int = 0  # thread-local variables lie just below it
+    tid: int = 0  # of the thread whose registers are being looked at
+    threads: list[Thread] = field(default_factory=list)  # none if there has only ever been one
+
+    @property
+    def thread(self) -> Thread | None:
+        return next((each for each in self.threads if each.tid == self.tid), None)
+
+    def owner_of_stack(self, address: int) -> Thread | None:
+        """The thread whose stack ADDRESS is in. Several stacks may have been cut from one mapping.
+        """
+        holders = [each for each in self.threads if each.stack_start <= address < each.stack_end]
+        if holders or not any(each.kind == "stack" and each.start <= address < each.end
+                              for each in self.regions):
+            return min(holders, key=lambda each: each.stack_end, default=None)
+        return next((each for each in self.threads if not each.stack_end), None)
 
 
 @dataclass
@@ -78,6 +108,7 @@ class Place:
     start: int | None = None  # of its variable, slot or heap block
     size: int | None = None
     path: str | None = None  # within a variable, such as grid[1][2]
+    thread: int | None = None  # the number of the thread that it belongs to, if that is another
 
 
 @dataclass

@@ -1,12 +1,13 @@
 """Says what an address belongs to, as exactly as the evidence allows."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from .binary.cxx_names import demangled, plain_name
 from .binary.types import Kind, Type
 from .containers import class_name, is_opaque
-from .data import KERNEL_BASE, RESERVED_END, HeapBlock, Place, Region
+from .data import KERNEL_BASE, PAGE_SIZE, RESERVED_END, HeapBlock, Place, Region, Thread
 from .facts import Fact, Label, Where
 from .objects import Object
 from .stack.calls import Stack
@@ -71,9 +72,23 @@ def place_among(slots: list[Claim], address: int, size: int | None,
                  path=label["name"] if label.kind == Label.VARIABLE else None)
 
 
+def named(thread: Thread) -> Fact:
+    return Fact(Where.THREAD, number=thread.number)
+
+
+def _seen_from_outside(place: Place, owner: Thread) -> Place:
+    """A level means nothing in another thread's backtrace."""
+    if place.kind not in ("frame", "dead-frame"):
+        return place
+    return replace(place, what=Fact(Where.IN_THREAD, what=place.what, thread=named(owner)),
+                   level=None, thread=owner.number)
+
+
 class Places:
     def __init__(self, state: State, stack: Stack,
-                 heap_block_at: Callable[[int], HeapBlock | None]) -> None:
+                 heap_block_at: Callable[[int], HeapBlock | None],
+                 places_of: Callable[[Thread], "Places"]) -> None:
+        self._places_of = places_of
         self._state = state
         self._stack = stack
         self._heap_block_at = heap_block_at
@@ -85,12 +100,28 @@ class Places:
             return self._in_kernel(address, size)
         if region is None:
             return outside_regions(address)
-        place = None
-        if region.kind == "stack" or self._state.region_at(esp) is region:
+        place, owner = None, self._state.map.owner_of_stack(address)
+        if owner and owner.tid != self._state.map.tid:
+            return _seen_from_outside(self._places_of(owner).find(address, size), owner)
+        if region.kind == "stack" or owner or self._state.region_at(esp) is region:
             place = self._in_frames(address, size)
-        if not place and region.kind == "stack":
+        if not place and (region.kind == "stack" or owner):
             place = self._in_rest_of_stack(address, region)
-        return self.in_region(address, size, region, place)
+        return self.in_region(address, size, region, place or self._near_thread(address, region))
+
+    def _near_thread(self, address: int, region: Region) -> Place | None:
+        """glibc maps a thread's guard page, its stack and its thread-local variables together."""
+        for thread in self._state.map.threads:
+            if thread.stack_start <= address < thread.stack_end:
+                kind = Where.STACK_OF
+            elif thread.has_guard and 0 < thread.stack_start - address <= PAGE_SIZE:
+                kind = Where.GUARD_OF
+            elif region.start < thread.stack_end <= address <= thread.thread_pointer:
+                kind = Where.DATA_OF
+            else:
+                continue
+            return Place("region", Fact(kind, thread=named(thread)))
+        return None
 
     def in_region(self, address: int, size: int | None, region: Region,
                   place: Place | None = None) -> Place:
@@ -108,6 +139,8 @@ class Places:
         memory, image = self._state.memory, self._state.files.at(address)
         if image and (static := image.static_holding(address)):
             return static.name, Object(memory, static.type, static.address)
+        if (owner := self._state.map.owner_of_stack(address)) and owner.tid != self._state.map.tid:
+            return self._places_of(owner).variable_at(address)
         layout = None if image else self._stack.layout_containing(address)
         slot = next((each for each in (layout.slots if layout else []) if each.address <= address),
                     None)

@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 
-from .data import Frame, HeapBlock, Place, Value
+from .data import Frame, HeapBlock, Place, Thread, Value
 from .frames import FrameReader
 from .heaps.heaps import Heaps
 from .places import Places
@@ -22,11 +23,13 @@ class Snapshot(State):
         self._search_depth, self._search_steps = search_depth, search_steps
         self.heaps = Heaps(self, search_steps)
         self.values = ValueReader(self, self.whereis)
+        self._of_threads: dict[int, Snapshot] = {}
         self._start_unwinding(registers or {})
 
     def _start_unwinding(self, registers: Mapping[str, int]) -> None:
         self.stack = Stack(self, self._search_depth, registers)
-        self.places = Places(self, self.stack, self.heap_block_at)
+        self.places = Places(self, self.stack, self.heap_block_at,
+                             lambda thread: self.of_thread(thread).places)
         self._frames = FrameReader(self, self.stack, self.places, self.values)
 
     def with_registers(self, registers: Mapping[str, int]) -> "Snapshot":
@@ -34,6 +37,16 @@ class Snapshot(State):
         other = Snapshot(self.target, self._search_depth, self._search_steps, registers)
         other.map, other.files = self.map, self.files
         return other
+
+    def of_thread(self, thread: Thread) -> "Snapshot":
+        """The same moment, with that thread's registers and stack."""
+        if thread.tid == self.map.tid:
+            return self
+        if thread.tid not in self._of_threads:
+            other = self._of_threads[thread.tid] = self.with_registers(thread.registers)
+            other.map = replace(self.map, tid=thread.tid, thread_pointer=thread.thread_pointer)
+            other.memory = self.memory
+        return self._of_threads[thread.tid]
 
     def register(self, name: str, level: int = 0) -> int:
         return self.stack[level].register(name)

@@ -6,7 +6,7 @@ from functools import cached_property
 from cutaway.base.shadow_layout import MARKS
 from .binary.files import LoadedFiles
 from .binary.instructions import Instruction, call_ending_at
-from .data import KERNEL_BASE, MemoryMap, PageWalk, Region
+from .data import KERNEL_BASE, MemoryMap, PageWalk, Region, Thread
 from .errors import Unreadable
 from .memory import Memory
 from .shadow import Shadow
@@ -26,9 +26,17 @@ class State:
     @cached_property
     def map(self) -> MemoryMap:
         reply = self.target.ask("memory")
-        return MemoryMap(reply["pid"], reply["break_start"], reply["break"], reply["stack_limit"],
-                         reply["stack_start"], [Region(**region) for region in reply["regions"]],
-                         reply["thread_pointer"])
+        found = MemoryMap(reply["pid"], reply["break_start"], reply["break"], reply["stack_limit"],
+                          reply["stack_start"], [Region(**region) for region in reply["regions"]],
+                          reply["thread_pointer"])
+        if not reply.get("has_had_threads"):
+            return found
+        numbers = self.target.thread_numbers()
+        found.threads = [Thread(**each | {"number": numbers.get(each["tid"], each["number"])})
+                         for each in reply["threads"]]
+        found.tid = self.target.selected_tid() or reply["tid"]
+        found.thread_pointer = found.thread.thread_pointer if found.thread else 0
+        return found
 
     @cached_property
     def files(self) -> LoadedFiles:

@@ -25,6 +25,14 @@ class Target(ABC):
     def file(self, path: str) -> bytes | None:
         """The contents of one of the machine's files, if they can be had."""
 
+    def selected_tid(self) -> int | None:
+        """A debugger may be looking at another thread than the one that has stopped."""
+        return None
+
+    def thread_numbers(self) -> dict[int, int]:
+        """By tid. A debugger has numbers of its own."""
+        return {}
+
     def inlined_calls_shown(self) -> int | None:
         """At the first instruction of an inlined call, a debugger may not have entered it yet."""
         return None

@@ -50,11 +50,15 @@ def _auxiliary_vector(snapshot: Snapshot) -> bytes:
 def _notes(snapshot: Snapshot, facts: Facts) -> bytes:
     number, pid = facts["signal"], facts["pid"]
     name = os.fsencode(facts["executable"])
-    registers = [snapshot.target.register(register) for register in REGISTERS]
-    status = struct.pack("<i8xh10xi44x17I4x", number, number, pid, *registers)
+    own = {register: snapshot.target.register(register) for register in REGISTERS}
+    threads = [(facts["memory"]["tid"], own),  # GDB takes the first for the one that crashed
+               *((each.tid, own | each.registers) for each in snapshot.map.threads
+                 if each.tid != snapshot.map.tid)]
+    statuses = b"".join(
+        _note(NT_PRSTATUS, struct.pack("<i8xh10xi44x17I4x", number, number, tid, *values.values()))
+        for tid, values in threads)
     process = struct.pack("<12xi12x15sx79sx", pid, os.path.basename(name), name)
-    return (_note(NT_PRSTATUS, status) + _note(NT_PRPSINFO, process)
-            + _note(NT_AUXV, _auxiliary_vector(snapshot)))
+    return statuses + _note(NT_PRPSINFO, process) + _note(NT_AUXV, _auxiliary_vector(snapshot))
 
 
 def _segment(region: Region, nonzero: list[tuple[int, int]]) -> _Segment:

@@ -3,11 +3,12 @@
 from typing import Any
 
 from cutaway.model.crash.backtrace import as_typed
-from cutaway.model.crash.data import Crash, Site
+from cutaway.model.crash.data import Crash, Site, Wait
 from cutaway.model.data import Value
 from cutaway.model.heaps.data import Block, CallSite, LeakCheck
 from .place_lines import pointer_name
 from .report import sentence
+from .waits import wait_sentence
 from .wording import say, say_all
 
 
@@ -45,7 +46,16 @@ def fault_json(crash: Crash) -> dict[str, Any]:
         "notes": list(map(say, crash.notes)),
         "advice": say_all(crash.advice),
         **({"block": _block_json(crash.block, crash.sources)} if crash.block else {}),
+        **({"thread": {"number": seen.thread.number, "tid": seen.thread.tid,
+                       "created": seen.created_at and place_json(seen.created_at)}}
+           if seen.thread else {}),
+        **({"waits": list(map(_wait_json, seen.waits))} if seen.waits else {}),
     }
+
+
+def _wait_json(wait: Wait) -> dict[str, Any]:
+    return {"threads": [thread.number for thread in wait.threads], "message": wait_sentence(wait),
+            "holder": wait.holder and wait.holder.number, **place_json(wait.site)}
 
 
 def leaks_json(check: LeakCheck, sources: list[str]) -> dict[str, Any]:

@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from cutaway.base.languages import ASSEMBLY, language_of
 from cutaway.model.data import (ACCESSED, DIRTY, GLOBAL, KERNEL_BASE, LARGE, PAGE_SIZE, PRESENT,
                                 RESERVED_END, USER, WORD, WRITABLE, Call, Frame, MemoryMap,
-                                PageWalk, Slot, Value)
+                                PageWalk, Region, Slot, Value)
+from cutaway.model.facts import Fact, Where
+from cutaway.model.places import named
 from cutaway.model.stack.traps import FIRST_IRQ, SYSTEM_CALL
 from .wording import say
 from .wording.notation import address_text, counted, size_text
@@ -126,6 +128,16 @@ def _slot_text(slot: Slot) -> str:
     return value_text(value) + size
 
 
+def _threads_in(memory_map: MemoryMap, region: Region) -> str:
+    """Whose stack or guard page REGION is."""
+    for thread in memory_map.threads:
+        if thread.has_guard and region.end == thread.stack_start:
+            return say(Fact(Where.GUARD_OF, thread=named(thread)))
+    return ", ".join(say(Fact(Where.STACK_OF, thread=named(thread))) for thread in memory_map.threads
+                     if (region.start < thread.stack_end <= region.end if thread.stack_end
+                         else region.kind == "stack"))
+
+
 def map_lines(memory_map: MemoryMap, mark: int | None = None) -> list[str]:
     """The address space from the top down. MARK is an address to point out."""
     rows = [(KERNEL_BASE, 1 << 32, "", "kernel", "", "out of the program's reach")]
@@ -137,6 +149,7 @@ def map_lines(memory_map: MemoryMap, mark: int | None = None) -> list[str]:
         detail = region.name + (" (shared)" if region.shared else "")
         if region.kind == "heap" and region.start < memory_map.break_end <= region.end:
             detail = f"the break is at {address_text(memory_map.break_end)}"
+        detail = _threads_in(memory_map, region) or detail
         rows.append((region.start, region.end, region.permissions, region.kind,
                      f"{region.resident} of {pages}", detail))
         above = region.start

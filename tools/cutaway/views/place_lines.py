@@ -28,7 +28,7 @@ def pointer_name(value: Value, level: int | None) -> str | None:
     place = value.target
     if not place:
         return None
-    if place.path and place.level in (None, level):
+    if place.path and place.level in (None, level) and not place.thread:
         return f"&{place.path}"
     if place.kind == "code":
         return str(place.what["function"] or "") or None

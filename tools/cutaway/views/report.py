@@ -9,18 +9,20 @@ from cutaway.base.errors import CompilerWarning
 from cutaway.base.terminal import BOLD, RED, WIDTH, YELLOW, clipped, coloured, columns, printable
 from cutaway.model.crash.data import Crash
 from cutaway.model.data import KERNEL_BASE, RESERVED_END
+from cutaway.model.places import named
 from .listings import frame_lines
 from .overrun import overrun_lines
 from .place_lines import place_lines, short_file, where
 from .signals import signal_name
+from .waits import wait_lines
 from .wording import say, say_all
 from .wording.checks import WARNINGS
 
 MOST_LINES = 40
 FEWEST_SLOTS, MOST_SLOTS = 4, 12
 TITLES = {"timeout": "Timeout", "out-of-memory": "Out of memory",
-          "divide-error": "Arithmetic error"}
-WITHOUT_FRAME = ("killed", "out-of-memory")
+          "divide-error": "Arithmetic error", "deadlock": "Deadlock"}
+WITHOUT_FRAME = ("killed", "out-of-memory", "deadlock")
 
 
 def report_lines(crash: Crash, child: int | None, in_full: bool, colour: bool) -> list[str]:
@@ -32,6 +34,7 @@ def report_lines(crash: Crash, child: int | None, in_full: bool, colour: bool) -
     advice = say_all(crash.advice)
     overrun = crash.examination.overrun
     evidence = [wrapped(say_all(crash.evidence)) + _related_lines(crash),
+                wait_lines(crash.examination.waits),
                 overrun_lines(overrun, colour) if overrun else [],
                 [coloured(line, YELLOW, colour) for each in warnings for line in wrapped(each)[:2]]]
     after = [_map_lines(crash, colour),
@@ -70,9 +73,11 @@ def wrapped(text: str) -> list[str]:
 def _headline(crash: Crash, child: int | None, in_full: bool) -> str:
     number = crash.facts["signal"]
     title = TITLES.get(crash.cause) or signal.strsignal(number) or signal_name(number)
-    title = "Interrupted" if number == signal.SIGINT else title
+    title = "Interrupted" if number == signal.SIGINT and crash.cause != "deadlock" else title
     title = "Stopped by --check" if crash.facts["variant"] == "checked" else title
-    whose = f" in child process {child}" if child else ""
+    thread = crash.examination.thread
+    owners = [thread and say(named(thread)), child and f"child process {child}"]
+    whose = f" in {' of '.join(str(each) for each in owners if each)}" if any(owners) else ""
     place = f" ({where(crash.place)})" if crash.place and not in_full else ""
     return f"{title}{whose}: {sentence(crash)}{place}"
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from ..data import Call
 from ..snapshot import Snapshot
+from ..stack.calls import begins_thread
 from .data import SIGNAL_FRAME, Site
 
 ALWAYS_UNWOUND = 40
@@ -61,9 +62,18 @@ class Backtracer:
             if last and rest:
                 return fold(self._sized(calls[:calls.index(last)]) + rest), True
             calls = self.calls(MOST_UNWOUND)
+        if own := self._from_threads_function(calls):
+            return fold(self._sized(own)), True
         is_complete = (bool(calls) and calls[-1].function in ("main", "_start")
                        and not self._stack.has_frame(MOST_UNWOUND))
         return fold(self._sized(calls)), is_complete
+
+    def _from_threads_function(self, calls: list[Call]) -> list[Call]:
+        """If CALLS reach the top of a thread's stack: those as far as the user's outermost."""
+        if not calls or not begins_thread(self._stack[calls[-1].level].frame):
+            return []
+        last = next(filter(self.is_own, reversed(calls)), calls[-1])
+        return calls[:calls.index(last) + 1]
 
     def add_arguments(self, sites: list[Site], after: Call) -> None:
         """Gives each caller's site the arguments of its innermost call."""

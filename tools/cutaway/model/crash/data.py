@@ -5,7 +5,7 @@ from enum import Enum
 from typing import Any, Literal
 
 from cutaway.base.errors import CompilerWarning
-from ..data import Frame, Place, Value
+from ..data import Frame, Place, Thread, Value
 from ..facts import Fact
 from ..heaps.data import Block
 
@@ -21,7 +21,7 @@ Cause = Literal[
     "privileged-instruction", "abort", "heap-corruption", "double-free", "invalid-free",
     "use-after-free", "heap-overflow", "mismatched-free", "dead-frame", "broken-convention",
     "out-of-bounds", "uninitialised", "unterminated-string", "closed-file", "signed-overflow",
-    "bad-shift",
+    "bad-shift", "deadlock",
     "out-of-memory", "timeout", "killed",
 ]
 
@@ -32,7 +32,7 @@ Deed = Enum("Deed", """
     USED_FREED_BLOCK LEFT_BLOCK OVERRAN_EARLIER STACK_OVERWRITTEN BAD_POINTER_IN_HEAP WRONG_DELETE
     THROUGH_DEAD_FRAME CALLED_DEAD_FRAME CALLED_DATA RAN_DATA RAN_PAST_CODE FRAME_OVERWRITTEN
     UNBALANCED_RETURN POPPED_TWICE RETURNED_FROM_START WROTE_TO_TEXT WRONG_VECTOR
-    OPERATION_TOO_LONG""")
+    OPERATION_TOO_LONG WAITS_FOR_EVER""")
 
 Evidence = Enum("Evidence", """
     KERNELS PAST_NULL WRAPS_AROUND SMALL_NUMBER LEFTOVER FRAMES FRAME_SIZE ZERO_DIVISOR DIVISOR
@@ -40,12 +40,16 @@ Evidence = Enum("Evidence", """
     MAY_BE_OVERRUN MAY_BE_HEADER POINTS_AT DONE_EARLIER POSITION ADDRESS_IS POINTER_IS WRITTEN
     BEFORE_GUARD FOUND_LATE NOTING_CALLER ALLOCATOR_FAULT FREED_BEFORE RECORDS_NEAR NO_COUNT
     INTO_DEAD_FRAME TRAMPOLINE RUNNING_DATA PAST_CODE IMBALANCE BOTH_POP RETURNED_TO NO_CALLER
-    IN_TEXT TAKEN_FOR_LABEL VECTOR""")
+    IN_TEXT TAKEN_FOR_LABEL VECTOR ALL_WAIT CIRCLE""")
 
 # What an earlier line did.
 Related = Enum("Related", """
     FAILED GIVEN_BACK ALLOCATED FREED FIRST_FREED OPENED CLOSED DECLARED
-    RETURNED_NOTHING CHANGED""")
+    RETURNED_NOTHING CHANGED CREATED""")
+
+# What a thread waits for.
+Awaited = Enum("Awaited", """
+    MUTEX OWN_MUTEX ABANDONED_MUTEX RWLOCK END CONDITION SEMAPHORE BARRIER OTHER""")
 
 Note = Enum("Note", """
     OUTPUT_LOST NO_DEBUG_INFO HEAP_TOO_LARGE MADE_IN_MACHINE TOO_EARLY TOO_SLOW NOT_READ
@@ -56,7 +60,8 @@ Advice = Enum("Advice", """
     SCANF PRINTF MALLOC END_CODE EXIT_FROM_START BOUND_INPUT BASE_CASE USE_LOOP GIVE_INPUT WAITING
     WIDER_TYPE CATCH ASSERTION CALL_DATA ASTRAY CLOSURE ONE_POPS MOVE_TO_DATA SPACE_IN_SECTION
     INT_80 CHECK_BOUNDS ALLOCATOR_LOOP ALLOCATOR_MEMORY ALLOCATOR RAISE_TIMEOUT CHECK
-    CHECK_SCANF RETURN SAVE_REGISTER CLEAR_DIRECTION EMPTY_X87 ALIGN KEEP_RETURN_ADDRESS""")
+    CHECK_SCANF RETURN SAVE_REGISTER CLEAR_DIRECTION EMPTY_X87 ALIGN KEEP_RETURN_ADDRESS
+    LOCK_IN_ORDER LOCK_ONCE UNLOCK_BEFORE_END UNLOCK_BEFORE_WAIT WAKE_IT LARGER_STACK""")
 
 
 @dataclass
@@ -100,6 +105,17 @@ class Overrun:
 
 
 @dataclass
+class Wait:
+    """Threads that wait for the same thing at the same line."""
+
+    threads: list[Thread]
+    site: Site | None
+    source: str | None
+    what: Fact  # of the kind Awaited
+    holder: Thread | None = None  # the thread that has to act first, if there is such a one
+
+
+@dataclass
 class Examination:
     """What the stopped program showed. If it could not be read, there are only the kernel's sites.
     """
@@ -131,6 +147,9 @@ class Examination:
     event_callee: str | None = None  # and through which library function
     suspect: Site | None = None  # a guess at the function whose return address was overwritten
     broken_return: int | None = None  # the non-address that the outermost site would return to
+    thread: Thread | None = None  # that all this is about, if there have been several
+    created_at: Site | None = None
+    waits: list[Wait] = field(default_factory=list)
     problem: Fact | None = None  # why there is no more than this
 
 

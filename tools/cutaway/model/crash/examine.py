@@ -1,18 +1,20 @@
 """Reads a crashed process through the model of memory."""
 
+from itertools import islice, takewhile
+
 from ..binary.cxx_names import demangled
 from ..binary.instructions import InMemory, signed, whole_register
 from ..binary.types import Kind
 from ..check.conventions import broken_convention
 from ..check.findings import EXPLAINERS, OF_CONVENTION
 from ..check.mistake import Mistake
-from ..data import WORD, Call, Frame
+from ..data import WORD, Call, Frame, Thread
 from ..facts import Fact, Label
 from ..snapshot import Snapshot
 from ..stack.activation import Activation
 from ..stdio import unflushed
 from ..target import Target
-from . import assembly, astray, heap_findings, pointers
+from . import assembly, astray, heap_findings, pointers, waits
 from .backtrace import ALWAYS_UNWOUND, Backtracer
 from .data import Deed, Evidence, Examination, Facts, Finding, Note, Site
 from .line_values import LineReader, read_source
@@ -21,14 +23,18 @@ from .literals import literal_at
 HEAP_SEARCH_STEPS = 30_000
 LONGEST_MESSAGE = 400
 SHOWN_UNFLUSHED = 40
+SIGINT = 2
 SEARCHED_DEAD_STACK = 8 * 1024
-NO_FAULTS = ("abort", "timeout", "killed", "out-of-memory")  # the instruction is not to blame
+NO_FAULTS = ("abort", "timeout", "killed", "out-of-memory", "deadlock")  # no instruction is to blame
 
 
 def examine(target: Target, facts: Facts, sources: list[str], seen: Examination) -> None:
     """Fills in SEEN step by step, so that what has been found is kept if a later step fails."""
     snapshot = Snapshot(target, ALWAYS_UNWOUND, HEAP_SEARCH_STEPS)
     is_smashed = facts["cause"] == "smashed-return-address"
+    if facts["cause"] in ("timeout", "deadlock") or facts["signal"] == SIGINT:
+        snapshot = _examine_waits(snapshot, facts, sources, seen)
+    seen.thread = snapshot.map.thread
     if facts["variant"] == "checked":
         _examine_mistake(Mistake(snapshot, facts, sources, seen), sources)
     elif facts["cause"] not in NO_FAULTS and (is_smashed and not facts["pc"]
@@ -40,7 +46,30 @@ def examine(target: Target, facts: Facts, sources: list[str], seen: Examination)
     if snapshot.heaps.budget.is_spent:
         seen.heap_was_searched, seen.problem = False, Fact(Note.HEAP_TOO_LARGE)
     if "event" in facts and not seen.finding:
-        _find_who_called(snapshot, facts["event"], sources, seen)
+        seen.event_site, seen.event_callee = _who_called(snapshot, facts["event"], sources)
+    if seen.thread and (origin := target.ask(f"origin {seen.thread.tid:x}")):
+        seen.created_at, _ = _who_called(snapshot, _after_clone(origin), sources)
+
+
+def _examine_waits(snapshot: Snapshot, facts: Facts, sources: list[str],
+                   seen: Examination) -> Snapshot:
+    """Gives the thread to report on. Some threads may be in a deadlock while others still run."""
+    threads = snapshot.map.threads or [Thread(**each) for each in facts["memory"]["threads"]]
+    found = waits.find_waits(snapshot, threads, sources)
+    is_deadlock = found and (facts["variant"] == "deadlock" or waits.circle_among(found))
+    seen.waits = found if is_deadlock or len(threads) > 1 else []
+    if not is_deadlock:
+        return snapshot
+    seen.finding = waits.deadlock(found)
+    return snapshot.of_thread(waits.culprit(found).threads[0]) if snapshot.map.threads else snapshot
+
+
+def _after_clone(origin: Facts) -> Facts:
+    """clone has no call-frame information around its system call. It has pushed three registers,
+    but not ebp, so this is how its caller will go on."""
+    stack, size = bytes.fromhex(origin["stack"]), 4 * WORD
+    return origin | {"eip": int.from_bytes(stack[size - WORD:size], "little") - 1,
+                     "esp": origin["esp"] + size, "stack": stack[size:].hex()}
 
 
 def _examine_mistake(mistake: Mistake, sources: list[str]) -> None:
@@ -123,8 +152,10 @@ def _read_own_frame(snapshot: Snapshot, own: Call, facts: Facts, seen: Examinati
         return
     line = LineReader(snapshot, own.level, seen.source_line or "")
     seen.values = line.values()
+    if seen.waits:  # which say all that there is to say of a lock
+        seen.values = [each for each in seen.values if not waits.is_lock(each)]
     seen.subscript = line.subscript_at(facts["address"]) if facts["access"] else None
-    if facts["cause"] not in ("timeout", "killed", "out-of-memory", "stack-overflow"):
+    if facts["cause"] not in ("timeout", "killed", "out-of-memory", "deadlock", "stack-overflow"):
         seen.finding = (seen.finding or pointers.wrong_delete(snapshot, own, line)
                         or pointers.from_dead_frame(snapshot, own, line, facts))
 
@@ -206,17 +237,21 @@ def _abort_message(snapshot: Snapshot) -> str | None:
     return text.decode(errors="replace").strip() or None
 
 
-def _find_who_called(now: Snapshot, event: Facts, sources: list[str], seen: Examination) -> None:
+def _who_called(now: Snapshot, event: Facts, sources: list[str]) -> tuple[Site | None, str | None]:
     """Looks at the registers and the top of the stack as they were at the remembered call."""
     stack = bytes.fromhex(event["stack"])
     then = now.with_registers({name: event[name] for name in ("eip", "esp", "ebp")})
     if not then.memory.is_readable(event["esp"]):
-        return
+        return None, None
     then.memory.imagine(event["esp"], stack)
     tracer = Backtracer(then, sources)
-    for call in tracer.calls(ALWAYS_UNWOUND):
-        if then.register("esp", call.level) > event["esp"] + len(stack):
-            break  # this frame was found in today's stack, not in the remembered one
-        if call.own_code:
-            seen.event_site, seen.event_callee = tracer.site_of(call), tracer.callee_of(call)
-            break
+    # A frame beyond these was found in today's stack, not in the remembered one.
+    remembered = takewhile(
+        lambda call: then.register("esp", call.level) <= event["esp"] + len(stack),
+        tracer.calls(ALWAYS_UNWOUND))
+    own = list(islice((call for call in remembered if call.own_code), 2))
+    if not own:
+        return None, None
+    site = tracer.site_of(own[0])
+    site.caller = tracer.site_of(own[1]) if own[1:] and "creator" in event else None
+    return site, tracer.callee_of(own[0])

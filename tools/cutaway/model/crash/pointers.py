@@ -21,7 +21,9 @@ def from_dead_frame(snapshot: Snapshot, own: Call, line: LineReader,
     """Below the function's own esp, a library's frames may now lie where the dead one was."""
     esp = snapshot.register("esp", own.level)
     stack = snapshot.region_at(esp)
-    if facts["cause"] not in FROM_BAD_POINTER or not stack or stack.kind != "stack":
+    thread = snapshot.map.thread
+    if facts["cause"] not in FROM_BAD_POINTER or not stack or not (
+            stack.kind == "stack" or thread and thread.has_guard):
         return None
     for name, pointer in line.pointers_leading_to(facts["address"]):
         if stack.start <= pointer < esp:

@@ -8,6 +8,7 @@ from cutaway.base.errors import CompilerWarning
 from ..data import RESERVED_END
 from ..facts import Fact
 from ..heaps.data import SourcePlace
+from ..places import named
 from .aborts import refine_abort
 from .advice import advice_for
 from .backtrace import as_typed
@@ -172,6 +173,8 @@ def _add_evidence(crash: Crash) -> None:
         event = crash.facts["event"]
         crash.related.append((Fact(Related.FAILED if event["error"] else Related.GIVEN_BACK,
                                    call=seen.event_callee or event["call"]), seen.event_site))
+    if seen.thread and seen.created_at:
+        crash.related.append((Fact(Related.CREATED, thread=named(seen.thread)), seen.created_at))
     if suspect := seen.suspect:
         crash.evidence.append(Fact(Evidence.SUSPECT, function=suspect.function, file=suspect.file,
                                    line=suspect.line))

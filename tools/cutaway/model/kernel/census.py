@@ -46,12 +46,15 @@ class PhysicalFrame:
 Uses = Iterator[tuple[int, Use]]  # each with its frame
 
 
-def _processes(kernel: Kernel) -> Iterator[Object]:
-    head = kernel.variable("all_processes")
+def _members(kernel: Kernel, head: Object, struct: str, member: str) -> Iterator[Object]:
     link = head["next"]
     while link and int(link) != head.address:
-        yield kernel.container(link, "process", "link")
+        yield kernel.container(link, struct, member)
         link = link["next"]
+
+
+def _processes(kernel: Kernel) -> Iterator[Object]:
+    return _members(kernel, kernel.variable("all_processes"), "process", "link")
 
 
 def _system_call(kernel: Kernel, thread: Object) -> str | None:
@@ -66,6 +69,7 @@ def processes(kernel: Kernel) -> Iterator[Process]:
     for process in _processes(kernel):
         thread, parent = process["thread"], process["parent"]
         is_current = process.address == int(kernel.variable("current_process"))
+        thread = kernel.variable("current_thread") if is_current else thread
         state = thread["state"].enumerator().lower() if thread else "zombie"
         is_in_kernel = state == "sleeping" or is_current and kernel.register("eip") >= KERNEL_BASE
         yield Process(int(process["pid"]), int(parent["pid"]) if parent else None,
@@ -158,7 +162,7 @@ def _all_uses(kernel: Kernel) -> Uses:
     inodes = [root.pointee()] if root else []
     for process in _processes(kernel):
         user = Fact(User.PROCESS, pid=int(process["pid"]), name=process["name"].string())
-        if thread := process["thread"]:
+        for thread in _members(kernel, process["threads"], "thread", "sibling"):
             stack = range(int(thread["kernel_stack"]), int(thread["frame"]), PAGE_SIZE)
             stacks.update(dict.fromkeys(stack, user))
         if process["space"] and int(process["space"]) not in spaces:

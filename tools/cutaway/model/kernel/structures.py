@@ -131,7 +131,7 @@ class Kernel(Target):
             numbers = "pid", "break_start", "break", "stack_limit", "stack_start", "thread_pointer"
             return {**dict.fromkeys(numbers, 0), "regions": []}
         space, resident = process["space"], self._resident_pages()
-        tls = int(process["thread"]["tls"]["descriptors"][0]) if process["thread"] else 0
+        tls = int(self.variable("current_thread")["tls"]["descriptors"][0])
         return {"pid": int(process["pid"]), "break_start": int(space["break_start"]),
                 "break": int(space["program_break"]), "stack_limit": int(space["stack_limit"]),
                 "stack_start": int(process["start"]["stack_pointer"]),

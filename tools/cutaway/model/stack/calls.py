@@ -15,6 +15,7 @@ from .layout import Layout
 from .unwinding import MachineFrame
 
 MOST_TAIL_CALLS = 4  # in a row
+CLONES_FRAME = 32
 
 
 class Stack:
@@ -150,6 +151,12 @@ class Stack:
         return self._is_unwound and last.call.function == "main" and address > last.esp
 
 
+def begins_thread(frame: MachineFrame) -> bool:
+    """Its caller is clone, at the very top of a thread's stack."""
+    thread = frame.state.map.thread
+    return bool(thread and frame.caller and 0 <= thread.stack_end - frame.caller.esp < CLONES_FRAME)
+
+
 def _is_outermost(activation: Activation) -> bool:
     frame = activation.frame
     if activation.kind != "call":
@@ -157,6 +164,8 @@ def _is_outermost(activation: Activation) -> bool:
     if activation.call.function == "main":  # unless the program itself has called it
         line = frame.state.files.line_at(frame.caller.code_address) if frame.caller else None
         return not (line and line.file.is_own)
+    if begins_thread(frame):
+        return True
     # Beyond a return address that is not code, there would only be guesses.
     return activation.is_first or not frame.has_code and activation.entry_esp is None
 

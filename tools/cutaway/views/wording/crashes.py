@@ -1,6 +1,6 @@
 """Words for what a crashed program did, and for the evidence."""
 
-from cutaway.model.crash.data import Deed, Evidence, Note, Related
+from cutaway.model.crash.data import Awaited, Deed, Evidence, Note, Related
 from cutaway.model.facts import Fact
 from .notation import Wording
 
@@ -31,6 +31,12 @@ def _imbalance(fact: Fact) -> str:
     more, less = ("pushed", "popped") if fact["excess"] > 0 else ("popped", "pushed")
     return (f"On its way to this ret, {{function}} has {more} {{excess:#byte}} more than it has "
             f"{less}. So ret took another word for the return address, and jumped there.")
+
+
+def _object(kind: str, fact: Fact) -> str:
+    if fact["name"]:
+        return f"the {kind} {{name}}"
+    return f"the {kind} at {{address:address}}"
 
 
 WORDING: Wording = {
@@ -76,7 +82,23 @@ WORDING: Wording = {
     Deed.WRONG_VECTOR: "ran int 0x{vector:02x}, which is not int 0x80",
     Deed.OPERATION_TOO_LONG: "had not finished one operation after 0.2 seconds on the machine's "
                              "clock, which is 200 million instructions",
+    Deed.WAITS_FOR_EVER: "waits for ever",
 
+    # Each completes "the thread waits for".
+    Awaited.MUTEX: lambda fact: _object("mutex", fact) + ", which {holder} holds" * bool(fact["holder"]),
+    Awaited.OWN_MUTEX: lambda fact: _object("mutex", fact) + ", which it holds itself",
+    Awaited.ABANDONED_MUTEX: lambda fact: (
+        _object("mutex", fact) + ", whose holder has ended, or is in another process"),
+    Awaited.RWLOCK: lambda fact: (_object("read-write lock", fact)
+                                  + ", which {holder} holds for writing" * bool(fact["holder"])),
+    Awaited.END: "{thread} to end",
+    Awaited.CONDITION: lambda fact: "a signal on " + _object("condition variable", fact),
+    Awaited.SEMAPHORE: lambda fact: "a post to " + _object("semaphore", fact),
+    Awaited.BARRIER: lambda fact: "more threads to reach " + _object("barrier", fact),
+    Awaited.OTHER: "a futex in {what}",
+
+    Evidence.ALL_WAIT: "Every thread is waiting, so none is left to wake another.",
+    Evidence.CIRCLE: "{count} threads wait for each other in a circle, so none of them can go on.",
     Evidence.KERNELS: "{text}",
     Evidence.PAST_NULL: "Address {address:address} is {address} bytes past NULL.",
     Evidence.WRAPS_AROUND: "But {name} is 0xffffffff, which wraps around when added to.",
@@ -162,6 +184,7 @@ WORDING: Wording = {
     Related.ALLOCATED: lambda fact: "allocated" + by_whom(fact["through"]),
     Related.FREED: lambda fact: "freed" + by_whom(fact["through"]),
     Related.FIRST_FREED: lambda fact: "first freed" + by_whom(fact["through"]),
+    Related.CREATED: "{thread} was created",
     Related.OPENED: "opened",
     Related.CLOSED: "closed",
     Related.DECLARED: "declared",

@@ -74,6 +74,11 @@ WORDING: Wording = {
     Where.BLOCK: lambda fact: "a" + " free" * (not fact["is_used"]) + " heap block of {size:#byte}",
     Where.IN_BLOCK: "byte {offset} of {block}",
     Where.HEADER: "the header of {block}",
+    Where.THREAD: lambda fact: "the main thread" if fact["number"] == 1 else "thread {number}",
+    Where.STACK_OF: "the stack of {thread}",
+    Where.GUARD_OF: "the guard page below the stack of {thread}",
+    Where.DATA_OF: "the thread-local variables of {thread}",
+    Where.IN_THREAD: "{what}, in {thread}",
 
     FrameNote.SIGNAL: "The kernel saved the interrupted registers here; sigreturn restores them.",
     FrameNote.TRAP: "The CPU and trap_entry.asm saved the interrupted registers here.",
