@@ -65,12 +65,16 @@ void point_lift(struct point *point)
     list_as_lifted(point);
 }
 
-void points_lift_page(vaddr_t address)
+bool points_lift_page(vaddr_t address)
 {
     vaddr_t page = page_round_down(address);
+    bool has_any = false;
     for (struct point *point = point_from(page); point && point->address - page < PAGE_SIZE;
-         point = point_from(point->address + 1))
+         point = point_from(point->address + 1)) {
         point_lift(point);
+        has_any = true;
+    }
+    return has_any;
 }
 
 void points_lift_all(void)

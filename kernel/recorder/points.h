@@ -34,8 +34,10 @@ struct point *point_at(vaddr_t address);
 bool point_set(vaddr_t address, enum point_kind kind);
 
 void point_lift(struct point *point);
-void points_lift_page(vaddr_t address);
 void points_lift_all(void);
+
+/* Lifts those in the page of ADDRESS, and says whether there are any. */
+bool points_lift_page(vaddr_t address);
 
 /* Puts every lifted point but EXCEPTION into memory. */
 void points_plant(struct point *exception);

@@ -6,15 +6,16 @@
 #include "kernel/cpu/trap.h"
 #include "kernel/host/link.h"
 
+struct process;
 struct signal_info;
 
 /* While this is false, none of the others need be called. */
 extern bool recorder_is_on;
 
-/* Makes the current process the recorded one. Before it runs, the host is asked where to stop. */
+/* Makes the current process the first recorded one. Before it runs, the host is asked where to stop. */
 void recorder_start(void);
 
-/* Says whether the current process is the recorded one, and has come to its first stop. */
+/* Says whether the current process is recorded, and the first stop has been made. */
 bool recorder_is_recording(void);
 
 /* Takes the host's MESSAGE_POINTS. */
@@ -24,6 +25,8 @@ link_handler recorder_receive;
 bool recorder_claims_trap(struct trap_frame *frame);
 void recorder_before_return(struct trap_frame *frame);
 void recorder_note_signal(const struct signal_info *info);
+void recorder_note_fork(struct process *child);
+void recorder_thread_ends(void);
 
 /* Takes the breakpoints out of memory, so that a report reads the program's real instructions. */
 void recorder_step_aside(void);

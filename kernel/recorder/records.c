@@ -3,6 +3,7 @@
 #include "kernel/recorder/records.h"
 
 #include "kernel/explain/facts.h"
+#include "kernel/explain/threads.h"
 #include "kernel/host/link.h"
 #include "lib/string.h"
 #include "mm/peek.h"
@@ -17,9 +18,11 @@
 #define DIRECTORY_INDEX TABLE_ENTRIES /* stands for the directory itself */
 
 struct record {
-    uint32_t kind, signal;
+    uint32_t kind, detail, pid, thread;
     uint32_t eax, ecx, edx, ebx, esp, ebp, esi, edi, eip, eflags;
 };
+
+struct process *recorded[MOST_RECORDED];
 
 static struct record records[RECORDS_PER_MESSAGE];
 static unsigned record_count;
@@ -37,41 +40,57 @@ void records_flush(void)
     record_count = 0;
 }
 
-static struct record current_registers(unsigned kind, int signal)
+static struct record record_of(const struct thread *thread, unsigned kind, int detail)
 {
-    const struct trap_frame *frame = current_thread->frame;
-    return (struct record){kind,       signal,     frame->eax, frame->ecx,
-                           frame->edx, frame->ebx, frame->esp, frame->ebp,
-                           frame->esi, frame->edi, frame->eip, frame->eflags};
+    const struct trap_frame *frame = thread->frame;
+#define COPY(name) .name = frame->name
+    return (struct record){
+        .kind = kind,
+        .detail = detail,
+        .pid = thread->process->pid,
+        .thread = thread_number(thread),
+        COPY(eax), COPY(ecx), COPY(edx), COPY(ebx), COPY(esp),
+        COPY(ebp), COPY(esi), COPY(edi), COPY(eip), COPY(eflags),
+    };
 }
 
-void record_registers(unsigned kind, int signal)
+void record_registers(const struct thread *thread, unsigned kind, int detail)
 {
-    records[record_count++] = current_registers(kind, signal);
+    records[record_count++] = record_of(thread, kind, detail);
     if (record_count == RECORDS_PER_MESSAGE)
         records_flush();
 }
 
-static void send_table(uint32_t index, paddr_t frame)
+static void send_table(int pid, uint32_t index, paddr_t frame)
 {
     const pte_t *entries = physical_to_kernel(frame);
     link_begin(MESSAGE_TABLE);
-    link_append((uint32_t[]){index, frame}, 2 * sizeof(uint32_t));
+    link_append((uint32_t[]){pid, index, frame}, 3 * sizeof(uint32_t));
     for (unsigned i = 0; i < TABLE_ENTRIES; i++)
         link_append(&(pte_t){pte_without_marks(entries[i])}, sizeof(pte_t));
     link_end();
 }
 
-static void send_map(const struct address_space *space)
+static void send_tables(const struct process *process)
+{
+    const pte_t *directory = process->space->directory;
+    send_table(process->pid, DIRECTORY_INDEX, kernel_to_physical(directory));
+    for (uint32_t index = 0; index < KERNEL_BASE / TABLE_SPAN; index++)
+        if (directory[index] & PTE_PRESENT)
+            send_table(process->pid, index, pte_frame(directory[index]));
+}
+
+/* The map also says which process the pages that follow belong to. The other processes' tables
+ * show which frames it shares with them. */
+static void send_map(void)
 {
     struct sink *sink = link_begin(MESSAGE_MAP);
     facts_print_memory(sink);
     print(sink, "\n");
     link_end();
-    send_table(DIRECTORY_INDEX, kernel_to_physical(space->directory));
-    for (uint32_t index = 0; index < KERNEL_BASE / TABLE_SPAN; index++)
-        if (space->directory[index] & PTE_PRESENT)
-            send_table(index, pte_frame(space->directory[index]));
+    for (unsigned i = 0; i < MOST_RECORDED; i++)
+        if (recorded[i])
+            send_tables(recorded[i]);
 }
 
 static void send_page(const struct address_space *space, vaddr_t page)
@@ -118,11 +137,11 @@ void record_stop(unsigned kind, int signal)
     static struct fpu_state fpu;
     records_flush();
     if (!map_is_known)
-        send_map(current_process->space);
+        send_map();
     map_is_known = true;
     send_memory(current_process->space);
 
-    struct record record = current_registers(kind, signal);
+    struct record record = record_of(current_thread, kind, signal);
     fpu_save(&fpu);
     link_begin(MESSAGE_STOP);
     link_append(&record, sizeof record);

@@ -45,7 +45,8 @@ const cell = node => ({
 const steps = [];
 do {
   steps.push({
-    number: steps.length + 1, caption: words("#caption"), file: words("#file"),
+    number: steps.length + 1, label: words("#position").split(" ")[1], caption: words("#caption"),
+    titles: all("#memory .section").map(node => node.textContent), file: words("#file"),
     source: words("#source [aria-current] .code"), instruction: words("#source .next"),
     kernel: all("#kernel li").map(node => node.textContent), input: words("#input"),
     written: words("#written"), held: words("#held"),
@@ -67,5 +68,5 @@ do {
     height: document.getElementById("memory").viewBox.baseVal.height, faults: faults(),
   });
   document.getElementById("next").click();
-} while (words("#position").startsWith(`Step ${steps.length + 1} `));
+} while (Number(document.getElementById("slider").value) > steps.length);
 return steps;

@@ -133,5 +133,5 @@ def test_a_step_is_drawn_alike_on_demand_and_in_its_turn(tmp_path, monkeypatch):
     whole = json.loads(re.search(r'json">(.*?)</script>', (tmp_path / "list.html").read_text())[1])
     drawn = json.loads(pages[0].lazy.drawn(40))
     parts = [""] * drawn["first"] + drawn["parts"]
-    assert joined(parts, drawn["drawings"][2]) == joined(whole["parts"], whole["steps"][39][4][2])
+    assert joined(parts, drawn["drawings"][3]) == joined(whole["parts"], whole["steps"][39][4][3])
     assert len(drawn["parts"]) < len(whole["parts"]) / 3

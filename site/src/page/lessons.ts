@@ -26,10 +26,21 @@ export function listLessons(site: Site): void {
 }
 
 function prediction(lesson: Lesson): HTMLElement {
+  if (lesson.choices.length) {
+    const choices = lesson.choices.map((choice, index) =>
+      element("label", {}, element("input", { type: "radio", name: "choice", value: String(index + 1) }), prose(choice)));
+    return element("div", { id: "choices", role: "radiogroup", ariaLabel: "Your prediction" }, ...choices);
+  }
   const key = `prediction ${lesson.name}`;
   const box = element("textarea", { id: "prediction", rows: 2, value: recall(key) ?? "", placeholder: "Your prediction", ariaLabel: "Your prediction" });
   box.oninput = () => remember(key, box.value);
   return box;
+}
+
+function judgement(lesson: Lesson): string {
+  const chosen = document.querySelector<HTMLInputElement>("#choices :checked");
+  if (!chosen) return "What happened";
+  return Number(chosen.value) === lesson.right ? "Your prediction was right" : "Your prediction was not right";
 }
 
 function exercise(lesson: Lesson): HTMLElement {
@@ -48,7 +59,8 @@ function running(lesson: Lesson, engine: EngineInterface): HTMLElement {
   const status = element("span", { id: "lesson-status", role: "status" }, lesson.canRun ? "" : "This site was built without this lesson's compiler.");
   const output = element("pre", { id: "lesson-output", tabIndex: 0, hidden: true, ariaLabel: "The program's output" });
   const report = element("pre", { id: "lesson-report", tabIndex: 0, hidden: true, ariaLabel: "Cutaway's report" });
-  const outcome = element("div", { id: "outcome", hidden: true }, element("h2", {}, "What happened"), prose(lesson.outcome));
+  const heading = element("h2");
+  const outcome = element("div", { id: "outcome", hidden: true }, heading, prose(lesson.outcome));
   let count = 0;
   button.onclick = async () => {
     const number = ++count, decoder = new TextDecoder();
@@ -68,6 +80,7 @@ function running(lesson: Lesson, engine: EngineInterface): HTMLElement {
       if (result.outcome.exit_code !== lesson.intendedStatus)
         throw new Error(`The lesson did not go as intended: its status was ${result.outcome.exit_code}.`);
       status.textContent = lesson.ends ? `It ended with ${lesson.ends}, as it was meant to.` : "It has finished.";
+      heading.textContent = judgement(lesson);
       outcome.hidden = false;
       remember(`done ${lesson.name}`, "yes");
     } catch (error) {

@@ -30,7 +30,7 @@ export async function unpacked(text: string): Promise<Program> {
   return fromJson(json);
 }
 
-export function linkTo(program: string, step: number | null, isEmbedded: boolean): string {
+export function linkTo(program: string, step: string | null, isEmbedded: boolean): string {
   const page = new URL(isEmbedded ? "?embed" : "?", location.href).href.replace(/\?$/, "");
   return `${page}#link=${program}${step ? `&step=${step}` : ""}`;
 }

@@ -53,7 +53,7 @@ class Screens {
     try {
       const work = await this.workFor(wish);
       if (hash !== location.hash) return;
-      if (work) return this.edit(work, Math.floor(Number(wish.get("step"))));
+      if (work) return this.edit(work, wish.get("step"));
       if (wish.has("lesson")) return this.teach(wish.get("lesson"));
     } catch (error) {
       if (!(error instanceof Unreadable)) throw error;
@@ -100,14 +100,14 @@ class Screens {
     return (!id && this.workbench?.work) || savedOr(id ?? recall("latest") ?? newId(), () => programOf("program"));
   }
 
-  private edit(work: Work, step: number): void {
+  private edit(work: Work, step: string | null): void {
     showScreen("workbench", work.program.name);
     this.workbench ??= new Workbench(this.engine, this.site, (id) => {
       if (!isEmbedded) history.replaceState(null, "", `#program=${encodeURIComponent(id)}`);
     });
     if (work !== this.workbench.work && !this.workbench.open(work)) return;
     if (work.isSaved && !isEmbedded) remember("latest", work.id);
-    if (step > 0) this.workbench.run(step);
+    if (step && /^\d+(\.\d+)?$/.test(step)) this.workbench.run(step);
   }
 }
 

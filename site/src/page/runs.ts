@@ -45,7 +45,7 @@ export class Runs {
   }
 
   /** With a STEP, it records the run and opens the steps there. */
-  async run(program: Program, step: number | null): Promise<void> {
+  async run(program: Program, step: string | null): Promise<void> {
     this.clear();
     const number = this.count;
     const ifLatest = <Given extends unknown[]>(show: (...given: Given) => void) =>
@@ -96,7 +96,7 @@ export class Runs {
     $<HTMLDetailsElement>("#compiler").open = !diagnostics.some((each) => each.severity === "error") && /error/.test(text);
   }
 
-  private showResult(program: Program, result: RunResult, step: number | null): void {
+  private showResult(program: Program, result: RunResult, step: string | null): void {
     const { blamed, report, tracePage, outcome } = result;
     this.setStatus(verdict(result), false, !["exit", "interrupted"].includes(outcome.outcome));
     showColoured($("#report"), report);

@@ -6,17 +6,17 @@ import { notify } from "./notices";
 import { isDark, onThemeChange } from "./theme";
 
 export class Steps {
-  /** The step that is shown, or null if there is no trace. */
-  current: number | null = null;
+  /** The label of the step that is shown, or null if there is no trace. */
+  current: string | null = null;
   private frame: HTMLIFrameElement | null = null;
   private wanted: number | null = null;
   private isDrawing = false;
 
   constructor(private readonly engine: EngineInterface) {
     onThemeChange(() => this.tell({ isDark: isDark() }));
-    addEventListener("message", (event: MessageEvent<{ step: number; needsDrawing: boolean }>) => {
+    addEventListener("message", (event: MessageEvent<{ step: number; label: string; needsDrawing: boolean }>) => {
       if (!this.frame || event.source !== this.frame.contentWindow) return;
-      this.current = event.data.step;
+      this.current = event.data.label;
       this.wanted = event.data.needsDrawing ? event.data.step : null;
       void this.draw();
     });
@@ -26,16 +26,16 @@ export class Steps {
     };
   }
 
-  open(page: string, step: number): void {
+  open(page: string, label: string): void {
     this.close();
     const frame = (this.frame = element("iframe", { title: "The program's steps" }));
     frame.sandbox.add("allow-scripts"); // and so it cannot reach this page, or the saved work
     frame.srcdoc = page;
     frame.onload = () => {
-      this.tell({ isDark: isDark(), step });
+      this.tell({ isDark: isDark(), label });
       frame.focus();
     };
-    this.current = step;
+    this.current = label;
     $("#steps").append(frame);
     $("#steps").hidden = false;
     $("#panes").hidden = $("#run-bar").hidden = true;

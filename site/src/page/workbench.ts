@@ -36,7 +36,7 @@ export class Workbench {
     this.connectFiles();
     for (const id of ["arguments", "input", "has-input", "check", "heap", "by"]) field(id).oninput = () => this.readSettings();
     $("#run").onclick = () => this.run(null);
-    $("#trace").onclick = () => this.run(1);
+    $("#trace").onclick = () => this.run("1");
     $("#share").onclick = () => void this.share();
     addEventListener("beforeunload", (event) => this.work.isSafe || event.preventDefault());
   }
@@ -64,7 +64,7 @@ export class Workbench {
     return true;
   }
 
-  run(step: number | null): void {
+  run(step: string | null): void {
     void this.runs.run(this.program, step);
   }
 

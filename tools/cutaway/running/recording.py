@@ -9,13 +9,15 @@ from cutaway.machine.conversation import Conversation, Facts
 from cutaway.machine.link import MAX_PAYLOAD, Message
 from cutaway.machine.session import Session
 from cutaway.model.recording.data import Request, Step
-from cutaway.model.recording.replay import NoSuchStart, Points, Replay
+from cutaway.model.recording.process import Points
+from cutaway.model.recording.replay import NoSuchStart, Replay
 from cutaway.views.outcome import Outcome, write_json
 from cutaway.views.trace.story import Ending, Story, Surroundings, ending_of
 from .progress import Progress, Silence
 from .reporter import Reporter
 
 MOST_NAMES = 12
+FOLLOW_NO_CHILDREN = bytes(8)  # in place of a point
 
 
 class _CutShort(Exception):
@@ -37,6 +39,7 @@ class Recording:
         self._on_step = on_step
         self._show = show
         self._progress = Silence()
+        self._children_steps = 0
         self._replay = Replay(self._contents_of, request, self._answer)
         session.on_message = self._take
 
@@ -57,29 +60,33 @@ class Recording:
             story.ending = ending_of(outcome)
             if self._replay.has_execed:
                 story.ending.paragraphs.append("It had called exec; the new program is not traced.")
+            if self._replay.unrecorded_children or self._children_steps > self._request.most_steps:
+                story.ending.paragraphs.append(
+                    "Some steps of its children are left out. Three children are recorded at a "
+                    "time, and together they get as many steps as --max-steps says.")
         except _CutShort as end:
             story.ending, outcome = end.ending, end.outcome
         finally:
             self._progress.erase()
-        outcome.extra["steps"] = story.steps
+        outcome.extra["steps"] = story.numbered
         write_json(outcome, self._session.options.json)
         story.exit_code = outcome.exit_code
-        story.calls = [call for call in self._replay.calls if call.first_step <= story.steps]
+        story.calls = [call for call in self._replay.calls.nodes if call.first_step <= story.steps]
         self.outcome = outcome
 
     def _take(self, kind: Message, payload: bytes) -> None:
         """The messages come in the order in which things happened."""
         match kind:
             case Message.PAGE:
-                self._replay.machine.take_page(payload)
+                self._replay.take_page(payload)
             case Message.REGISTERS:
                 self._replay.take_registers(payload)
             case Message.STOP:
                 self._take_stop(payload)
             case Message.MAP:
-                self._replay.machine.take_map(payload)
+                self._replay.take_map(payload)
             case Message.TABLE:
-                self._replay.machine.take_table(payload)
+                self._replay.take_table(payload)
             case Message.CALL_LINE | Message.FAULT_LINE:
                 self._progress.erase()
                 self.story.add_kernel_line(payload, kind == Message.CALL_LINE)
@@ -90,7 +97,7 @@ class Recording:
                 self.story.input.add(payload)
 
     def _take_stop(self, message: bytes) -> None:
-        steps = self.story.steps
+        steps = self.story.numbered
         try:
             step = self._replay.take_stop(message)
         except NoSuchStart as refusal:
@@ -98,14 +105,20 @@ class Recording:
         except Exception as error:  # a prebuilt program's debug information may hold anything
             reason = f"step {steps + 1} could not be read: {type(error).__name__}: {error}"
             raise _CutShort(Ending("failure", reason), Outcome.failure("error", reason)) from error
-        if step and steps == self._request.most_steps:
+        if step and step.runner.child:
+            self._children_steps += 1
+            if self._children_steps > self._request.most_steps:
+                self._session.link.send(Message.POINTS, FOLLOW_NO_CHILDREN)
+                self._replay.calls.step -= 1  # its number goes to the next
+                return
+        elif step and steps == self._request.most_steps:
             advice = ("The program had not finished. --max-steps N records more, and "
                       "--from FUNCTION starts later.")
             raise _CutShort(Ending("limit", f"The recording stops here, at its limit of {steps:,} "
                                             "steps.", [advice]), Outcome("interrupted", 0))
         if step:
-            self._on_step(step, self.story.add_step())
-            self._progress.show(step.number)
+            self._on_step(step, self.story.add_step(step))
+            self._progress.show(self.story.numbered)
 
     def _refusal(self, names: list[str]) -> str:
         if not names:

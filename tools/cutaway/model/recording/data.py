@@ -20,6 +20,13 @@ class Line(NamedTuple):
     number: int
 
 
+class Runner(NamedTuple):
+    """The first thread of the first process is Runner(0, 1)."""
+
+    child: int  # the pid of its process, or 0 if that is the first
+    thread: int  # its number in that process
+
+
 @dataclass
 class Collection(Value):
     """An object of one of the C++ library's classes. Its members are its real words."""
@@ -44,6 +51,7 @@ class CallNode:
     parent: int | None
     depth: int
     first_step: int
+    runner: Runner
     label: str  # such as "fib(n=3)"
     end_step: int | None = None  # the first at which it is no longer on the stack
     result: str | None = None
@@ -141,19 +149,43 @@ class Processor:
     listing: list[Listed]  # of the current function
 
 
+class ThreadStack(NamedTuple):
+    number: int
+    esp: int
+    ebp: int
+    frames: list[OwnFrame | OtherFrames]  # the outermost first
+
+
+class PagePair(NamedTuple):
+    """One address in two processes. A frame is 0 where the page has none."""
+
+    page: int
+    kind: str  # of its region
+    frames: tuple[int, int]
+
+
+class Sharing(NamedTuple):
+    """How a child and its parent use RAM."""
+
+    pids: tuple[int, int]  # the parent's first, as in each pair
+    pages: list[PagePair]  # the first of those that the program's own data lies in
+    shared: int  # frames that both use, those of code and libraries included
+    separate: int  # frames that only one uses
+
+
 @dataclass
 class Step:
-    number: int  # from 1
+    number: int  # from 1, in the order of all steps
     event: Event
     detail: int | CallNode | None  # the signal's number, or the call that has returned
     line: Line
     function: str
     call: int
     eip: int
-    esp: int
-    ebp: int
+    runner: Runner
     processor: Processor | None
-    stack: list[OwnFrame | OtherFrames]  # the outermost first
+    stacks: list[ThreadStack]  # the runner's and some others, in the order of their numbers
+    threads: int  # how many are in the program's own functions
     statics: list[Value]
     heap: HeapPieces
     contents: dict[int, Contents]  # by the address of a block, those nearest to a variable first
@@ -163,6 +195,9 @@ class Step:
     map: MemoryMap
     tables: PageTables
     unflushed: bytes  # what stdout's buffer holds
+    # After a fork, the other processes as they were at their latest steps.
+    others: list["Step"] = field(default_factory=list)
+    sharing: Sharing | None = None
 
 
 @dataclass

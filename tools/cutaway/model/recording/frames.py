@@ -18,13 +18,14 @@ class Frames:
     def __init__(self, moment: Moment, stack: Stack, writes: Writes) -> None:
         self._moment, self._stack, self._writes = moment, stack, writes
 
-    def read(self) -> list[OwnFrame | OtherFrames]:
+    def read(self, count: int) -> list[OwnFrame | OtherFrames]:
+        """Of the outermost COUNT calls."""
         live = self._stack.live
         frames: dict[int, OwnFrame] = {}
-        indexes = range(len(live))
+        indexes = range(count)
         wanted = [*indexes[-1:], *indexes[-INNERMOST:], *indexes[:OUTERMOST]]
         for index in wanted:
-            if index not in frames and live[index].shape and (
+            if index not in frames and index < count and live[index].shape and (
                     len(frames) < INNERMOST + OUTERMOST + POINTED_AT):
                 frames[index], targets = self._moment.memo.get(("frame", live[index]), self._read,
                                                                live[index])
@@ -51,7 +52,7 @@ class Frames:
             is_copying = any(slot.kind == "parameter"
                              and unset.touches(slot.address, slot.address + slot.size)
                              for slot in slots)
-            call.is_labelled = not is_copying and (call.node.first_step < self._stack.step
+            call.is_labelled = not is_copying and (call.node.first_step < self._stack.calls.step
                                                    or call is not self._stack.live[-1])
         frame = OwnFrame(call.node, call.node.label, shape.line, shape.low, shape.high, shape.ebp,
                          slots, shape.elsewhere, unset, pointers)

@@ -16,6 +16,10 @@ class Ledger:
         self._addresses: list[int] = []  # sorted
         self._freed: set[int] = set()
 
+    def inherit(self, parent: "Ledger") -> None:
+        self.types, self._entries = dict(parent.types), dict(parent._entries)
+        self._addresses, self._freed = list(parent._addresses), set(parent._freed)
+
     def note_call(self, function: str, line: Line, first: int, second: int,
                   result: int) -> Allocation | None:
         """FIRST and SECOND were the arguments. Gives the block that was allocated, if one was."""

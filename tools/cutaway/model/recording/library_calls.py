@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..binary.instructions import InMemory
+from ..binary.instructions import REGISTERS, InMemory
 from ..data import WORD
 from .data import Line
 from .heap import Heap
@@ -37,7 +37,7 @@ class LibraryCalls:
         word = self._moment.memory.word_or_zero
         callee = point.instruction.destination
         if isinstance(callee, InMemory) and self._plan.is_function(word(callee.address(
-                record.register))) or callee in Record._fields and self._plan.is_function(
+                record.register))) or callee in REGISTERS and self._plan.is_function(
                     record.register(str(callee))):
             return
         call = LibraryCall(point.callee or "", self._moment.memory, record.esp)

@@ -2,8 +2,6 @@
 
 import bisect
 import functools
-import json
-import os
 import re
 import struct
 from collections.abc import Callable
@@ -19,17 +17,19 @@ from .data import PageTables
 ENTRIES = PAGE_SIZE // WORD  # of a page table; this number also stands for the directory
 TABLE_SPAN = ENTRIES * PAGE_SIZE
 ZEROS = bytes(PAGE_SIZE)
-TWO_WORDS, RECORD = struct.Struct("<II"), struct.Struct("<12I")
+TWO_WORDS, RECORD = struct.Struct("<II"), struct.Struct("<14I")
 DIFFERENCE = re.compile(rb"[^\0]+")
 FPU_REGISTERS = {**{f"st{index}": (16 * index, 10) for index in range(8)},
                  **{f"xmm{index}": (128 + 16 * index, 16) for index in range(8)}}
 
-RecordKind = IntEnum("RecordKind", "NOTE STOP QUESTION FAULT SIGNAL EXEC")
+RecordKind = IntEnum("RecordKind", "NOTE STOP QUESTION FAULT SIGNAL PAUSE FORK THREAD_END END EXEC")
 
 
 class Record(NamedTuple):
     kind: int
-    signal: int
+    detail: int  # a signal, or a child's pid
+    pid: int
+    thread: int  # its number in its process, from 1
     eax: int
     ecx: int
     edx: int
@@ -44,6 +44,10 @@ class Record(NamedTuple):
     def register(self, name: str) -> int:
         number: int = getattr(self, name)
         return number
+
+    @property
+    def registers(self) -> tuple[int, ...]:
+        return self[4:]
 
 
 def records_in(message: bytes) -> list[Record]:
@@ -72,26 +76,29 @@ def resident_runs(tables: PageTables) -> list[tuple[int, int]]:
 class RecordedMachine(Target):
     def __init__(self, contents_of: Callable[[str], bytes | None]) -> None:
         """CONTENTS_OF gives the files that the machine booted with."""
-        self._contents_of = functools.cache(contents_of)
+        self._contents_of = contents_of
         self.record = Record._make([0] * len(Record._fields))
         self.tables = PageTables(0, ZEROS, {}, 0)
         self.map_is_new = False
         self._changes: list[tuple[int, int]] = []
-        self._fpu = self._map_so_far = b""
+        self._fpu = b""
         self._map: Any = {"regions": []}
         self._pages: dict[int, bytes] = {}
         self._watched: dict[int, bytes] = {}
 
+    def forked(self) -> "RecordedMachine":
+        """Its child, whose first stop then shows only what differs."""
+        child = RecordedMachine(self._contents_of)
+        child.tables, child._pages = self.tables, dict(self._pages)
+        return child
+
     # Taking the kernel's messages. Those of one stop come in this order.
 
-    def take_map(self, piece: bytes) -> None:
-        self._map_so_far += piece
-        if piece.endswith(b"\n"):
-            self._map, self._map_so_far = json.loads(os.fsdecode(self._map_so_far)), b""
-            self.map_is_new = True
-            # These were only watched. They come again if they still are.
-            self._watched = {page: self._pages.pop(page) for page in list(self._pages)
-                             if not self.tables.entry(page)}
+    def take_map(self, map: Any) -> None:
+        self._map, self.map_is_new = map, True
+        # These were only watched. They come again if they still are.
+        self._watched = {page: self._pages.pop(page) for page in list(self._pages)
+                         if not self.tables.entry(page)}
 
     def take_table(self, message: bytes) -> None:
         (index, frame), table = TWO_WORDS.unpack_from(message), message[TWO_WORDS.size:]

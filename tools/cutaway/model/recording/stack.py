@@ -6,7 +6,7 @@ shape while it waits for a call to return, so only the innermost is laid out ane
 
 import bisect
 import struct
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
 from ..binary.expressions import LARGEST_REGISTER
@@ -18,7 +18,7 @@ from ..objects import Object
 from ..places import place_among
 from ..scalars import from_x87
 from ..stack.claims import Claim
-from .data import CallNode, OtherFrames
+from .data import CallNode, OtherFrames, Runner
 from .machine import Record
 from .moment import Moment
 from .points import callee_name, own_line
@@ -44,14 +44,23 @@ class Live:
     is_labelled: bool = False
 
 
+@dataclass
+class Calls:
+    """Those of all threads."""
+
+    nodes: list[CallNode] = field(default_factory=list)
+    step: int = 1  # the number of the one being recorded
+
+
 class Stack:
-    def __init__(self, program: Image, moment: Moment) -> None:
-        self._program, self._moment = program, moment
-        self._shapes = Shapes()
+    """Of one thread."""
+
+    def __init__(self, program: Image, moment: Moment, shapes: Shapes, calls: Calls,
+                 runner: Runner) -> None:
+        self._program, self._moment, self._shapes = program, moment, shapes
+        self.calls, self.runner = calls, runner
         self.live: list[Live] = []  # the outermost first
-        self.calls: list[CallNode] = []  # all that have begun
-        self.step = 1  # the one being recorded
-        moment.place_on_stack = self._place
+        self.esp = 0  # at the thread's latest record
 
     # Following the program.
 
@@ -64,6 +73,17 @@ class Stack:
                 self._reshape(live, self._shapes.work_out(self._moment, call.level))
                 unset += [claim for claim in stack.layout(call.level).slots if claim.unset]
         return unset
+
+    def inherit(self, parent: "Stack") -> None:
+        """The child of a fork is in the middle of the same calls."""
+        for call in parent.live:
+            own = self._push(call.function, call.entry_esp)
+            own.node.label, own.is_labelled = call.node.label, call.is_labelled
+            own.caller, own.shape, own.library = call.caller, call.shape, call.library
+
+    def end(self) -> None:
+        while self.live:
+            self._pop()
 
     def is_call(self, function: int) -> bool:
         """In assembly, any label looks like the start of a function."""
@@ -152,16 +172,16 @@ class Stack:
     def _push(self, function: int, entry_esp: int, level: int | None = None) -> Live:
         """LEVEL is that of its frame, unless its caller is known to be the innermost call."""
         name = self._program.function_name(function) or "?"
-        node = CallNode(len(self.calls), self.live[-1].node.number if self.live else None,
-                        len(self.live), self.step, name)
-        self.calls.append(node)
+        node = CallNode(len(self.calls.nodes), self.live[-1].node.number if self.live else None,
+                        len(self.live), self.calls.step, self.runner, name)
+        self.calls.nodes.append(node)
         self.live.append(Live(node, name, function, entry_esp,
                               "call" if level is None else caller_kind(self._moment, level)))
         return self.live[-1]
 
     def _pop(self) -> Live:
         call = self.live.pop()
-        call.node.end_step = self.step
+        call.node.end_step = self.calls.step
         self._moment.memo.forget([call, ANY_FRAME])
         return call
 
@@ -184,23 +204,24 @@ class Stack:
                 return near
         return None
 
-    def _place(self, address: int, size: int | None, region: Region) -> Place | None:
-        moment, esp = self._moment, self._moment.machine.record.esp
-        if region.kind != "stack" and not region.start <= esp < region.end:
+    def place(self, address: int, size: int | None, region: Region) -> Place | None:
+        """None if this thread's stack says nothing about ADDRESS."""
+        moment, esp, live = self._moment, self.esp, self.live
+        is_its_own = (region.kind == "stack" and self.runner.thread == 1
+                      or bool(live) and _holds(region, live[0].entry_esp))
+        if not is_its_own and not _holds(region, esp):
             return None
         if (index := self.index_holding(address)) is not None:
-            call = self.live[index]
+            call = live[index]
             assert call.shape
             moment.memo.rests_on([call])
             return place_among(call.shape.claims, address, size, partial(_in_frame, call.name))
-        if region.kind == "stack" and address >= moment.map.stack_start:
-            return Place("arguments", Fact(Where.ARGUMENTS))
-        if region.kind == "stack" and self.live and address > self.live[0].entry_esp:
-            moment.memo.rests_on([self.live[0]])
-            return Place("region", Fact(Where.START_UP)) if self.live[0].name == "main" else None
+        if is_its_own and live and address > live[0].entry_esp:
+            moment.memo.rests_on([live[0]])
+            return Place("region", Fact(Where.START_UP)) if live[0].name == "main" else None
         moment.memo.rests_on([ANY_FRAME])
-        is_dead = region.kind == "stack" and address < esp < region.end and (
-            not self.live or all(address < each.entry_esp for each in self.live[-2:]))
+        is_dead = is_its_own and address < esp < region.end and all(
+            address < each.entry_esp for each in live[-2:])
         return Place("dead-frame", Fact(Where.DEAD_FRAME)) if is_dead else None
 
     # Telling the user's frames from others.
@@ -240,6 +261,10 @@ class Stack:
             has_signal=any(call.kind == "signal" for call in calls))
         low, high = stack.layout(first).low, stack.layout(own).low
         return OtherFrames(low, max(low, high), what)
+
+
+def _holds(region: Region, address: int) -> bool:
+    return region.start <= address < region.end
 
 
 def _key(record: Record, call: Live) -> tuple[int, int, int | None]:

@@ -3,13 +3,10 @@
 from collections.abc import Iterable
 
 from ..data import WORD
-from .machine import Record, RecordKind
 from .memo import Memo
-from .points import Point, changes_stacks
 from .ranges import Ranges
-from .stores import Stretch, stored_by
+from .stores import Stretch
 
-LARGEST_GROWTH = 1 << 28  # of a frame, between two points
 MOST_WORDS_FORGOTTEN = 1 << 14  # beyond this, it is quicker to forget everything
 UNSET = "unset"  # a ground for the memo, with the number of a stretch of the stack
 UNSET_STRETCH = 64
@@ -27,38 +24,18 @@ class Writes:
         self.unset = Ranges()
         self.recent = Ranges()  # since the latest step
         self._memo = memo
-        self._last: Record | None = None
-        self._last_point: Point | None = None
-        self._store: Stretch | None = None  # of the instruction at the last point
 
     def take_recent(self) -> Ranges:
         recent, self.recent = self.recent, Ranges()
         return recent
 
-    def arrive(self, record: Record, point: Point | None) -> None:
-        """The instruction at the last point has now run, unless a signal has come first."""
-        last, before = self._last, self._last_point
-        is_signal = record.kind >= RecordKind.FAULT
-        if last and before and not (is_signal and record.eip == last.eip):
-            has_grown = 0 < last.esp - record.esp < LARGEST_GROWTH
-            if has_grown and not changes_stacks(before.instruction):
-                self.unset.add(record.esp, last.esp)
-            if self._store:
-                self.add(*self._store)
-        self._last, self._last_point, self._store = record, point, None
-
-    def leave(self, record: Record, point: Point, thread_pointer: int) -> None:
-        self._store = stored_by(point.instruction, record.register, thread_pointer)
-
-    def add_changes(self, changes: list[Stretch]) -> None:
-        """These bytes differ from the stop before."""
+    def forget(self, changes: list[Stretch]) -> None:
+        """These bytes differ from the stop before, so what was read from them is no longer true."""
         if sum(end - start for start, end in changes) > MOST_WORDS_FORGOTTEN * WORD:
             self._memo.forget_all()
         else:
             self._memo.forget([word for start, end in changes
                                for word in range(start // WORD, (end + WORD - 1) // WORD)])
-        for start, end in changes:
-            self.add(start, end)
 
     def add(self, start: int, end: int) -> None:
         self.recent.add(start, end)

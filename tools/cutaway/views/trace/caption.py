@@ -10,7 +10,18 @@ def instruction_text(instruction: Listed) -> str:
     return instruction.text + f" <{instruction.target}>" * bool(instruction.target)
 
 
+def process_name(step: Step) -> str:
+    return f"{'Child' if step.runner.child else 'Parent'}, process {step.map.pid}"
+
+
 def caption(step: Step) -> str:
+    who = [process_name(step)] * bool(step.runner.child or step.sharing or step.others)
+    who += [f"{'t' if who else 'T'}hread {step.runner.thread}"] * (
+        step.threads > 1 or step.runner.thread > 1)
+    return ", ".join(who) + ": " * bool(who) + _happening(step)
+
+
+def _happening(step: Step) -> str:
     place = f"{os.path.basename(step.line.path)}:{step.line.number}"
     if step.event == "call":
         return f"{step.function} has just been called, {place}"

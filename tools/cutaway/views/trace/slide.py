@@ -5,7 +5,8 @@ import textwrap
 
 from cutaway.model.recording.data import Step
 from .caption import caption
-from .picture import address_map, legend, memory, panels, svg
+from .picture import address_map, arranging, legend, memory, panels, svg
+from .picture.arranging import Picture
 from .picture.rows import WIDTH
 from .picture.svg import Drawing, Markup, Moved
 from .story import Ending, Story, Surroundings
@@ -20,22 +21,30 @@ Placed = tuple[int, int, Drawing]
 
 
 class Slide:
-    def __init__(self, is_unfolded: bool, omitted: list[str]) -> None:
-        self._is_unfolded, self._omitted = is_unfolded, omitted
-        self._steps: list[Step] = []  # the last two
+    def __init__(self, is_unfolded: bool, omitted: list[str], wanted: str | None) -> None:
+        """It shows the step whose label is WANTED, or else the first process's last."""
+        self._is_unfolded, self._omitted, self._wanted = is_unfolded, omitted, wanted
+        self._steps: list[Step] = []  # that one, after the one before it in the same process
+        self._latest: dict[int, Step] = {}  # of each process
         self._surroundings = Surroundings()
 
     def add(self, step: Step, surroundings: Surroundings) -> None:
-        self._steps, self._surroundings = [*self._steps[-1:], step], surroundings
+        if surroundings.label == self._wanted if self._wanted else not step.runner.child:
+            self._steps = [self._latest.get(step.runner.child, step), step]
+            self._surroundings = surroundings
+        self._latest[step.runner.child] = step
+
+    def _is_last(self, story: Story) -> bool:
+        return story.ending.kind != "limit" and self._surroundings.label == str(story.numbered)
 
     def text(self, story: Story) -> str:
         step = self._steps[-1]
-        picture = memory.draw(memory.scene_of(step, self._is_unfolded, self._omitted),
+        picture = memory.draw(memory.scenes_of(step, self._is_unfolded, self._omitted),
                               memory.UNFOLDED_HEIGHT if self._is_unfolded else memory.FITTED_HEIGHT)
         placed = self._below(picture, story) or self._beside(picture, story)
         width = max(NARROWEST_SLIDE, *(x + each.width for x, _, each in placed)) + 2 * MARGIN
-        footer = [legend.draw(svg.joined(picture.beside))]
-        if story.ending.kind == "crash":
+        footer = [legend.draw(svg.joined(picture.wide.markup))]
+        if story.ending.kind == "crash" and self._is_last(story):
             footer.append(_explanation(story.ending, width - 2 * MARGIN))
         bottom = max(y + each.height for _, y, each in placed) + 8
         placed += _column(0, bottom, footer, gap=12)
@@ -46,7 +55,7 @@ class Slide:
         parts: list[Markup] = [svg.rectangle(0, 0, width, height, "paper"),
                                *(svg.text(MARGIN, 36 + HEADLINE * index, line, "prose headline")
                                  for index, line in enumerate(headline)),
-                               svg.text(width - MARGIN, 36, f"step {step.number}", "small end")]
+                               svg.text(width - MARGIN, 36, f"step {self._surroundings.label}", "small end")]
         parts += [Moved(MARGIN + x, top + y, each.markup) for x, y, each in placed]
         return (f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
                 f'viewBox="0 0 {width} {height}" role="img" xml:space="preserve">\n'
@@ -54,34 +63,35 @@ class Slide:
                 f"<style>{svg.style_sheet()}</style>\n<defs>{svg.HATCHING}</defs>\n"
                 f"{svg.joined(tuple(parts))}\n</svg>\n")
 
-    def _below(self, picture: memory.Picture, story: Story) -> list[Placed] | None:
+    def _below(self, picture: Picture, story: Story) -> list[Placed] | None:
         """The panels under the picture's two columns, if they fit. A narrower slide has larger
         print on the screen."""
         room = (IDEAL_HEIGHT - picture.stack_height - panels.SURROUND) // panels.LINE
         lines = min(max(room, FEWEST_LINES), MOST_LINES)
-        source, *others = self._panels(story, lines, memory.LEFT + WIDTH, WIDTH)
+        source, *others = self._panels(story, lines, arranging.LEFT + WIDTH, WIDTH)
         bottom = max(picture.stack_height + source.height,
                      picture.data_height + sum(each.height for each in others))
         if (bottom > memory.FITTED_HEIGHT or not picture.data_height
-                or source.width > memory.LEFT + WIDTH):
+                or source.width > arranging.LEFT + WIDTH):
             return None
         whole = _whole(picture)
         return [(0, 0, whole), (0, picture.stack_height + 8, source),
-                *_column(memory.LEFT + memory.DATA_X, picture.data_height, others),
+                *_column(arranging.LEFT + arranging.DATA_X, picture.data_height, others),
                 (whole.width, 0, self._map())]
 
-    def _beside(self, picture: memory.Picture, story: Story) -> list[Placed]:
+    def _beside(self, picture: Picture, story: Story) -> list[Placed]:
         column = [each for each in self._panels(story, MOST_LINES, panels.NARROWEST) if each.height]
         left = max((each.width + 8 for each in column), default=0)
         whole, map = _whole(picture), self._map()
-        is_below = picture.data_height + map.height <= memory.FITTED_HEIGHT
-        x, y = (memory.LEFT + memory.DATA_X, picture.data_height) if is_below else (whole.width, 0)
+        is_below = 0 < picture.data_height <= memory.FITTED_HEIGHT - map.height
+        x, y = ((arranging.LEFT + arranging.DATA_X, picture.data_height) if is_below
+                else (whole.width, 0))
         return [*_column(0, 0, column), (left, 0, whole), (left + x, y, map)]
 
     def _panels(self, story: Story, lines: int, source_width: int,
                 width: int | None = None) -> list[Drawing]:
         step, around = self._steps[-1], self._surroundings
-        is_over = story.ending.kind != "limit"
+        is_over = self._is_last(story)
         written = story.output.text[:None if is_over else around.written]
         typed = story.input.text[:None if is_over else around.typed]
         held = "" if len(written) > around.written else step.unflushed.decode(errors="replace")
@@ -98,10 +108,9 @@ class Slide:
                                                                        self._steps[0])
 
 
-def _whole(picture: memory.Picture) -> Drawing:
-    right = memory.RIGHT_BESIDE if picture.data_height else memory.DATA_X
-    return Drawing(Moved(memory.LEFT, 0, picture.beside), memory.LEFT + right,
-                   max(picture.stack_height, picture.data_height))
+def _whole(picture: Picture) -> Drawing:
+    markup, width, height = picture.wide
+    return Drawing(Moved(arranging.LEFT, 0, markup), arranging.LEFT + width + 12, height)
 
 
 def _column(x: int, y: int, drawings: list[Drawing], gap: int = 0) -> list[Placed]:

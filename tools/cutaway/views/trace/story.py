@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from cutaway.model.recording.data import CallNode
+from cutaway.model.recording.data import CallNode, Step
 from cutaway.views.outcome import Outcome
 from cutaway.views.report import report_lines
 from cutaway.views.signals import signal_name
@@ -64,6 +64,7 @@ class Stream:
 class Surroundings:
     """What has happened outside the program's memory, up to a step."""
 
+    label: str = ""  # the step's number for the user
     written: int = 0  # characters of output
     typed: int = 0  # and of input
     # The first of the system calls and page faults since the step before, and how many there were.
@@ -82,6 +83,8 @@ class Surroundings:
 class Story:
     title: str
     steps: int = 0
+    numbered: int = 0  # those of the first process
+    _since_numbered: int = 0
     calls: list[CallNode] = field(default_factory=list)
     output: Stream = field(default_factory=Stream)
     input: Stream = field(default_factory=Stream)
@@ -95,11 +98,16 @@ class Story:
         if (latest.calls if is_call else latest.faults) <= MOST_KERNEL_LINES:
             latest.kernel_lines.append(line.decode(errors="replace").strip())
 
-    def add_step(self) -> Surroundings:
+    def add_step(self, step: Step) -> Surroundings:
+        """A child's steps after step 7 are 7.1, 7.2 and so on. So the first process has the same
+        numbers however the two take turns."""
         self.steps += 1
+        self.numbered += not step.runner.child
+        self._since_numbered = self._since_numbered + 1 if step.runner.child else 0
         surroundings = self.latest if self.steps > 1 else Surroundings()
         self.latest = Surroundings()
         surroundings.written, surroundings.typed = self.output.length, self.input.length
+        surroundings.label = f"{self.numbered}.{self._since_numbered}".removesuffix(".0")
         return surroundings
 
 

@@ -7,11 +7,11 @@ from dataclasses import asdict
 from importlib import resources
 
 from cutaway.model.data import PAGE_SIZE
-from cutaway.model.recording.data import Listed, PageTables, Step
+from cutaway.model.recording.data import CallNode, Listed, PageTables, Runner, Step
 from cutaway.model.recording.machine import ENTRIES, ZEROS, entries_of
 from cutaway.views.listings import entry_flags
 from cutaway.views.trace.caption import caption, instruction_text
-from cutaway.views.trace.picture import address_map, legend, memory, rows, svg, tree
+from cutaway.views.trace.picture import address_map, arranging, legend, memory, rows, svg, tree
 from cutaway.views.trace.story import Story, Surroundings, source_lines
 from .parts import Parts
 
@@ -21,18 +21,17 @@ SCRIPTS = ("recording.js", "panels.js", "pictures.js", "walk.js", "controls.js")
 def drawings(step: Step, before: Step | None, parts: Parts) -> list[int]:
     """All that the page can show of a step. It needs no other step drawn; BEFORE only tells which
     regions have changed. page.js names the numbers."""
-    scene = memory.scene_of(step, False)
-    fitted = memory.draw(scene, memory.FITTED_HEIGHT)
-    unfolded = memory.draw(memory.scene_of(step, True) if scene.has_containers else scene,
+    scenes = memory.scenes_of(step, False)
+    fitted = memory.draw(scenes, memory.FITTED_HEIGHT)
+    unfolded = memory.draw(memory.scenes_of(step, True) if memory.has_containers(scenes) else scenes,
                            memory.UNFOLDED_HEIGHT)
-    map = address_map.draw(step, before)
-    return [parts.add(map.markup), map.height,
-            *(number for each in ([fitted] if unfolded is fitted else [fitted, unfolded])
-              for number in (parts.add(each.beside), parts.add(each.below), *each[2:]))]
+    shown = [address_map.draw(step, before), fitted.wide, fitted.narrow,
+             *([] if unfolded is fitted else [unfolded.wide, unfolded.narrow])]
+    return [number for each in shown for number in (parts.add(each.markup), *each[1:])]
 
 
 class Page:
-    def __init__(self, is_unfolded: bool, first_shown: int, is_on_demand: bool = False) -> None:
+    def __init__(self, is_unfolded: bool, first_shown: int | str, is_on_demand: bool = False) -> None:
         """A page that is drawn on demand asks the window around it for each step's `drawn`."""
         self._settings = {"isUnfolded": is_unfolded, "firstShown": first_shown}
         self._undrawn: list[Step] | None = [] if is_on_demand else None
@@ -54,6 +53,10 @@ class Page:
             news["heldMore" if is_longer else "held"] = held[len(self._held) * is_longer:]
         news |= {name: getattr(around, name) for name in ("written", "typed")
                  if getattr(around, name) != getattr(self._around, name)}
+        if around.label != str(len(self._steps) + 1):
+            news["label"] = around.label
+        if step.sharing or step.others:
+            news["process"] = step.map.pid
         if around.kernel_lines:
             news["kernel"] = _kernel_lines(around)
         if not before or step.tables is not before.tables:
@@ -96,8 +99,8 @@ class Page:
         tables, old = ({ENTRIES: each.directory, **each.tables} if each else {}
                        for each in (now, before))
         changes: dict[object, object] = {"directory": now.directory_frame, "zeros": now.zero_frame}
-        for number, table in tables.items():
-            if table != old.get(number):
+        for number in sorted({*tables, *old}):
+            if (table := tables.get(number, ZEROS)) != old.get(number):
                 new, gone = entries_of(table), entries_of(old.get(number, ZEROS))
                 changes[number] = {index: new.get(index, 0) for index in sorted({*gone, *new})
                                    if new.get(index) != gone.get(index)}
@@ -107,6 +110,9 @@ class Page:
 
     def text(self, story: Story) -> str:
         calls, self._parts_given = story.calls, len(self._parts.all)
+        trees: dict[Runner, list[CallNode]] = {}
+        for call in calls:
+            trees.setdefault(call.runner, []).append(call)
         data = {
             **self._settings, "steps": self._steps, "parts": self._parts.all,
             "files": [{"name": os.path.basename(path), "lines": source_lines(path)}
@@ -115,12 +121,11 @@ class Page:
             "output": story.output.text, "input": story.input.text,
             "ending": {**asdict(story.ending),
                        "kernel": _kernel_lines(story.latest) * (story.ending.kind != "limit")},
-            "sizes": {"left": memory.LEFT, "addresses": rows.ADDRESSES,
-                      "beside": memory.RIGHT_BESIDE, "below": memory.RIGHT_BELOW,
-                      "map": address_map.WIDTH, "tree": tree.width_of(calls),
+            "sizes": {"left": arranging.LEFT, "addresses": rows.ADDRESSES,
+                      "beside": arranging.RIGHT_BESIDE, "tree": tree.width_of(calls),
                       "treeLine": tree.LINE},
-            "calls": [[call.parent, call.first_step, call.label, *node]
-                      for call, node in zip(calls, tree.nodes(calls))],
+            "trees": [[[call.number, call.parent, call.first_step, *node]
+                       for call, node in zip(each, tree.nodes(each))] for each in trees.values()],
             "legend": legend.entries(),
         }
         files = resources.files(__package__)

@@ -8,11 +8,21 @@ const SHORTEST_SWIPE = 60; // pixels
 // each step when it is first shown.
 const isOnDemand = !steps[0].drawings;
 
+function fragmentOf(number) {
+  return `#step=${steps[number - 1].label}`;
+}
+
+/** A label beyond the end means the last step. */
+function showLabelled(label) {
+  const index = steps.findIndex(step => step.label === String(label));
+  show(index >= 0 ? index + 1 : parseFloat(label) < 1 ? 1 : steps.length);
+}
+
 function show(number) {
   const current = state.current = Math.min(Math.max(number, 1), steps.length), step = steps[current - 1];
   $("slider").value = current;
-  $("position").textContent = `Step ${current} of ${steps.length}`;
-  if (!isOnDemand) $("position").href = `#step=${current}`;
+  $("position").textContent = `Step ${step.label} of ${parseInt(steps.at(-1).label)}`;
+  if (!isOnDemand) $("position").href = fragmentOf(current);
   $("caption").textContent = markup(step.caption);
   $("chosen").textContent = "";
   for (const id of ["first", "back"]) $(id).setAttribute("aria-disabled", current === 1);
@@ -20,7 +30,7 @@ function show(number) {
   showPanels(step);
   if (step.drawings) showPictures(step);
   showWalk();
-  if (isOnDemand) parent.postMessage({step: current, needsDrawing: !step.drawings}, "*");
+  if (isOnDemand) parent.postMessage({step: current, label: step.label, needsDrawing: !step.drawings}, "*");
 }
 
 function takeDrawing(text) {
@@ -34,7 +44,7 @@ window.onmessage = ({source, data: message}) => {
   if (!isOnDemand || source !== parent) return;
   if ("drawn" in message) takeDrawing(message.drawn);
   if ("isDark" in message) setDark(message.isDark);
-  if ("step" in message) show(message.step);
+  if ("label" in message) showLabelled(message.label);
 };
 
 // Browsers refuse a flood of changes to the address, such as a held key would make.
@@ -42,7 +52,7 @@ let pendingAddress = 0;
 function go(number) {
   show(number);
   clearTimeout(pendingAddress);
-  if (!isOnDemand) pendingAddress = setTimeout(() => history.replaceState(null, "", `#step=${state.current}`), 150);
+  if (!isOnDemand) pendingAddress = setTimeout(() => history.replaceState(null, "", fragmentOf(state.current)), 150);
 }
 
 /** The browser's Back button then returns to the step FROM. */
@@ -50,13 +60,13 @@ function jump(number, from = state.current) {
   clearTimeout(pendingAddress);
   show(number);
   if (isOnDemand) return;
-  history.replaceState(null, "", `#step=${from}`);
-  if (state.current !== from) history.pushState(null, "", `#step=${state.current}`);
+  history.replaceState(null, "", fragmentOf(from));
+  if (state.current !== from) history.pushState(null, "", fragmentOf(state.current));
 }
 
 function showLinkedStep() {
   clearTimeout(pendingAddress);
-  show(Number(/^#(?:step=)?(\d+)$/.exec(location.hash)?.[1] ?? data.firstShown));
+  showLabelled(/^#(?:step=)?0*(\d+(?:\.\d+)?)$/.exec(location.hash)?.[1] ?? data.firstShown);
 }
 
 function nextVisit(line) {
@@ -128,7 +138,7 @@ $("view").addEventListener("touchstart", event => {
   touchedAt = event.touches.length === 1 ? event.touches[0] : null;
 }, {passive: true});
 $("view").addEventListener("touchend", event => {
-  if (!touchedAt || (visualViewport?.scale ?? 1) > 1) return;
+  if (!touchedAt || (visualViewport?.scale ?? 1) > 1 || $("view").scrollWidth > $("view").clientWidth) return;
   const {clientX, clientY} = event.changedTouches[0], across = clientX - touchedAt.clientX;
   if (Math.abs(across) > Math.max(SHORTEST_SWIPE, 2 * Math.abs(clientY - touchedAt.clientY)))
     moves[across < 0 ? "next" : "back"]();

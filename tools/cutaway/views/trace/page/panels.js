@@ -5,7 +5,7 @@
 
 const STREAM_SHOWN = 20000;
 const streams = {output: Array.from(data.output), input: Array.from(data.input)}; // by code point
-let shownSource = "";
+let shownSource = "", shownTree = null;
 
 /** Of the things in LIST that can be chosen, the Tab key stops only at CURRENT. */
 function makeTabStop(list, current) {
@@ -76,20 +76,22 @@ function showStreams(step, isOver) {
 function showTree(step) {
   const tree = $("tree"), scale = parseFloat(getComputedStyle($("output")).fontSize) / 13;
   const hadFocus = tree.contains(document.activeElement), {treeLine, tree: width} = data.sizes;
-  let count = calls.findIndex(call => call.first > state.current);
-  count = count < 0 ? calls.length : count;
+  const nodes = calls[step.call].tree, later = nodes.findIndex(call => call.first > state.current);
+  const count = later < 0 ? nodes.length : later;
+  if (shownTree !== nodes) tree.replaceChildren();
+  shownTree = nodes;
   while (tree.children.length > count) tree.lastChild.remove();
-  const have = tree.children.length;
-  tree.insertAdjacentHTML("beforeend", calls.slice(have, count).map((call, index) =>
-    `<g data-call="${have + index}" role="link" tabindex="-1">${call.markup}</g>`).join(""));
+  tree.insertAdjacentHTML("beforeend", nodes.slice(tree.children.length, count).map(call =>
+    `<g data-call="${call.number}" role="link" tabindex="-1">${call.markup}</g>`).join(""));
   tree.querySelectorAll(".live").forEach(node => node.removeAttribute("class"));
   for (let number = step.call; number !== null; number = calls[number].parent)
-    tree.children[number].setAttribute("class", number === step.call ? "live running" : "live");
+    tree.children[calls[number].row].setAttribute("class", number === step.call ? "live running" : "live");
   tree.setAttribute("viewBox", `0 0 ${width} ${count * treeLine}`);
   tree.style.width = `${width * scale}px`;
-  makeTabStop(tree, tree.children[step.call]);
-  if (hadFocus) tree.children[step.call].focus({preventScroll: true});
-  reveal($("tree-view"), tree.children[step.call].querySelector(".area"), treeLine * scale);
+  const running = tree.children[calls[step.call].row];
+  makeTabStop(tree, running);
+  if (hadFocus) running.focus({preventScroll: true});
+  reveal($("tree-view"), running.querySelector(".area"), treeLine * scale);
 }
 
 /** Each address in a line can be chosen. */

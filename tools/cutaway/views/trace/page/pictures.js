@@ -7,36 +7,40 @@ const SMALLEST_SCALE = .88, USUAL_SCALE = 1.05, LARGEST_SCALE = 2.4; // at 1, va
 let isFollowing = true; // until the reader scrolls the picture
 let ownScrollTop = 0;
 
-function pictureOf(drawings, isUnfolded) {
-  const [beside, below, stackHeight, dataHeight] = drawings.slice(isUnfolded && drawings.length > 6 ? 6 : 2);
-  return {beside, below, stackHeight, dataHeight};
+/** A step's drawings are the map, a wide and a narrow picture, and perhaps those two unfolded. */
+function drawingOf(drawings, which, isUnfolded = false) {
+  const start = 3 * (["map", "wide", "narrow"].indexOf(which) + (isUnfolded && drawings.length > 9 ? 2 : 0));
+  const [part, width, height] = drawings.slice(start);
+  return {part, width, height};
 }
 
 /** The same for the whole run, so that the picture stays still from step to step. */
-const extent = {hasData: false, height: 0};
+const extent = {width: 0, height: 0};
 
 function widenExtent(drawings) {
-  const {stackHeight, dataHeight} = pictureOf(drawings, false);
-  extent.hasData ||= dataHeight > 0;
-  extent.height = Math.max(extent.height, stackHeight, dataHeight, drawings[1] * .8);
+  const {width, height} = drawingOf(drawings, "wide");
+  extent.width = Math.max(extent.width, width);
+  extent.height = Math.max(extent.height, height, drawingOf(drawings, "map").height * .8);
 }
 
 steps.forEach(step => step.drawings && widenExtent(step.drawings));
 
-/** The first arrangement whose text is large enough. */
-function arrangement(room) {
-  const {left, addresses, beside, below, map} = data.sizes, right = extent.hasData ? beside : below;
+/** The first arrangement whose text is large enough. With room for two columns, more can scroll. */
+function arrangement(room, drawings) {
+  const {left, addresses, beside} = data.sizes, narrow = drawingOf(drawings, "narrow").width;
   const choices = [
-    {left, right, beyond: map, least: USUAL_SCALE},
-    {left, right, beyond: 0, least: 1},
-    {left: left - addresses, right, beyond: 0, least: SMALLEST_SCALE},
-    {left, right: below, beyond: 0, least: 1},
-    {left: left - addresses, right: below, beyond: 0, least: 0},
+    {which: "wide", left, right: extent.width, beyond: drawingOf(drawings, "map").width, least: USUAL_SCALE},
+    {which: "wide", left, right: extent.width, beyond: 0, least: 1},
+    {which: "wide", left: left - addresses, right: extent.width, beyond: 0, least: SMALLEST_SCALE},
+    {which: "narrow", left, right: narrow, beyond: 0, least: 1},
+    {which: "narrow", left: left - addresses, right: narrow, beyond: 0, least: 0},
   ].map(each => ({...each, across: room / (each.left + each.right + each.beyond)}));
-  return choices.find(each => each.across >= each.least);
+  const chosen = choices.find(each => each.across >= each.least);
+  const canScroll = chosen.which === "narrow" && room >= SMALLEST_SCALE * (left - addresses + beside);
+  return canScroll ? {...choices[2], across: SMALLEST_SCALE} : chosen;
 }
 
-function showDrawing(svg, part, left, width, height, scale) {
+function showDrawing(svg, {part, height}, left, width, scale) {
   svg.innerHTML = markup(part);
   svg.setAttribute("viewBox", `${-left} 0 ${width} ${height}`);
   svg.style.width = `${Math.floor(width * scale)}px`;
@@ -53,7 +57,7 @@ function showLegend() {
 
 function isInSight(node) {
   const outer = $("view").getBoundingClientRect(), inner = node.getBoundingClientRect();
-  return outer.top <= inner.top && inner.bottom <= outer.bottom + 1;
+  return outer.top <= inner.top && inner.bottom <= outer.bottom + 1 && inner.right > outer.left && inner.left < outer.right;
 }
 
 /** What has been written, the program's own variables first; or else the current frame. */
@@ -83,17 +87,16 @@ function showPictures(step) {
   const view = $("view"), scrollTop = view.scrollTop;
   noteScrolling();
   widenExtent(step.drawings);
-  const {left, right, beyond, across} = arrangement(view.clientWidth - 2);
-  const picture = pictureOf(step.drawings, $("unfold").checked), isBeside = right === data.sizes.beside;
+  const {which, left, right, beyond, across} = arrangement(view.clientWidth - 2, step.drawings);
   const scale = Math.min(across, LARGEST_SCALE, Math.max(USUAL_SCALE, view.clientHeight / extent.height));
-  const height = isBeside ? Math.max(picture.stackHeight, picture.dataHeight) : picture.stackHeight + picture.dataHeight;
+  const map = drawingOf(step.drawings, "map");
   $("ending").hidden = state.current < steps.length;
   $("memory").classList.toggle("without-addresses", left < data.sizes.left);
   $("pictures").classList.toggle("with-map-beside", beyond > 0);
   // A shorter picture must not take the reader's place away.
   $("pictures").style.minHeight = isFollowing ? "" : `${scrollTop + view.clientHeight}px`;
-  showDrawing($("memory"), isBeside ? picture.beside : picture.below, left, left + right, height, scale);
-  showDrawing($("map"), step.drawings[0], 0, data.sizes.map, step.drawings[1], scale);
+  showDrawing($("memory"), drawingOf(step.drawings, which, $("unfold").checked), left, left + right, scale);
+  showDrawing($("map"), map, 0, map.width, scale);
   showLegend();
   view.scrollTop = scrollTop;
   if (isFollowing) followChanges();

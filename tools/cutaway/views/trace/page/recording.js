@@ -13,15 +13,20 @@ const steps = [];
 for (const [caption, file, line, call, drawings, news = {}] of data.steps) {
   const before = steps.at(-1) ?? {written: 0, typed: 0, held: ""};
   steps.push({
-    caption, file, line, call, drawings, kernel: [], written: before.written, typed: before.typed,
-    held: before.held + (news.heldMore ?? ""), ...news,
+    caption, file, line, call, drawings, label: String(steps.length + 1), kernel: [],
+    written: before.written, typed: before.typed, held: before.held + (news.heldMore ?? ""), ...news,
   });
 }
 
-const calls = data.calls.map(([parent, first, label, node, result, area]) =>
-  ({parent, first, label, markup: area + node + result}));
+/** Each thread has an activation tree of its own. */
+const calls = [];
+for (const nodes of data.trees) {
+  const tree = [];
+  for (const [number, parent, first, node, result, area] of nodes)
+    tree.push(calls[number] = {number, parent, first, tree, row: tree.length, markup: area + node + result});
+}
 
-const state = {current: 0}; // steps are numbered from 1
+const state = {current: 0}; // it counts all steps from 1; a label leaves out the children's
 
 function markup(number) {
   const part = data.parts[number];

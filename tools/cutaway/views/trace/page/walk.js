@@ -17,11 +17,12 @@ function latest(look) {
 
 function walkOf(address) {
   const outer = Math.floor(address / TABLE_SPAN), inner = Math.floor(address % TABLE_SPAN / PAGE);
+  const {process} = steps[state.current - 1];
   const frameOf = entry => entry - entry % PAGE;
   const described = entry => `${hex(entry)}: ${data.flags[entry % PAGE]}`;
   const inDirectory = latest(tables => tables[DIRECTORY]?.[outer]);
   const rows = [
-    ["its parts", `directory index ${outer}, table index ${inner}, offset 0x${(address % PAGE).toString(16)}`],
+    [process ? `process ${process}` : "its parts", `directory index ${outer}, table index ${inner}, offset 0x${(address % PAGE).toString(16)}`],
     ["directory", `at ${hex(latest(tables => tables.directory))}; entry ${outer} is ${described(inDirectory)}`],
   ];
   if (!(inDirectory & PRESENT)) return [...rows, ["table", "none covers these 4 MB"]];

@@ -39,7 +39,8 @@ class Band:
 def draw(step: Step, before: Step | None) -> Drawing:
     """Marks the bands that are not as they were BEFORE."""
     bands = _bands_of(step.map, step.tables)
-    old = _bands_of(before.map, before.tables) if before else bands
+    is_comparable = before and before.map.pid == step.map.pid
+    old = _bands_of(before.map, before.tables) if before and is_comparable else bands
     return _draw(bands, frozenset() if old is bands else frozenset(bands) - frozenset(old))
 
 

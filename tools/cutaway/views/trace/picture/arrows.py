@@ -1,6 +1,7 @@
 """Routes arrows through the gutters beside the columns, so that none crosses a card's text."""
 
 import functools
+import itertools
 from typing import NamedTuple
 
 from . import svg
@@ -30,6 +31,20 @@ def draw(arrows: list[Arrow], lanes: range) -> Markup:
     chosen = _choose_lanes(arrows, routes)
     return tuple(_draw_arrow(arrow, *route, lanes[lane % len(lanes)])
                  for arrow, route, lane in zip(arrows, routes, chosen))
+
+
+def draw_around(arrows: list[Arrow], lanes: range, bottom: int) -> Markup:
+    """Each goes down its own column's gutter, along below BOTTOM, and up the other's."""
+    def around(index: int, arrow: Arrow) -> Markup:
+        lane, (y, end_y) = lanes[index % len(lanes)], _heights(arrow, arrows, 1 << 32)
+        start, is_in_grid = arrow.start_x + WIDTH - 8, arrow.spot.is_in_grid
+        tip = arrow.end_x + (arrow.spot.x if is_in_grid else WIDTH)
+        route = (f"M{start} 0H{arrow.start_x + lane}V{bottom + lane - lanes[0] - y:g}"
+                 f"H{arrow.end_x + lane}V{end_y - y:g}")
+        return _grouped(arrow, y, _finished(arrow.link, start, route, -1, end_y - y, tip,
+                                            (arrow.end_y if is_in_grid else end_y) - y))
+
+    return tuple(itertools.starmap(around, enumerate(arrows)))
 
 
 def _heights(arrow: Arrow, arrows: list[Arrow], lane: int) -> tuple[float, float]:
@@ -71,9 +86,12 @@ def _draw_arrow(arrow: Arrow, y: float, end_y: float, lane: int) -> Markup:
         tip = arrow.end_x + arrow.spot.x, arrow.end_y - y
     else:
         tip = arrow.end_x + WIDTH * (lane > arrow.end_x), end_y - y
-    opening = (f'<g class="arrow {arrow.link}-arrow" data-source="{arrow.source}" '
-               f'data-target="{arrow.target}">')
-    return Moved(0, y, (opening, _shape(arrow.link, start, lane, end_y - y, *tip)))
+    return _grouped(arrow, y, _shape(arrow.link, start, lane, end_y - y, *tip))
+
+
+def _grouped(arrow: Arrow, y: float, shape: Markup) -> Markup:
+    return Moved(0, y, (f'<g class="arrow {arrow.link}-arrow" data-source="{arrow.source}" '
+                        f'data-target="{arrow.target}">', shape))
 
 
 @functools.lru_cache(maxsize=8192)
@@ -84,6 +102,12 @@ def _shape(link: Link, start: int, lane: int, y: float, tip_x: float, tip_y: flo
     down, bend = (1 if y > 0 else -1), min(CORNER, abs(y) / 2)
     route = (f"M{start} 0H{lane - out * bend:g}q{out * bend:g} 0 {out * bend:g} {down * bend:g}"
              f"V{y - down * bend:g}q0 {down * bend:g} {back * bend:g} {down * bend:g}")
+    return _finished(link, start, route, back, y, tip_x, tip_y)
+
+
+def _finished(link: Link, start: int, route: str, back: int, y: float, tip_x: float,
+              tip_y: float) -> Markup:
+    """ROUTE has come to height Y. BACK is 1 if the tip lies to its right, and otherwise -1."""
     if tip_y == y:
         route += f"H{tip_x - back * (HEAD - 1):g}"
         head = f"M{tip_x:g} {y:g}l{-back * HEAD} 4v-8z"

@@ -7,11 +7,13 @@ from dataclasses import replace
 
 from cutaway.model.data import MemoryMap, Value
 from cutaway.model.heaps.data import Block, Piece, Reserved, Slab
-from cutaway.model.recording.data import Allocation, Contents, HeapPieces, Processor, Step
+from cutaway.model.recording.data import (Allocation, Contents, HeapPieces, PagePair, Processor,
+                                          Sharing, Step)
 from cutaway.model.recording.ranges import Ranges
 from cutaway.views.wording.notation import address_text, counted, size_text
 from .cards import Card
 from .cells import Cell, Cutter, Row, inert, scalar
+from .rows import Columns
 from .svg import remembered
 
 RESERVED = {"top": "top: not yet cut into blocks", "foreign": "taken by other code",
@@ -32,6 +34,18 @@ def register_card(processor: Processor) -> Card:
                   for name, is_set in processor.flags.items())
     return Card(0, 0, "general registers and flags", "", "library",
                 (*map(row, processor.registers), Row(Cell(0, 0, "", ""), flags)))
+
+
+def sharing_card(sharing: Sharing) -> Card:
+    def row(pair: PagePair) -> Row:
+        parent, child = (address_text(frame) if frame else "none" for frame in pair.frames)
+        cell = Cell(0, 0, f"{pair.kind} {address_text(pair.page)}", parent, "in both", "used")
+        return Row(cell if parent == child else cell._replace(
+            text=f"{parent} {child}", note="", style="variable"))
+
+    return Card(0, 0, f"{sharing.shared:,} shared, {sharing.separate:,} not",
+                "frames of {} and of {}".format(*sharing.pids), "library",
+                tuple(map(row, sharing.pages)), Columns(address=0, name=0, box=150))
 
 
 def static_cards(step: Step, is_open: bool) -> list[Card]:

@@ -1,5 +1,5 @@
-"""The main picture: the stack in one column, and the registers, static data and the heap in
-another. The second stands beside the first, or below it where the room is narrow."""
+"""The main picture: a column for each thread's stack, and one for the registers, static data and
+the heap. After a fork, each process has columns of its own."""
 
 import functools
 import itertools
@@ -8,64 +8,83 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from cutaway.model.heaps.data import blocks_in
-from cutaway.model.recording.data import HeapPieces, Step
+from cutaway.model.recording.data import HeapPieces, Step, ThreadStack
+from cutaway.views.trace.caption import process_name
 from cutaway.views.wording import say
 from cutaway.views.wording.notation import address_text
-from . import arrows, heap_strip, svg
-from .arrows import Arrow
+from . import heap_strip, svg
+from .arranging import Picture, of_process, of_processes
 from .cards import Card
-from .columns import INNER_LANES, LANE, LEFT_LANES, Banner, Column, column_of
-from .data_cards import heap_cards, register_card, static_cards
+from .columns import Banner, column_of
+from .data_cards import heap_cards, register_card, sharing_card, static_cards
 from .folding import GAP, fold_heap, fold_stack, fold_statics, targets_of
-from .rows import ADDRESSES, WIDTH
+from .rows import WIDTH
 from .stack_cards import stack_cards
-from .svg import Markup, Moved
+from .svg import Moved
 
-# The stack's cards begin at x = 0.
-OUTER_LANES = range(INNER_LANES.stop, INNER_LANES.stop + 4 * LANE, LANE)
-LEFT = ADDRESSES - LEFT_LANES[-1] + 2  # how far the picture reaches to the left of them
-DATA_X = OUTER_LANES[-1] + 14
-RIGHT_BESIDE, RIGHT_BELOW = DATA_X + INNER_LANES[-1] + 3, OUTER_LANES[-1] + 3
 TITLE, STRIP = 28, 34  # heights
 FITTED_HEIGHT, UNFOLDED_HEIGHT = 700, 4000
 
 
 class Scene(NamedTuple):
-    """All that could be drawn of a step."""
+    """All that could be drawn of one process at a step."""
 
     step: Step
-    stack: list[Card]
+    stacks: list[list[Card]]
     registers: list[Card]
     statics: list[Card]
     heap: list[Card]
 
-    @property
-    def has_containers(self) -> bool:
-        return any(card.has_containers for card in itertools.chain(*self[1:]))
+
+def scenes_of(step: Step, is_open: bool, omitted: Collection[str] = ()) -> list[Scene]:
+    """The first is of the process that has run. IS_OPEN says whether containers show their own
+    words."""
+    return [Scene(each, [stack_cards(each, stack, is_open) for stack in each.stacks],
+                  [register_card(each.processor)] if each.processor else [],
+                  [] if "data" in omitted else static_cards(each, is_open),
+                  [] if "heap" in omitted else heap_cards(each, is_open))
+            for each in (step, *step.others)]
 
 
-class Picture(NamedTuple):
-    beside: Markup
-    below: Markup
-    stack_height: int
-    data_height: int
+def has_containers(scenes: list[Scene]) -> bool:
+    return any(card.has_containers for scene in scenes
+               for card in itertools.chain(*scene.stacks, scene.statics, scene.heap))
 
 
-def scene_of(step: Step, is_open: bool, omitted: Collection[str] = ()) -> Scene:
-    """IS_OPEN says whether containers show their own words."""
-    return Scene(step, stack_cards(step, is_open),
-                 [register_card(step.processor)] if step.processor else [],
-                 [] if "data" in omitted else static_cards(step, is_open),
-                 [] if "heap" in omitted else heap_cards(step, is_open))
-
-
-def draw(scene: Scene, height: int) -> Picture:
+def draw(scenes: list[Scene], height: int) -> Picture:
     """Folds what it must to keep to HEIGHT, as far as the current frame allows."""
-    step, frames = scene.step, fold_stack(scene.stack, height - TITLE)
-    title = _title("Stack", f"esp {address_text(step.esp)}  ebp {address_text(step.ebp)}")
-    items = _data_items(scene, targets_of(frames + scene.registers), height)
-    return _joined(column_of((title, *frames), 0, ()),
-                   column_of(tuple(items), GAP, _chains(step.heap)))
+    running = scenes[0].step
+    if not running.others and not running.sharing:
+        return _process(scenes[0], height, None)
+    pictures = [_process(scene, height, scene.step is running)
+                for scene in sorted(scenes, key=lambda scene: scene.step.map.pid)]
+    if running.sharing:
+        shared = column_of((_title("Page frames"), sharing_card(running.sharing)), GAP, ())
+        pictures.append(of_process((shared,), column_of((), GAP, ()), True))
+    return of_processes(pictures)
+
+
+def _process(scene: Scene, height: int, has_run: bool | None) -> Picture:
+    """HAS_RUN is None if there is no other process."""
+    step, is_alone = scene.step, has_run is None and len(scene.stacks) == 1
+    height = height if is_alone else height * 2 // 3  # the data then lies below the stacks
+    stacks = [fold_stack(cards, height - TITLE) for cards in scene.stacks]
+    above = [] if has_run is None else [
+        _title(process_name(step), "▶ has run" if has_run else "at its last step")]
+    columns = tuple(column_of((*(above if not index else [Banner("", TITLE)] * len(above)),
+                               _stack_title(step, stack, has_run is not False), *cards), 0, ())
+                    for index, (stack, cards) in enumerate(zip(step.stacks, stacks)))
+    items = _data_items(scene, targets_of(itertools.chain(*stacks, scene.registers)), height)
+    return of_process(columns, column_of(tuple(items), GAP, _chains(step.heap)), not is_alone)
+
+
+def _stack_title(step: Step, stack: ThreadStack, has_run: bool) -> Banner:
+    if step.threads == stack.number == 1:
+        return _title("Stack", f"esp {address_text(stack.esp)}  ebp {address_text(stack.ebp)}")
+    mark = "▶ " * (has_run and stack.number == step.runner.thread)
+    hidden = (step.threads - len(step.stacks)) * (stack is step.stacks[-1])
+    return _title(f"{mark}Thread {stack.number}",
+                  f"{hidden:,} more not drawn" if hidden else f"esp {address_text(stack.esp)}")
 
 
 @functools.lru_cache(maxsize=256)
@@ -112,22 +131,3 @@ def _heap_banner(heap: HeapPieces) -> Banner:
 @svg.remembered
 def _chains(heap: HeapPieces) -> tuple[tuple[int, int], ...]:
     return tuple(link for chain in heap.chains for link in itertools.pairwise(chain.addresses))
-
-
-@functools.lru_cache(maxsize=16)
-def _joined(stack: Column, data: Column) -> Picture:
-    """Adds the arrows from one column to the other."""
-    top = stack.height + GAP
-    beside, below, markups = [], [], []
-    for own, other, is_down in (stack, data, True), (data, stack, False):
-        found = [other.find(each.cell) for each in own.outgoing]
-        markups.append(own.markup(tuple(each and each[1].name for each in found)))
-        for (cell, y), end in zip(own.outgoing, found):
-            if end and cell.link:
-                ends = cell.link, cell.address, cell.target
-                beside.append(Arrow(*ends, DATA_X * (not is_down), y, DATA_X * is_down, *end))
-                below.append(Arrow(*ends, 0, y + top * (not is_down), 0, end[0] + top * is_down,
-                                   end[1]))
-    left, right = markups
-    return Picture((left, Moved(DATA_X, 0, right), arrows.draw(beside, OUTER_LANES)),
-                   (left, Moved(0, top, right), arrows.draw(below, OUTER_LANES)), top, data.height)

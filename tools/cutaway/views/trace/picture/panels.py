@@ -107,7 +107,7 @@ def calls(every: list[CallNode], step: Step, width: int) -> Drawing:
     def is_live(call: CallNode) -> bool:
         return call.end_step is None or call.end_step > step.number
 
-    every = [call for call in every if call.first_step <= step.number]
+    every = [call for call in every if call.first_step <= step.number and call.runner == step.runner]
     shown = {call.number: call for call in list(filter(is_live, every))[-CALLS:]}
     while len(shown) < CALLS and (child := _latest_child(every, shown)):
         shown[child.number] = child

@@ -5,7 +5,7 @@ import os
 
 from cutaway.model.data import Slot, Value
 from cutaway.model.facts import Fact, Label, Where
-from cutaway.model.recording.data import VARIABLES, OtherFrames, OwnFrame, Step
+from cutaway.model.recording.data import VARIABLES, OtherFrames, OwnFrame, Step, ThreadStack
 from cutaway.model.recording.ranges import Ranges
 from cutaway.views.wording import say
 from cutaway.views.wording.notation import counted, size_text
@@ -22,12 +22,12 @@ WHOLE_ROW = 1 << 32  # no element is that large, so a link ends beside a row
 LONGEST_NOTE, LONGEST_OFFSET = 12, 7  # characters
 
 
-def stack_cards(step: Step, is_open: bool) -> list[Card]:
+def stack_cards(step: Step, stack: ThreadStack, is_open: bool) -> list[Card]:
     """IS_OPEN says whether containers show their own words."""
     cards = []
-    for each in step.stack:
+    for each in stack.frames:
         if isinstance(each, OwnFrame):
-            esp, ebp = (at if each.low <= at < each.high else 0 for at in (step.esp, step.ebp))
+            esp, ebp = (at if each.low <= at < each.high else 0 for at in (stack.esp, stack.ebp))
             card = _own(each, each.call.number == step.call, esp, ebp, False)
             if is_open and card.has_containers:
                 card = _own(each, each.call.number == step.call, esp, ebp, True)
@@ -35,7 +35,8 @@ def stack_cards(step: Step, is_open: bool) -> list[Card]:
         else:
             card = _other(each)
             cards.append(card.marked(step.written) if "count" in each.what.values else card)
-    dead = [each for each in step.targets if each.is_dead]
+    dead = [each for each in step.targets if each.is_dead and stack is min(
+        step.stacks, key=lambda other: (other.esp - (each.value.address or 0)) % 2**32)]
     return cards + [_dead(each.value, each.last_owner).marked(step.written)
                     for each in sorted(dead, key=lambda each: -(each.value.address or 0))]
 
