@@ -3,5 +3,7 @@
 import sys
 import types
 
-if sys.platform == "emscripten":  # it lacks this module, which only starting a process needs
+# Pyodide lacks this module. Only starting a process needs it, and pyelftools for one function.
+if sys.platform == "emscripten":
     sys.modules["resource"] = types.ModuleType("resource")
+    vars(sys.modules["resource"]).update(getpagesize=lambda: 4096)

@@ -29,12 +29,14 @@ class BrowserSession(Conversation):
 
     def endings(self) -> Iterator[Facts | None]:
         """Gives None whenever the worker should have its turn, in which the machine runs."""
-        while not self.verdict:
-            yield None
+        while True:
             self.serve_once(0)
             for facts in self.arrived_endings():
                 self.program_has_ended |= facts["is_first"]
                 yield facts
+            if self.verdict:
+                return
+            yield None
 
     def serve_once(self, seconds: float = math.inf) -> None:
         self._check_time()

@@ -4,6 +4,7 @@ import io
 import json
 import shutil
 import tarfile
+import zipfile
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -14,11 +15,10 @@ from cutaway.toolchain import libraries
 from cutaway.toolchain.build_tools import gcc_version
 from cutaway.toolchain.program import Program
 from . import compiler
-from .packs import Packs
+from .packs import Packs, digest
 from .places import MODULES, PARTS, ROOT_IN_BROWSER, SOURCE, files_under, run
 
-PYODIDE = {"pyodide.mjs": "pyodide.asm.mjs", "pyodide.wasm": "pyodide.asm.wasm",
-           "python-library": "python_stdlib.zip"}
+PYODIDE = {"pyodide.mjs": "pyodide.asm.mjs", "pyodide.wasm": "pyodide.asm.wasm"}
 FOLDERS = ("base", "model", "views", "toolchain", "machine", "running", "browser")
 LIBRARIES = ("ld-linux.so.2", "libc.so.6", "libm.so.6", "libgcc_s.so.1")
 
@@ -26,6 +26,7 @@ LIBRARIES = ("ld-linux.so.2", "libc.so.6", "libm.so.6", "libgcc_s.so.1")
 def add_packs(packs: Packs, lessons: Iterable[Program]) -> None:
     for name, file in PYODIDE.items():
         packs.add(name, (MODULES / "pyodide" / file).read_bytes())
+    packs.add("python-library", _standard_library())
     packs.add("iced.wasm", (MODULES / "iced-x86" / "iced_x86_bg.wasm").read_bytes())
     packs.add("iced.js", run(MODULES / ".bin" / "esbuild", "--minify",
                              MODULES / "iced-x86" / "iced_x86.js").encode())
@@ -33,7 +34,7 @@ def add_packs(packs: Packs, lessons: Iterable[Program]) -> None:
     own = [*compiler.headers(), *files_under(ROOT / "user" / "lessons"),
            *BUILD.glob("heap/*.so"), *BUILD.glob("check/*.o")]
     inside = {str(path.relative_to(ROOT)): path.read_bytes() for path in own}
-    inside |= {f"tools/{name}": data for name, data in _compiled_code().items()}
+    inside |= {f"tools/{name}": data for name, data in _our_code().items()}
     inside |= {".installed": b"", "build/gcc-version": b"%d" % gcc_version()}
     shared = {libraries.CROSS_LIBRARIES / name for name in LIBRARIES}
     for lesson in lessons:
@@ -49,27 +50,40 @@ def lock_file() -> str:
     return json.dumps({**lock, "packages": {}})
 
 
-def _compiled_code() -> dict[str, bytes]:
-    package, staged = ROOT / "tools" / "cutaway", PARTS / "python"
-    paths = [package / "__init__.py", *(path for name in FOLDERS
-                                        for path in files_under(package / name))]
-    code = {str(path.relative_to(package.parent)): path.read_bytes() for path in paths}
-    theirs = Path(elftools.__path__[0])
-    code |= {str(path.relative_to(theirs.parent)): path.read_bytes() for path in files_under(theirs)}
-    code["pyodide-version"] = (MODULES / "pyodide" / "package.json").read_bytes()
+def _our_code() -> dict[str, bytes]:
+    package, theirs = ROOT / "tools" / "cutaway", Path(elftools.__path__[0])
+    ours = [package / "__init__.py", *(path for name in FOLDERS
+                                       for path in files_under(package / name))]
+    return {**_compiled({str(path.relative_to(package.parent)): path.read_bytes() for path in ours},
+                        "cutaway"),
+            **_compiled({str(path.relative_to(theirs.parent)): path.read_bytes()
+                         for path in files_under(theirs)}, "elftools")}
 
-    stamp = PARTS / "python-is-compiled"
-    if not stamp.exists() or code != {str(path.relative_to(staged)): path.read_bytes()
-                                      for path in files_under(staged)}:
-        stamp.unlink(missing_ok=True)
-        shutil.rmtree(staged, ignore_errors=True)
-        for name, data in code.items():
-            (staged / name).parent.mkdir(parents=True, exist_ok=True)
-            (staged / name).write_bytes(data)
-        run("node", SOURCE / "compile-python.js", staged, f"{ROOT_IN_BROWSER}/tools")
-        stamp.touch()
-    return code | {str(path.relative_to(staged)): path.read_bytes()
-                   for path in staged.rglob("*.pyc")}
+
+def _standard_library() -> bytes:
+    with zipfile.ZipFile(MODULES / "pyodide" / "python_stdlib.zip") as original:
+        files = {each.filename: original.read(each) for each in original.infolist()
+                 if not each.is_dir()}
+    with zipfile.ZipFile(whole := io.BytesIO(), "w") as library:
+        for name, data in sorted(_compiled(files, "library").items()):
+            library.writestr(zipfile.ZipInfo(name), data)
+    return whole.getvalue()
+
+
+def _compiled(files: dict[str, bytes], title: str) -> dict[str, bytes]:
+    """FILES, with a .pyc in place of each .py."""
+    version = (MODULES / "pyodide" / "package.json").read_bytes()
+    kept = PARTS / f"python-{title}-{digest(repr([version, files]).encode())}"
+    if not kept.exists():
+        for old in PARTS.glob(f"python-{title}-*"):
+            shutil.rmtree(old)
+        for name, data in files.items():
+            (path := kept.with_suffix(".new") / name).parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(data)
+        run("node", SOURCE / "compile-python.js", kept.with_suffix(".new"))
+        kept.with_suffix(".new").rename(kept)
+    return {str(path.relative_to(kept)): path.read_bytes() for path in files_under(kept)
+            if path.suffix != ".py"}
 
 
 def _tar(files: dict[str, bytes]) -> bytes:

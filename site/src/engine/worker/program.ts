@@ -75,7 +75,8 @@ export class Program {
     machine.boot(...files);
     this.begin(machine);
 
-    const ending = await this.follow(machine, () => endingWithoutPython(machine));
+    const ending = await this.follow(machine,
+      () => endingWithoutPython(machine) ?? machine.run());
     if (ending !== "needs Python") return ending;
     const host = await this.unlessStopped(parts.python());
     host.adopt_lesson(name, machine, this.write);
@@ -90,28 +91,25 @@ export class Program {
     this.tell({ kind: "stage", stage: "running" });
   }
 
+  /** The machine waits while Python is behind with its messages. */
   private followWith(host: Host, machine: Machine): Promise<RunResult> {
     return this.follow(machine, () => {
+      const idle = machine.inbox.length ? 0 : machine.run();
+      if (!machine.inbox.length) return idle;
       const result = host.serve(this.isStopped || this.terminal.hasInterrupted);
-      return result ? answer<RunResult>(result) : null;
+      return result ? answer<RunResult>(result) : 0;
     });
   }
 
-  /** Runs the machine in short turns, and has SERVE take its messages until that gives a value. */
-  private async follow<Value>(machine: Machine, serve: () => Value | null): Promise<Value> {
-    for (let unread = 0; ; ) {
+  /** Calls STEP in short turns, until it gives something other than milliseconds to wait. */
+  private async follow<Value>(machine: Machine, step: () => Value | number): Promise<Value> {
+    for (;;) {
       const end = performance.now() + TURN_MS;
       let idle = 0;
-      while (performance.now() < end && !idle) {
-        if (machine.inbox.length === unread) {
-          idle = machine.run();
-          if (machine.inbox.length === unread) continue;
-        }
-        const before = machine.inbox.length;
-        const value = serve();
-        if (value) return this.terminal.flush(), value;
-        unread = machine.inbox.length === before ? before : 0;
-        idle = 0;
+      while (!idle && performance.now() < end) {
+        const value = step();
+        if (typeof value !== "number") return this.terminal.flush(), value;
+        idle = value;
       }
       if (performance.now() > this.killTime) {
         this.killTime = Infinity;

@@ -48,6 +48,7 @@ export async function startPython(packs: Packs): Promise<Host> {
   urls.forEach((url) => URL.revokeObjectURL(url));
   pyodide.setStderr({ isatty: true, write: (bytes: Uint8Array) => bytes.length }); // for colours
   pyodide.unpackArchive(cutaway, "tar", { extractDir: "/" });
+  pyodide.runPython("import importlib; importlib.invalidate_caches()");
   pyodide.registerJsModule("iced_x86", startIced(icedScript, icedWasm));
   return pyodide.runPython("from cutaway.browser.host import Host; Host()") as Host;
 }
