@@ -38,6 +38,8 @@ HOOK void __check_call(const char *function, const char *contract, unsigned word
             need_string(pointer, SIZE_MAX);
         else if (letter == 'n')
             need_number(pointer);
+        else if (letter == 'o')
+            need_access(pointer, sizeof(int), true), need_set(pointer, sizeof(int));
         else if (letter == 'F')
             need_open(pointer);
         else if (letter == 'f')
@@ -87,6 +89,15 @@ CONTRACT(getc, "F");
 CONTRACT(putc, ".F");
 CONTRACT(rewind, "F");
 CONTRACT(ungetc, ".F");
+CONTRACT(pthread_cond_broadcast, "o");
+CONTRACT(pthread_cond_signal, "o");
+CONTRACT(pthread_cond_wait, "oo");
+CONTRACT(pthread_create, "?");
+CONTRACT(pthread_mutex_lock, "o");
+CONTRACT(pthread_mutex_trylock, "o");
+CONTRACT(pthread_mutex_unlock, "o");
+CONTRACT(sem_post, "o");
+CONTRACT(sem_wait, "o");
 CONTRACT(bsearch, "");
 /* std::ostream << const char * */
 CONTRACT(_ZStlsISt11char_traitsIcEERSt13basic_ostreamIcT_ES5_PKc, ".s");

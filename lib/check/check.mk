@@ -6,7 +6,7 @@ CHECK_CFLAGS := -std=gnu11 -D_GNU_SOURCE -O2 -g -Wall -Wextra $(WERROR) -I. -fno
 	-fno-omit-frame-pointer -fno-optimize-sibling-calls -fno-strict-aliasing -fno-stack-protector \
 	-fcf-protection=none -U_FORTIFY_SOURCE -mpreferred-stack-boundary=2 -fvisibility=hidden \
 	$(PORTABLE_PATHS)
-CHECK_INPUTS := $(wildcard lib/check/*.[ch]) lib/check/check.mk Makefile
+CHECK_INPUTS := $(wildcard lib/check/*.[ch]) lib/heap/lock.h lib/check/check.mk Makefile
 ALLOCATOR := malloc calloc realloc free memalign aligned_alloc posix_memalign valloc malloc_usable_size
 WITHOUT_LIBC := lib/check/stop.c lib/check/conventions.c
 
@@ -14,6 +14,7 @@ PRODUCTS += $(CHECK_BUILD)/all.o $(CHECK_BUILD)/conventions.o
 
 $(CHECK_BUILD)/all.o: CHECK_SOURCES := $(wildcard lib/check/*.c)
 $(CHECK_BUILD)/conventions.o: CHECK_SOURCES := $(WITHOUT_LIBC)
+$(CHECK_BUILD)/conventions.o: CHECK_CFLAGS += -DWITHOUT_LIBC
 
 # Only what is exported stays global, and the program's own malloc wins over this one.
 $(CHECK_BUILD)/all.o $(CHECK_BUILD)/conventions.o: $(CHECK_INPUTS)

@@ -1,8 +1,8 @@
 /* The calling convention, for assembly. Each of its `call`s and `ret`s is preceded by a call of a
  * hook here, and so is each call from C into it. This needs no C library. */
-#include "lib/check/check.h"
+#include "lib/check/conventions.h"
 
-#define DEEPEST 65536 /* calls below that are not checked */
+#define DEEPEST 65536 /* in the first thread */
 #define DIRECTION_FLAG 0x400
 #define CALL_OPCODE 0xE8
 #define THUNK_SIZE 8 /* up to its `ret` */
@@ -12,14 +12,13 @@ struct registers {
     uint32_t edi, esi, ebp, unused, ebx, edx, ecx, eax, eflags, next_instruction;
 };
 
-static struct call {
-    uint32_t site, target; /* the target is 0 if the call is indirect */
-    uint32_t *slot;        /* of the return address */
-    uint32_t ebx, esi, edi, ebp;
-} calls[DEEPEST];
-static unsigned depth;
+static struct call first_threads_calls[DEEPEST];
 
-static struct {
+/* Calls below the deepest are not checked. */
+static PER_THREAD struct call *calls;
+static PER_THREAD unsigned depth, deepest;
+
+static PER_THREAD struct {
     uint32_t pc, popped;
 } last_return;
 
@@ -27,6 +26,13 @@ uint32_t misaligned_call; /* the first into C where esp was no multiple of 16 */
 
 /* The linker gets an empty object before the assembly's, and another after them. */
 extern const char __check_assembly_start[], __check_assembly_end[];
+
+void conventions_start(struct call *room, unsigned count)
+{
+    calls = room;
+    depth = 0;
+    deepest = count;
+}
 
 static bool is_assembly(uint32_t pc)
 {
@@ -100,11 +106,13 @@ __attribute__((used)) static void before_call(const struct registers *now)
     if (esp % 16 && target && !is_assembly(target) && !misaligned_call)
         misaligned_call = now->next_instruction;
 
+    if (!calls && esp >= STACK_BOTTOM)
+        conventions_start(first_threads_calls, DEEPEST);
     /* longjmp, or a call that is only a jump, leaves calls that never return. */
     while (depth && (uint32_t)calls[depth - 1].slot < esp)
         depth--;
     drop_ended_calls(esp);
-    if (depth < DEEPEST)
+    if (depth < deepest)
         calls[depth++] = (struct call){now->next_instruction,
                                        target,
                                        (uint32_t *)esp - 1,
@@ -138,7 +146,7 @@ __attribute__((used)) static void before_return(const struct registers *now)
     else
         drop_ended_calls((uint32_t)esp);
     const struct call *call = &calls[depth - 1];
-    if (!depth || (call->slot > esp && (depth == DEEPEST || !is_assembly(call->target))))
+    if (!depth || (call->slot > esp && (depth == deepest || !is_assembly(call->target))))
         return; /* a library has called it, so its registers at that time are not known */
 
     mistake.call = call->site;

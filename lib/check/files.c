@@ -31,7 +31,7 @@ WRAPPER(int, fclose, FILE *file)
     uint16_t site = current_site("fclose");
     struct block *block = heap_block_starting_at((uint32_t)file);
     int result = fclose(file);
-    if (block)
+    if (block && block->state == FREED)
         block->freed = site;
     return result;
 }

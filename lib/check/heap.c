@@ -3,8 +3,9 @@
 #include <sys/mman.h>
 #include <sys/sysinfo.h>
 
+#include "lib/heap/lock.h"
+
 #define ALIGNMENT 16
-#define PAGE 4096
 #define CLASSES 112
 #define FEWEST_WAITING \
     (1u << 20) /* bytes of freed blocks; a larger heap keeps a quarter of its size */
@@ -17,6 +18,22 @@ struct checked_heap checked_heap = {.top = ARENA};
 static struct block *oldest_freed, *newest_freed, *reusable[CLASSES];
 static size_t waiting_bytes, live_bytes;
 static uint32_t mapped_end = ARENA;
+
+static struct heap_lock lock = {.mutex = PTHREAD_MUTEX_INITIALIZER};
+
+bool heap_enter(void)
+{
+    if (!may_have_threads())
+        return false;
+    heap_lock_take(&lock);
+    return true;
+}
+
+void heap_leave(const bool *has_locked)
+{
+    if (*has_locked)
+        heap_lock_give(&lock);
+}
 
 static struct block **link_of(struct block *block)
 {
@@ -64,6 +81,7 @@ struct block *heap_allocate(size_t size, size_t alignment)
     marks_start();
     if (exceeds_ram(size))
         return NULL;
+    HOLD_HEAP();
     size_t room = size + (size > 2 * ALIGNMENT ? ALIGNMENT : 0);
     struct block **list = &reusable[class_of(&room)], *block = *list;
     if (block && alignment <= ALIGNMENT) {
@@ -118,6 +136,7 @@ const struct block *heap_nearest_block(uint32_t address)
 {
     if (address < ARENA || address >= mapped_end)
         return NULL;
+    HOLD_HEAP();
     const struct block *before = NULL;
     for_each_block (block) {
         if (block->state == FILLER)

@@ -61,7 +61,13 @@ static inline uint32_t contents_of(const struct block *block)
          block = (struct block *)(contents_of(block) + block->room))
 /* NOLINTEND(bugprone-macro-parentheses) */
 
+/* Keeps other threads out of the heap's records, and the list of threads, until the enclosing block
+ * ends. `cleanup` is a GNU extension: it calls a function when a variable's life is over. */
+#define HOLD_HEAP() __attribute__((cleanup(heap_leave), unused)) bool has_locked = heap_enter()
+
 /* heap.c */
+bool heap_enter(void);
+void heap_leave(const bool *has_locked);
 struct block *heap_allocate(size_t size, size_t alignment);
 void heap_release(struct block *block);
 struct block *heap_block_starting_at(uint32_t address);

@@ -4,13 +4,17 @@
 #include <stdlib.h>
 
 #include "lib/check/heap.h"
+#include "lib/check/threads.h"
+
+#define THREAD_RECORD 1024 /* bytes at the thread pointer; pthread_setspecific keeps values there */
 
 static struct search {
     struct block **live, **pending; /* by address; and those whose contents are still to be read */
     size_t count, pending_count;
 } search;
 
-static uint32_t live_stack = STACK_TOP; /* once main has returned, its variables hold nothing */
+/* Where exit was called. Once main has returned, its variables hold nothing. */
+static PER_THREAD uint32_t live_stack = STACK_TOP;
 
 static struct block *live_block_at(uint32_t address)
 {
@@ -31,7 +35,9 @@ static struct block *live_block_at(uint32_t address)
 static void read_pointers(uint32_t start, uint32_t end, enum reach reach, const struct block *head)
 {
     for (start += -start % 4; start + 4 <= end; start += 4) {
-        struct block *block = *mark_of(start) < GRANULE ? live_block_at(*(uint32_t *)start) : NULL;
+        /* A frame without guards leaves the marks of the dead frames that it lies over. */
+        bool has_value = *mark_of(start) < GRANULE || *mark_of(start) == DEAD_FRAME;
+        struct block *block = has_value ? live_block_at(*(uint32_t *)start) : NULL;
         if (block && block != head && block->reach == LOST) {
             block->reach = reach;
             search.pending[search.pending_count++] = block;
@@ -58,13 +64,33 @@ static int follow_static_data(struct dl_phdr_info *file, size_t size, void *unus
                                                 : file->dlpi_addr + each->p_vaddr;
         if (start && (each->p_type == PT_TLS || (each->p_type == PT_LOAD && each->p_flags & PF_W)))
             follow(start, start + each->p_memsz, REACHABLE, NULL);
+        /* The first thread's copy lies as far below its thread pointer as this one does. */
+        if (each->p_type == PT_TLS && is_on_stack(start)) {
+            start += threads[0].pointer - pthread_self();
+            follow(start, start + each->p_memsz, REACHABLE, NULL);
+        }
     }
     return 0;
+}
+
+/* The stack of each thread but the first also holds its thread-local variables. */
+static void follow_threads(void)
+{
+    follow(threads[0].pointer, threads[0].pointer + THREAD_RECORD, REACHABLE, NULL);
+    if (is_on_stack(live_stack))
+        follow(live_stack, own_stack.top, REACHABLE, NULL);
+    for (const struct thread *each = threads; each < threads + thread_count; each++) {
+        if (each->state == STARTING)
+            follow((uint32_t)&each->argument, (uint32_t)(&each->argument + 1), REACHABLE, NULL);
+        else if (each->state == RUNNING && each->pointer != pthread_self())
+            follow(thread_lowest_in_use(each), each->stack.top, REACHABLE, NULL);
+    }
 }
 
 /* It runs after the program's own destructors and atexit functions. */
 __attribute__((destructor(101))) static void sort_leaks(void)
 {
+    HOLD_HEAP();
     size_t count = 0, own = 0;
     for_each_block (block) {
         count += block->state == LIVE;
@@ -81,7 +107,7 @@ __attribute__((destructor(101))) static void sort_leaks(void)
             search.live[search.count++] = block;
 
     dl_iterate_phdr(follow_static_data, NULL);
-    follow(live_stack, STACK_TOP, REACHABLE, NULL);
+    follow_threads();
     for_each_block (block)
         if (block->state == LIVE && block->reach == LOST)
             follow(contents_of(block), contents_of(block) + block->size, LOST_WITH_OTHER, block);

@@ -6,6 +6,7 @@
 /* What NAME does with each of its arguments, as a letter:
  *   s  reads a string          n  reads a string as far as it can be a number
  *   F  uses a FILE             f  reads a printf format, and the arguments that follow it
+ *   o  uses an object that must have been initialised, such as a mutex
  *   .  nothing to check        ?  may write there
  * A function with neither a contract nor a wrapper may write through any argument. */
 #define CONTRACT(name, letters) EXPORTED const char __check_contract_##name[] = letters

@@ -26,6 +26,7 @@ static void walk_calls(uint32_t returns[SITE_DEPTH])
 /* Recursion makes many chains. When the table is crowded, it keeps only the innermost call. */
 uint16_t current_site(const char *function)
 {
+    HOLD_HEAP();
     if (!checked_heap.sites && !(checked_heap.sites = reserve(0, SITES * sizeof(struct site))))
         return 0;
     static unsigned count;
@@ -90,6 +91,7 @@ static void release(void *pointer, enum family family, const char *function)
 {
     if (!pointer)
         return;
+    HOLD_HEAP();
     mistake.function = function;
     struct block *block = block_to_release(pointer, family);
     block->freed = family ? current_site(function) : 0;
@@ -99,6 +101,7 @@ static void release(void *pointer, enum family family, const char *function)
 /* A block always moves, so that each older pointer to it is caught. */
 static void *resize(void *old, size_t size, enum family family)
 {
+    HOLD_HEAP();
     mistake.function = "realloc";
     size_t old_size = old ? block_to_release(old, family)->size : 0;
     size_t kept = size < old_size ? size : old_size;
@@ -132,6 +135,7 @@ EXPORTED void *malloc(size_t size)
 
 EXPORTED void *calloc(size_t count, size_t size)
 {
+    HOLD_HEAP();
     uint32_t fresh = checked_heap.top;
     void *pointer = malloc(__builtin_mul_overflow(count, size, &size) ? SIZE_MAX : size);
     return pointer && (uint32_t)pointer < fresh ? memset(pointer, 0, size) : pointer;

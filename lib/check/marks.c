@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "lib/check/heap.h"
+#include "lib/check/threads.h"
 
 #define FURTHEST_SEARCH (16u << 20)
 
@@ -42,6 +43,25 @@ void mark(uint32_t start, uint32_t end, uint8_t value)
         memset(mark_of(start), value, end / GRANULE - start / GRANULE);
 }
 
+/* Whole pages of a table go back to the kernel, so that clearing them takes no RAM. */
+void clear_table(uint8_t *start, uint8_t *end)
+{
+    while (start < end) {
+        size_t pages = (uint32_t)start % PAGE ? 0 : (end - start) & -PAGE;
+        if (pages && !madvise(start, pages, MADV_DONTNEED))
+            start += pages;
+        else if (*start++)
+            start[-1] = 0;
+    }
+}
+
+/* Makes both shadows say nothing about this memory. */
+void forget_marks(uint32_t start, uint32_t end)
+{
+    clear_table(mark_of(start), mark_of(end));
+    unset_forget(start, end);
+}
+
 /* Lets SIZE bytes from START be used, and gives the rest up to END the mark AFTER. The marks of
  * those bytes must be 0 already. */
 void mark_object(uint32_t start, uint32_t size, uint32_t end, uint8_t after)
@@ -51,10 +71,18 @@ void mark_object(uint32_t start, uint32_t size, uint32_t end, uint8_t after)
         *mark_of(start + size) = size % GRANULE;
 }
 
+/* Nothing tells how far another thread's stack has grown, unless that thread has ended. */
+static bool is_still_dead(uint32_t address)
+{
+    if (is_on_stack(address))
+        return address < (uint32_t)entry_frame + sizeof(struct frame);
+    return is_stack_of_ended_thread(address);
+}
+
 static bool may_use(uint32_t address)
 {
     uint8_t *value = mark_of(address);
-    if (*value == DEAD_FRAME && address >= (uint32_t)entry_frame + sizeof(struct frame))
+    if (*value == DEAD_FRAME && !is_still_dead(address))
         *value = 0; /* the stack has grown over it again */
     return !*value || (*value < GRANULE && address % GRANULE < *value);
 }
@@ -90,6 +118,10 @@ static _Noreturn void refuse_access(uint32_t address, size_t size, bool is_write
     mistake.size = size;
     mistake.is_write = is_write;
     mistake.mark = *mark_of(address) < GRANULE ? *mark_of(address + GRANULE) : *mark_of(address);
+    if (mistake.mark == DEAD_FRAME && !is_on_stack(address)) {
+        mistake.mark = ENDED_THREAD;
+        stop(BAD_ACCESS, "dead-frame", "used a local of a thread that had ended");
+    }
     if (mistake.mark == DEAD_FRAME || mistake.mark == KEPT_FRAME)
         stop(BAD_ACCESS, "dead-frame", "used a local of a function that had returned");
     if (mistake.mark == ENDED_BLOCK)

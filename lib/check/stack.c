@@ -6,15 +6,20 @@
 #include "lib/check/check.h"
 
 #define MOST_KEPT (16u << 10) /* below one frame */
-#define KEPT_ONLY_ABOVE (STACK_TOP - (512u << 10))
-#define STACK_GROWTH 4 /* the frames of checked code are larger */
+#define KEPT_ONLY_IN_TOP (512u << 10)
 #define ARRAY_GUARD 32
 
-EXPORTED uint32_t __check_floor = STACK_TOP; /* the lowest address of the last frame to die */
+/* A thread that the C library makes for itself keeps this value, and so has no dead frames. */
+PER_THREAD struct stack own_stack = {STACK_BOTTOM, STACK_TOP, STACK_TOP - KEPT_ONLY_IN_TOP};
 
+/* The lowest address of the last frame to die. */
+EXPORTED PER_THREAD uint32_t __check_floor = STACK_TOP;
+
+/* Of variable length, in the frame that is leaving. */
+static PER_THREAD uint32_t lowest_dead_array = STACK_TOP;
+
+static PER_THREAD uint32_t lowest_frame = STACK_TOP; /* that has ever had marks */
 static struct rlimit usual_limit;
-static uint32_t lowest_dead_array =
-    STACK_TOP; /* of variable length, in the frame that is leaving */
 
 void stack_start(void)
 {
@@ -25,8 +30,28 @@ void stack_start(void)
     setrlimit(RLIMIT_STACK, &larger);
 }
 
+/* A new thread may have been given the stack of one that has ended. */
+void stack_adopt(uint32_t bottom, uint32_t top)
+{
+    uint32_t quarter = (top - bottom) / 4;
+    own_stack = (struct stack){bottom, top,
+                               top - (quarter < KEPT_ONLY_IN_TOP ? quarter : KEPT_ONLY_IN_TOP)};
+    forget_marks(bottom, top);
+}
+
+/* The thread is ending, perhaps by pthread_exit, which leaves frames without their epilogues. Gives
+ * the lowest address that its variables have had. */
+uint32_t stack_abandon(void)
+{
+    forget_marks(own_stack.bottom, own_stack.top);
+    __check_floor = STACK_TOP;
+    return lowest_frame;
+}
+
 static void begin(uint32_t start, uint32_t size)
 {
+    if (start < lowest_frame && is_on_stack(start))
+        lowest_frame = start;
     mark(start, start + size, 0);
     unset_fill(start, size);
 }
@@ -66,7 +91,7 @@ HOOK void __check_leave(uint32_t start, uint32_t size)
 HOOK void __check_keep(uint32_t bottom)
 {
     __check_floor &= ~15u;
-    if (bottom - __check_floor <= MOST_KEPT && __check_floor >= KEPT_ONLY_ABOVE) {
+    if (bottom - __check_floor <= MOST_KEPT && __check_floor >= own_stack.lowest_kept) {
         mark(__check_floor, bottom, KEPT_FRAME);
     } else {
         release_below(bottom);
@@ -110,5 +135,5 @@ EXPORTED void __asan_handle_no_return(void)
 {
     uint32_t here = (uint32_t)__builtin_frame_address(0);
     if (is_on_stack(here))
-        mark(here, STACK_TOP, 0);
+        mark(here, own_stack.top, 0);
 }

@@ -8,7 +8,7 @@
 #define ROOMS 8
 
 /* An array within a struct has no guard after it. The macros of include/ tell its size here. */
-static struct {
+static PER_THREAD struct {
     uint32_t inverted_start; /* so that it is no pointer to the search for leaks */
     size_t size;
     uint32_t ebp;
@@ -16,7 +16,7 @@ static struct {
 
 EXPORTED char *__check_note_room(const void *start, size_t size)
 {
-    static unsigned next;
+    static PER_THREAD unsigned next;
     const struct frame *frame = __builtin_frame_address(0);
     rooms[next].inverted_start = ~(uint32_t)start;
     rooms[next].size = size;

@@ -14,13 +14,13 @@ enum {
     CARRIERS
 };
 
-static struct carrier {
+static PER_THREAD struct carrier {
     uint32_t unset; /* a bit for each byte */
     bool is_whole;
     struct origin origin; /* with no address, if a function has returned nothing */
 } carriers[CARRIERS];
 
-EXPORTED bool __check_x87_is_unset;
+EXPORTED PER_THREAD bool __check_x87_is_unset;
 
 /* Where each copy came from, as long as no other copy has taken its place here. The addresses are
  * inverted, so that the search for leaks does not take them for the program's pointers. */
@@ -38,7 +38,7 @@ static void set_bit(uint32_t address, bool value)
 {
     uint8_t bit = 1 << address % 4, *bits = bits_of(address);
     if (value != !!(*bits & bit)) /* reading alone takes no RAM */
-        *bits ^= bit;
+        __atomic_fetch_xor(bits, bit, __ATOMIC_RELAXED); /* another thread may own the next byte */
 }
 
 static void set_bits(uint32_t start, uint32_t end, bool value)
@@ -65,6 +65,12 @@ void unset_clear(const void *start, size_t size)
 {
     if ((uint32_t)start < STACK_TOP && size <= STACK_TOP - (uint32_t)start)
         set_bits((uint32_t)start, (uint32_t)start + size, false);
+}
+
+/* As unset_clear, for many pages at once. */
+void unset_forget(uint32_t start, uint32_t end)
+{
+    clear_table(bits_of(start), bits_of(end));
 }
 
 /* A library may have written this byte's word. Then some of it no longer holds the pattern. */
@@ -205,7 +211,7 @@ HOOK void __check_use_result(uint32_t sources)
 }
 
 /* A call of this is put before the closing brace of each function that gcc has warned of. */
-static struct origin closing_brace;
+static PER_THREAD struct origin closing_brace;
 
 EXPORTED void __check_no_result(void)
 {

@@ -1,6 +1,8 @@
 /* Prepares the page heap for a look at exit, when every block still live is the program's leak. */
 #include <stdlib.h>
+#include <sys/stat.h>
 
+#include "lock.h"
 #include "misuse.h"
 #include "page.h"
 
@@ -9,12 +11,21 @@
 void __libc_freeres(void);
 void free_cxx_library(void) __asm__("_ZN9__gnu_cxx9__freeresEv") __attribute__((weak));
 
-/* Read by the host. It stays false if the program leaves by _exit. */
+/* Read by the host. It stays false if the program leaves by _exit, or while other threads run. */
 volatile bool leaks_are_final;
+
+/* A directory has two links, and one more for each directory in it: here, for each thread. */
+static bool leaks_has_other_threads(void)
+{
+    struct stat threads;
+    return may_have_threads() && (stat("/proc/self/task", &threads) != 0 || threads.st_nlink != 3);
+}
 
 static void leaks_finish(int status, void *argument)
 {
     (void)status, (void)argument;
+    if (leaks_has_other_threads())
+        return; /* they may still use the libraries' blocks */
     if (free_cxx_library)
         free_cxx_library();
     __libc_freeres();

@@ -6,6 +6,7 @@
 #include <sys/mman.h>
 
 #include "heap.h"
+#include "locked.h"
 
 #define PUBLIC __attribute__((visibility("default")))
 
@@ -25,7 +26,9 @@ static inline void *malloc_aligned(size_t size, size_t alignment)
 {
     if (alignment >= HEAP_REQUEST_LIMIT || size >= HEAP_REQUEST_LIMIT - alignment)
         return malloc_fail(ENOMEM);
-    void *pointer = HEAP.allocate(size, alignment < HEAP_ALIGNMENT ? HEAP_ALIGNMENT : alignment);
+    alignment = alignment < HEAP_ALIGNMENT ? HEAP_ALIGNMENT : alignment;
+    void *pointer =
+        may_have_threads() ? locked_allocate(size, alignment) : HEAP.allocate(size, alignment);
     return pointer ? pointer : malloc_fail(ENOMEM);
 }
 
@@ -36,7 +39,11 @@ PUBLIC void *malloc(size_t size)
 
 PUBLIC void free(void *pointer)
 {
-    if (pointer)
+    if (!pointer)
+        return;
+    if (may_have_threads())
+        locked_release(pointer);
+    else
         HEAP.release(pointer);
 }
 
@@ -72,7 +79,10 @@ PUBLIC void *realloc(void *pointer, size_t size)
         free(pointer);
         return NULL;
     }
-    pointer = size < HEAP_REQUEST_LIMIT ? heap_reallocate(&HEAP, pointer, size) : NULL;
+    if (size >= HEAP_REQUEST_LIMIT)
+        return malloc_fail(ENOMEM);
+    pointer = may_have_threads() ? locked_reallocate(pointer, size)
+                                 : heap_reallocate(&HEAP, pointer, size);
     return pointer ? pointer : malloc_fail(ENOMEM);
 }
 
@@ -119,5 +129,7 @@ PUBLIC void *pvalloc(size_t size)
 
 PUBLIC size_t malloc_usable_size(void *pointer)
 {
-    return pointer ? HEAP.usable_size(pointer) : 0;
+    if (!pointer)
+        return 0;
+    return may_have_threads() ? locked_usable_size(pointer) : HEAP.usable_size(pointer);
 }

@@ -16,6 +16,7 @@ from .data import Caught, Proof
 from .mistake import Mistake
 
 NEAR = 64  # bytes from the variable that a pointer on the line points into
+ENDED_THREAD = 0xF4  # a mark that only the record of a mistake has
 
 
 def _draw(mistake: Mistake, name: str, array: Object, index: int) -> Fact:
@@ -98,6 +99,8 @@ def bad_access(mistake: Mistake) -> Finding:
     mark, address, block = mistake["mark"], mistake.address, mistake.block
     if mark in (DEAD_FRAME, KEPT_FRAME, ENDED_BLOCK):
         return _dead(mistake, mark == ENDED_BLOCK)
+    if mark == ENDED_THREAD:
+        return mistake.finding(None, Fact(Proof.ENDED_THREAD, address=address))
     if block and mark == PAST_SIZE:
         return mistake.finding(None, block=block)
     if block:

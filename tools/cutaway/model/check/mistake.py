@@ -19,7 +19,7 @@ class Mistake:
     line: LineReader | None = None  # the user's, once it has been read
 
     def __init__(self, now: Snapshot, facts: Facts, sources: list[str], seen: Examination) -> None:
-        if (record := variable(now, "mistake")) is None:
+        if (record := variable(now, "first_mistake")) is None:
             raise Unknown
         self.record: Object = record
         self.kind = record["kind"].enumerator()

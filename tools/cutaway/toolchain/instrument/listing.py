@@ -13,6 +13,7 @@ INTEGER_SIZES = {"b": 1, "w": 2, "l": 4}
 MOVE = re.compile(r"mov(?:([bwl])|[sz]([bw])[wl])")
 ARITHMETIC = re.compile(r"(?:add|adc|sub|sbb|and|or|xor|cmp|test|i?mul|i?div|neg|not|inc|dec|"
                         r"s[ah][lr]d?|ro[lr]|bs[fr])([bwl])")
+ATOMIC = re.compile(r"(?:x?add|sub|and|or|xor|inc|dec|cmpxchg)[bwl]")
 FLOAT = re.compile(r"f(?:ld|stp?|add|subr?|mul|divr?|comp?)([slt])")
 WHOLE_IN_X87 = re.compile(r"fi(?:ld|stt?p?|add|subr?|mul|divr?|comp?)(s|l|q|ll)")
 READS_FLAGS = re.compile(r"j(?!mp)|set|f?cmov|adc|sbb|rc[lr]|pushf|lahf")
@@ -80,7 +81,11 @@ def register_of(operand: str) -> str | None:
 
 
 def _access(operation: str, operands: tuple[str, ...]) -> Access | None:
-    """None also for what is not known, such as SSE, an atomic operation or a thread's variable."""
+    """None also for what is not known, such as SSE, an exchange or a thread's variable."""
+    if operation == "lock":
+        atomic, place = ATOMIC.fullmatch(operands[0]), operands[-1]
+        is_known = atomic and place[0] != "%" and place != "(%esp)"  # that one is only a fence
+        return Access(place, INTEGER_SIZES[operands[0][-1]], "update") if is_known else None
     if operation in ("call", "jmp"):
         is_through_memory = operands[0][0] == "*" and operands[0][1] != "%"
         return Access(operands[0][1:], 4, "use") if is_through_memory else None

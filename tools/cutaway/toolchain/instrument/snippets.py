@@ -9,6 +9,8 @@ from .listing import Access, registers_in
 
 MOST_FILLED_IN_LINE = 64
 USUAL_STACK = 1 << 20  # no limit on the stack is likely to be lower
+# Each thread has its own.
+FLOOR, X87_IS_UNSET = "%gs:__check_floor@ntpoff", "%gs:__check_x87_is_unset@ntpoff"
 
 Code = list[str]
 _labels = (f".Lcheck{number}" for number in itertools.count())
@@ -69,11 +71,11 @@ def if_unset_byte(name: str, access: Access, pushed: int, *arguments: object) ->
 
 
 def if_x87_is_unset(code: Code) -> Code:
-    return ["cmpb $0, __check_x87_is_unset", *unless("je", code)]
+    return [f"cmpb $0, {X87_IS_UNSET}", *unless("je", code)]
 
 
 def forget_x87() -> Code:
-    return ["movb $0, __check_x87_is_unset"]
+    return [f"movb $0, {X87_IS_UNSET}"]
 
 
 def if_unset_result(code: Code) -> Code:
@@ -109,12 +111,12 @@ def fill_frame(size: int, has_guards: bool) -> Code:
 
 
 def if_a_frame_has_died(code: Code) -> Code:
-    return ["cmpl __check_floor, %esp", *unless("jbe", code)]
+    return [f"cmpl {FLOOR}, %esp", *unless("jbe", code)]
 
 
 def keep_dead_frames(bottom: int) -> Code:
     return if_a_frame_has_died([*_hook_on("keep", f"-{bottom}(%ebp)", 0),
-                                "movl __check_floor, %esp"])
+                                f"movl {FLOOR}, %esp"])
 
 
 def leave_frame(bottom: int) -> Code:

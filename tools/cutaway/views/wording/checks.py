@@ -63,6 +63,9 @@ WORDING: Wording = {
         "It has {count:#character} and no zero. The next byte "
         + ("was never set." if fact["is_unset"] else "lies outside the array.")),
     Proof.DEAD_FRAME: "Address {address:address} belonged to a local that no longer exists.",
+    Proof.ENDED_THREAD:
+        "Address {address:address} was on that thread's stack, which is released when it ends. "
+        "Return a result in a block from malloc, or write it where the thread's argument points.",
     Proof.RESULT: "The true result is {exact}, but the limit of {type} is {limit}.",
     Proof.SHIFT_COUNT: "{type} has {width} bits, so the count must be from 0 to {last}.",
     Proof.SHIFTED_OUT: "The result does not fit in {type}, which is signed.",
