@@ -86,6 +86,18 @@ static inline bool is_on_stack(uint32_t address)
     return is_within(&own_stack, address);
 }
 
+/* For a call that leads to the program's code, whose guards need esp to be a multiple of 16. */
+static inline void *call_aligned(const void *function, uintptr_t argument)
+{
+    void *result;
+    __asm__ volatile("mov %%esp, %%esi; and $-16, %%esp; sub $12, %%esp; push %%edx;"
+                     "call *%%eax; mov %%esi, %%esp"
+                     : "=a"(result), "+d"(argument)
+                     : "a"(function)
+                     : "ecx", "esi", "cc", "memory");
+    return result;
+}
+
 /* stop.c */
 extern PER_THREAD struct mistake mistake;
 _Noreturn void stop_as_noted(enum mistake_kind kind, const char *cause, const char *deed);

@@ -123,5 +123,5 @@ WRAPPER(void, exit, int status)
 {
     if (is_on_stack((uint32_t)&status))
         live_stack = (uint32_t)&status;
-    exit(status);
+    call_aligned(exit, status);
 }

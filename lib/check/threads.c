@@ -112,7 +112,7 @@ static void *run_thread(void *record)
     begin_thread(self);
     conventions_start(calls, DEEPEST_CALLS);
     pthread_cleanup_push(end_thread, self);
-    result = self->function(argument);
+    result = call_aligned(self->function, (uintptr_t)argument);
     pthread_cleanup_pop(true);
     return result;
 }

@@ -162,3 +162,12 @@ def test_an_iso_gives_the_cause_and_the_function(tmp_path):
         console.send("1\r")
         seen = console.page_to("called from main")
     assert re.search(r"uninitialised\s+cutaway: triangle used a value that was never set", seen)
+
+
+@pytest.mark.parametrize("linking", [[], ["--static"]], ids=["dynamic", "static"])
+def test_every_thread_holds_its_blocks_at_exit(tmp_path, linking):
+    source = Path(__file__).parent / "leaks_of_threads.c"
+    wanted = {number: match[1] for number, line in enumerate(source.read_text().split("\n"), 1)
+              if (match := re.search(r"/\* (lost|reachable) \*/", line))}
+    leaks = run_with_json(tmp_path, "--check", *linking, source).report["leaks"]
+    assert {leak["line"]: leak["state"] for leak in leaks} == wanted and len(wanted) == 7

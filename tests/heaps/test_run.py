@@ -7,7 +7,7 @@ import pytest
 
 from cutaway.base.options import HEAPS
 from linux import debian
-from support import cutaway
+from support import cutaway, run_with_json
 
 HERE = Path(__file__).parent
 LINKING = pytest.mark.parametrize("linking", [[], ["--static"]], ids=["dynamic", "static"])
@@ -48,6 +48,24 @@ def test_malloc_family_keeps_its_promises(heap, linking):
 def test_cxx(heap, linking, containers):
     result = cutaway("run", "--heap", heap, *linking, *containers)
     assert (result.returncode, result.stdout, result.stderr) == (0, "99 0\nrefused\n", "")
+
+
+@LINKING
+@pytest.mark.parametrize("heap", HEAPS)
+def test_threads_and_fork(heap, linking):
+    result = cutaway("run", "--heap", heap, *linking, "--timeout=100", HERE / "threads.c")
+    assert (result.returncode, result.stdout, result.stderr) == (0, "ok\n", "")
+
+
+@pytest.mark.parametrize("ending, leaked", [("pthread_join(thread, NULL);", [7]), ("", None)])
+def test_page_heap_lists_leaks_only_when_the_threads_have_ended(tmp_path, ending, leaked):
+    (tmp_path / "leak.c").write_text(f"""#include <pthread.h>
+        #include <stdlib.h>
+        #include <unistd.h>
+        static void *work(void *unused) {{ sleep({0 if ending else 1000}); return malloc(7); }}
+        int main(void) {{ pthread_t thread; pthread_create(&thread, NULL, work, NULL); {ending} }}""")
+    leaks = run_with_json(tmp_path, "--heap=page", tmp_path / "leak.c").report["leaks"]
+    assert (leaks and [leak["bytes"] for leak in leaks]) == leaked
 
 
 def run_debian(files, heap, text):

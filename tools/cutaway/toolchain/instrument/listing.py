@@ -90,7 +90,7 @@ def _access(operation: str, operands: tuple[str, ...]) -> Access | None:
         is_through_memory = operands[0][0] == "*" and operands[0][1] != "%"
         return Access(operands[0][1:], 4, "use") if is_through_memory else None
     operand = next((each for each in operands if each[0] not in "%$"), None)
-    if operand is None:
+    if operand is None or "@indntpoff" in operand:  # the linker rewrites that instruction
         return None
     is_last = operand is operands[-1]
     if match := MOVE.fullmatch(operation):

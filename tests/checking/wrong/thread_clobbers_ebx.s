@@ -1,0 +1,6 @@
+	.text
+	.globl seven
+seven:
+	movl $7, %ebx
+	movl %ebx, %eax
+	ret # BLAME broken-convention
