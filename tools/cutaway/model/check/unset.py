@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from cutaway.base.confinement import may_read
 from ..binary.entries import value_of
 from ..binary.scopes import Variable
 from ..crash.data import Advice, Finding, Related, Site
@@ -46,7 +47,7 @@ def _declared(mistake: Mistake, address: int, pc: int, ebp: int) -> tuple[str, S
 
 def _was_given_to_scanf(mistake: Mistake, name: str, declared: Site) -> bool:
     line = mistake.snapshot.files.line_at(declared.pc)
-    if not line or not Path(line.file.path).is_file():
+    if not line or not may_read(line.file.path):
         return False
     text = Path(line.file.path).read_text(errors="replace").split("\n")
     given = re.compile(rf"scanf\s*\(.*[&,]\s*{re.escape(re.split('[.[]', name)[0])}\b")
