@@ -32,13 +32,16 @@ def drawings(step: Step, before: Step | None, parts: Parts) -> list[int]:
 
 
 class Page:
-    def __init__(self, is_unfolded: bool, first_shown: int) -> None:
+    def __init__(self, is_unfolded: bool, first_shown: int, is_on_demand: bool = False) -> None:
+        """A page that is drawn on demand asks the window around it for each step's `drawn`."""
         self._settings = {"isUnfolded": is_unfolded, "firstShown": first_shown}
+        self._undrawn: list[Step] | None = [] if is_on_demand else None
+        self._parts_given = 0
         self._parts = Parts()
         self._steps: list[list[object]] = []
         self._files: dict[str, int] = {}
         self._listings: dict[int, list[list[object]]] = {}  # by their first addresses
-        self._flags: dict[int, str] = {}  # the words for the low bits of a table's entry
+        self._flags: dict[int, str] = {0: entry_flags(0)}  # by the low bits of a table's entry
         self._before: Step | None = None
         self._around = Surroundings()
         self._held = ""
@@ -54,7 +57,7 @@ class Page:
         if around.kernel_lines:
             news["kernel"] = _kernel_lines(around)
         if not before or step.tables is not before.tables:
-            news["tables"] = self._table_changes(step.tables, before and before.tables)
+            news["tables"] = self._table_changes(step.tables, before.tables if before else None)
         if step.processor and step.processor.listing:
             news["instruction"] = [self._listing(step.processor.listing), step.eip]
         self._steps.append([self._parts.add(caption(step)), self._file(step.line.path),
@@ -63,7 +66,20 @@ class Page:
         self._before, self._around, self._held = step, around, held
 
     def _drawings(self, step: Step) -> list[int] | None:
-        return drawings(step, self._before, self._parts)
+        if self._undrawn is None:
+            return drawings(step, self._before, self._parts)
+        self._undrawn.append(step)
+        return None
+
+    def drawn(self, number: int) -> str:
+        """The drawings of one step, and the parts that are new in them, as JSON."""
+        assert self._undrawn
+        numbers = drawings(self._undrawn[number - 1],
+                           self._undrawn[number - 2] if number > 1 else None, self._parts)
+        first, parts = self._parts_given, self._parts.all
+        self._parts_given = len(parts)
+        return json.dumps({"step": number, "drawings": numbers, "first": first,
+                           "parts": parts[first:]})
 
     def _file(self, path: str) -> int:
         return self._files.setdefault(path, len(self._files))
@@ -83,25 +99,26 @@ class Page:
         for number, table in tables.items():
             if table != old.get(number):
                 new, gone = entries_of(table), entries_of(old.get(number, ZEROS))
-                differing = dict.fromkeys(gone.keys() - new.keys(), 0) | dict(new.items() - gone.items())
-                changes[number] = dict(sorted(differing.items()))
+                changes[number] = {index: new.get(index, 0) for index in sorted({*gone, *new})
+                                   if new.get(index) != gone.get(index)}
                 self._flags |= {bits: entry_flags(bits)
                                 for bits in {entry % PAGE_SIZE for entry in new.values()}}
         return changes
 
     def text(self, story: Story) -> str:
-        calls = story.calls
+        calls, self._parts_given = story.calls, len(self._parts.all)
         data = {
             **self._settings, "steps": self._steps, "parts": self._parts.all,
             "files": [{"name": os.path.basename(path), "lines": source_lines(path)}
                       for path in self._files],
-            "listings": self._listings, "flags": {0: entry_flags(0), **dict(sorted(self._flags.items()))},
+            "listings": self._listings, "flags": dict(sorted(self._flags.items())),
             "output": story.output.text, "input": story.input.text,
             "ending": {**asdict(story.ending),
                        "kernel": _kernel_lines(story.latest) * (story.ending.kind != "limit")},
             "sizes": {"left": memory.LEFT, "addresses": rows.ADDRESSES,
                       "beside": memory.RIGHT_BESIDE, "below": memory.RIGHT_BELOW,
-                      "map": address_map.WIDTH, "tree": tree.width_of(calls), "treeLine": tree.LINE},
+                      "map": address_map.WIDTH, "tree": tree.width_of(calls),
+                      "treeLine": tree.LINE},
             "calls": [[call.parent, call.first_step, call.label, *node]
                       for call, node in zip(calls, tree.nodes(calls))],
             "legend": legend.entries(),
@@ -116,8 +133,8 @@ class Page:
 
 
 def _kernel_lines(around: Surroundings) -> list[str]:
-    more = around.kernel_line_count - len(around.kernel_lines)
-    return around.kernel_lines + [f"… and {more:,} more"] * bool(more)
+    """The first is a summary."""
+    return [around.summary, *around.kernel_lines] if around.kernel_lines else []
 
 
 def _as_script_text(data: object) -> str:

@@ -1,5 +1,5 @@
-"""The source, the streams, the kernel's work and the latest calls, as a picture shows them. The page
-has room to scroll through all of each."""
+"""The source, the streams, the kernel's work and the latest calls, as a picture shows them. The
+page has room to scroll through all of each."""
 
 import os
 from collections.abc import Iterator
@@ -50,7 +50,8 @@ def _listing(step: Step) -> Iterator[tuple[str, str, bool]]:
             yield (str(each.line.number), "".join(lines[each.line.number - 1:each.line.number]),
                    each.line == step.line and not has_current)
         before = each.line
-        yield "", f"{address_text(each.address)}  {instruction_text(each)}", each.address == step.eip
+        yield ("", f"{address_text(each.address)}  {instruction_text(each)}",
+               each.address == step.eip)
 
 
 def source(step: Step, count: int, narrowest: int = NARROWEST) -> Drawing:
@@ -96,10 +97,9 @@ def stream(title: str, written: str, held: str, width: int) -> Drawing:
 
 
 def kernel(surroundings: Surroundings, width: int) -> Drawing:
-    lines = surroundings.kernel_lines[:KERNEL_LINES]
-    more = surroundings.kernel_line_count - len(lines)
-    return _lines("The kernel, since the step before", "", lines, f"and {more:,} more" * bool(more),
-                  width, "detail")
+    lines = surroundings.kernel_lines
+    return _lines("The kernel, since the step before", surroundings.summary * bool(lines),
+                  lines[:KERNEL_LINES], "…" * bool(lines[KERNEL_LINES:]), width, "detail")
 
 
 def calls(every: list[CallNode], step: Step, width: int) -> Drawing:
