@@ -7,7 +7,7 @@
 #define BACKTRACE_SITES 48
 
 enum backtrace_end {
-    END_AT_MAIN, /* or at the function that a thread was started with */
+    END_AT_MAIN,          /* or at the function that a thread was started with */
     END_NO_FRAME_POINTER, /* the last function keeps none, or has no symbol to find its start by */
     END_DAMAGED,          /* its frame does not hold a return address */
     END_TOO_LONG,

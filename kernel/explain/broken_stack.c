@@ -79,7 +79,8 @@ bool diagnose_lost_frame(struct diagnosis *diagnosis)
     return false;
 }
 
-static void describe_overflow(struct diagnosis *diagnosis, uint32_t frame_size, vaddr_t top, uint32_t limit)
+static void describe_overflow(struct diagnosis *diagnosis, uint32_t frame_size, vaddr_t top,
+                              uint32_t limit)
 {
     const struct backtrace *backtrace = &diagnosis->backtrace;
     const struct call_site *busiest = backtrace_busiest(backtrace);

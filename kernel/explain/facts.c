@@ -65,8 +65,8 @@ static void print_thread(struct sink *sink, const struct thread *thread)
           thread_number(thread), segment_tls_base(&thread->tls), thread->tid_to_clear);
     print(sink, ",\"stack_start\":%u,\"stack_end\":%u,\"has_guard\":%s,\"futex\":%u", stack.start,
           stack.end, truth(stack.has_guard), thread_awaited_futex(thread));
-    print(sink, ",\"registers\":{\"eip\":%u,\"esp\":%u,\"ebp\":%u,\"eax\":%u,\"ebx\":%u", frame->eip,
-          frame->esp, frame->ebp, frame->eax, frame->ebx);
+    print(sink, ",\"registers\":{\"eip\":%u,\"esp\":%u,\"ebp\":%u,\"eax\":%u,\"ebx\":%u",
+          frame->eip, frame->esp, frame->ebp, frame->eax, frame->ebx);
     print(sink, ",\"ecx\":%u,\"edx\":%u,\"esi\":%u,\"edi\":%u}}", frame->ecx, frame->edx,
           frame->esi, frame->edi);
 }

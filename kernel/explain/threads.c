@@ -3,7 +3,7 @@
 #include "mm/kmalloc.h"
 #include "mm/peek.h"
 
-#define CLONES_WORDS 28 /* bytes that glibc's clone has put on the new stack already */
+#define CLONES_WORDS 28     /* bytes that glibc's clone has put on the new stack already */
 #define STARTING_FRAMES 320 /* the most bytes that glibc and libstdc++ put above a thread's own */
 
 static struct thread_origin *origins[THREAD_LIMIT]; /* by slot */

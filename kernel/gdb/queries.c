@@ -64,9 +64,10 @@ static void run_monitor_command(const char *text)
     else if ((arguments = after_prefix(command, "backtrace ")))
         print_backtrace(&output, arguments);
     else
-        print(&output, "Commands, which answer in JSON: memory, resident, nonzero, why, "
-                       "pagewalk ADDRESS, origin TID, backtrace PC ESP EBP. Numbers are hexadecimal, "
-                       "without 0x.");
+        print(&output,
+              "Commands, which answer in JSON: memory, resident, nonzero, why, "
+              "pagewalk ADDRESS, origin TID, backtrace PC ESP EBP. Numbers are hexadecimal, "
+              "without 0x.");
     print(&output, "\n");
     reply_end();
     reply("OK");

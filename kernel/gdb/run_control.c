@@ -98,7 +98,8 @@ void gdb_after_trap(struct trap_frame *frame)
     if (step_has_begun()) {
         step.has_begun = false;
         frame->eflags &= ~EFLAGS_TRAP;
-        /* The CPU does not trap after an `int`; an interrupt or a page fault has run nothing yet. */
+        /* The CPU does not trap after an `int`; an interrupt or a page fault has run nothing yet.
+         */
         if (frame->vector == VECTOR_SYSCALL || frame->vector == VECTOR_NONE)
             gdb_step_is_done();
     }

@@ -23,9 +23,9 @@ static bool is_handing_over;
 
 static struct {
     bool is_debugged;
-    uint8_t stop;         /* a signal to show GDB, which the program never sees; or 0 */
+    uint8_t stop;           /* a signal to show GDB, which the program never sees; or 0 */
     struct thread *speaker; /* the thread that is stopped for GDB, or NULL */
-} records[PROCESS_LIMIT]; /* by slot */
+} records[PROCESS_LIMIT];   /* by slot */
 
 static uint8_t shown_signals[THREAD_LIMIT]; /* by slot; see deliver_later */
 
@@ -80,7 +80,10 @@ void interrupt_debuggee(void)
 {
     interrupt_is_owed = debuggee != NULL;
     if (debuggee && gdb_awaits_stop && !records[debuggee->slot].stop)
-        send_stop(only_thread ?: current_process == debuggee ? current_thread : debuggee->thread, SIGINT);
+        send_stop(only_thread
+                      ?: current_process == debuggee ? current_thread
+                                                     : debuggee->thread,
+                  SIGINT);
 }
 
 void attach(struct process *process)

@@ -103,11 +103,11 @@ vaddr_t watchpoint_take_hit(void);
 void breakpoints_forget_all(void);
 
 /* Each of these answers PACKET and gives true, or gives false if it is not for them. */
-bool answer_about_state(const char *packet); /* state.c: registers and memory */
-bool answer_query(const char *packet);       /* queries.c */
+bool answer_about_state(const char *packet);   /* state.c: registers and memory */
+bool answer_query(const char *packet);         /* queries.c */
 bool answer_about_threads(const char *packet); /* threads.c */
-bool answer_about_files(const char *packet); /* files.c */
-bool answer_about_calls(const char *packet); /* calls.c */
+bool answer_about_files(const char *packet);   /* files.c */
+bool answer_about_calls(const char *packet);   /* calls.c */
 
 /* Sends SIZE BYTES as the protocol's binary data. */
 void reply_binary(const void *bytes, size_t size);

@@ -146,8 +146,8 @@ int main(int argc, char **argv)
     } else if (strcmp(which, "rwlock") == 0) {
         pthread_rwlock_wrlock(&table);
         start(read_table, NULL);
-        sem_wait(&items);
-    } else { /* no mistake: a handler ends the wait */
+        sem_wait(&items); /* SEMAPHORE */
+    } else {              /* no mistake: a handler ends the wait */
         signal(SIGALRM, post);
         ualarm(50000, 0);
         sem_wait(&items);
