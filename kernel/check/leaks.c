@@ -66,7 +66,7 @@ static void count_words(const void *start, const void *end)
 
 static void count_references(void)
 {
-    count_tables(kernel_directory, KHEAP_START, KHEAP_START + KHEAP_SIZE);
+    count_tables(kernel_directory, KHEAP_START, -TABLE_SPAN); /* the heap, and devices */
     for_each_process (process)
         if (process->space && !(process->borrows_space && process->space->users > 1))
             count_tables(process->space->directory, 0, KERNEL_BASE);

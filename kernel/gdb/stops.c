@@ -131,6 +131,7 @@ static void hand_over_to(struct process *process)
 static void detach(void)
 {
     breakpoints_forget_all();
+    call_forget();
     records[current_process->slot].is_debugged = false;
     records[current_process->slot].stop = 0;
     if (current_process != debuggee)

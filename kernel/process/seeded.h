@@ -9,8 +9,7 @@
 
 extern bool schedule_is_seeded;
 
-/* SEED is a decimal number. ON_TICK then runs at the end of each turn, and no longer by the timer.
- */
+/* SEED is in decimal. ON_TICK then runs at the end of each turn, instead of by the timer. */
 void seeded_start(const char *seed, void (*on_tick)(void));
 
 /* The first thing in each trap from a program, and the last thing before the program goes on. The

@@ -1,4 +1,6 @@
 /* Sending signals, and choosing the thread that takes each. */
+#include <asm/unistd.h>
+
 #include "kernel/process/process.h"
 #include "lib/format.h"
 
@@ -123,21 +125,28 @@ void signal_pass_on(signal_set left)
     }
 }
 
+/* How much THREAD has to tell in a report. One that waits for another thread has the least. */
+static int interest_of(const struct thread *thread)
+{
+    uint32_t call = thread->frame->syscall_number;
+    return thread->state == RUNNABLE ? 2 : call != __NR_futex && call != __NR_futex_time64;
+}
+
 /* As on Linux, the oldest thread that accepts the signal takes it. But if the signal will end the
- * process, a thread that is running has more to tell in the report than one that waits. */
+ * process, the program cannot tell which thread took it, so the choice is made for the report. */
 static struct thread *choose_taker(const struct process *process, int number)
 {
     bool has_handler = process->signals.actions[number].handler != HANDLER_DEFAULT;
-    struct thread *oldest = NULL;
+    struct thread *best = NULL;
     for_each_thread_of (thread, process) {
         if (!(accepted_by(thread) & SIGNAL_BIT(number)))
             continue;
-        if (has_handler || thread->state == RUNNABLE ||
-            thread->signals.awaited & SIGNAL_BIT(number))
+        if (has_handler || thread->signals.awaited & SIGNAL_BIT(number))
             return thread;
-        oldest = oldest ?: thread;
+        if (!best || interest_of(thread) > interest_of(best))
+            best = thread;
     }
-    return oldest;
+    return best;
 }
 
 void process_continue(struct process *process)

@@ -12,7 +12,9 @@ LIMITS = {
     "Regions in a process": ("mm/region.h", "REGION_LIMIT"),
     "Processes": ("kernel/process/process.h", "PROCESS_LIMIT"),
     "Descriptors in a process": ("kernel/process/resources.h", "DESCRIPTOR_LIMIT"),
-    "Real-time signals waiting for a process": ("kernel/process/signal.h", "REALTIME_QUEUE_LIMIT"),
+    "Threads, in all processes together": ("kernel/process/family.h", "THREAD_LIMIT"),
+    "Real-time signals waiting for a process, or for one thread":
+        ("kernel/process/signal.h", "REALTIME_QUEUE_LIMIT"),
     "Pages in a pipe": ("kernel/files/pipe.c", "PIPE_PAGES"),
     "Symbolic links in a path": ("kernel/files/path.c", "LINK_LIMIT"),
     "Bytes in a line of typing": ("kernel/terminal/line_editor.h", "LINE_EDITOR_CAPACITY"),

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from debug.driving import line_of, on_pipes
 
+from cutaway.base.paths import ROOT
 from cutaway.running.gdb_launch import gdb_name
 from support import CUTAWAY, cutaway, run_with_json
 
@@ -104,6 +105,12 @@ def test_ctrl_c_tells_of_a_deadlock():
         dialogue.process.send_signal(signal.SIGINT)
         dialogue.expect("the mutex right, which thread 4 holds")
         assert dialogue.process.wait() == 130
+
+
+def test_the_manuals_report_is_real():
+    page = (ROOT / "docs/threads.md").read_text()
+    command, shown = re.search(r"(?s)\$ \./cutaway (run --check .*?)\n(.*?)```", page).groups()
+    assert cutaway(*command.split(), cwd=ROOT).stderr == shown
 
 
 def test_threads_of_cxx():

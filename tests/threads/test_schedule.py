@@ -46,6 +46,10 @@ def test_the_debugger_sees_the_same_run(commands):
     assert re.findall(r"^\d+ \w{8}$", last, re.MULTILINE) == output(1, RACE).splitlines()[-1:]
 
 
+def test_the_checking_kernel_finds_no_leak():
+    assert len(output(1, "--check-kernel", RACE).splitlines()) == 4
+
+
 def test_time_passes_in_a_loop_and_in_a_sleep():
     program = c_program("signal(SIGALRM, _exit); usleep(20000); ualarm(20000, 0); for (;;);")
     assert run_with_json(".", "--schedule", 1, program).returncode == 14

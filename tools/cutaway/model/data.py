@@ -76,10 +76,11 @@ class MemoryMap:
         """The thread whose stack ADDRESS is in. Several stacks may have been cut from one mapping.
         """
         holders = [each for each in self.threads if each.stack_start <= address < each.stack_end]
-        if holders or not any(each.kind == "stack" and each.start <= address < each.end
-                              for each in self.regions):
-            return min(holders, key=lambda each: each.stack_end, default=None)
-        return next((each for each in self.threads if not each.stack_end), None)
+        if holders:
+            return min(holders, key=lambda each: each.stack_end)
+        first = next((each for each in self.threads if not each.stack_end), None)
+        return first if first and any(each.kind == "stack" and each.start <= address < each.end
+                                      for each in self.regions) else None
 
 
 @dataclass

@@ -133,7 +133,8 @@ def _threads_in(memory_map: MemoryMap, region: Region) -> str:
     for thread in memory_map.threads:
         if thread.has_guard and region.end == thread.stack_start:
             return say(Fact(Where.GUARD_OF, thread=named(thread)))
-    return ", ".join(say(Fact(Where.STACK_OF, thread=named(thread))) for thread in memory_map.threads
+    return ", ".join(say(Fact(Where.STACK_OF, thread=named(thread)))
+                     for thread in memory_map.threads
                      if (region.start < thread.stack_end <= region.end if thread.stack_end
                          else region.kind == "stack"))
 

@@ -32,7 +32,8 @@ def advice_for(crash: Crash, circumstances: Circumstances) -> list[Fact]:
     if crash.cause == "smashed-return-address" and kinds == [usual] and not is_assembly:
         kinds += [Advice.BOUND_INPUT] * _was_overwritten_by_text(crash)
         kinds += [Advice.FOR_ASSEMBLY] * bool(languages & set(ASSEMBLY))
-    if crash.cause == "stack-overflow" and (thread := crash.examination.thread) and thread.has_guard:
+    thread = crash.examination.thread
+    if crash.cause == "stack-overflow" and thread and thread.has_guard:
         kinds.append(Advice.LARGER_STACK)
     can_be_checked = (circumstances.heap != "checked" and bool(circumstances.sources)
                       and Language.PASCAL not in languages)

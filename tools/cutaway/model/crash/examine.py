@@ -25,7 +25,7 @@ LONGEST_MESSAGE = 400
 SHOWN_UNFLUSHED = 40
 SIGINT = 2
 SEARCHED_DEAD_STACK = 8 * 1024
-NO_FAULTS = ("abort", "timeout", "killed", "out-of-memory", "deadlock")  # no instruction is to blame
+NO_FAULTS = ("abort", "timeout", "killed", "out-of-memory", "deadlock")  # of an instruction
 
 
 def examine(target: Target, facts: Facts, sources: list[str], seen: Examination) -> None:

@@ -53,7 +53,7 @@ def _wait_of(snapshot: Snapshot, group: list[Thread], threads: list[Thread],
     line = Examination([])
     if own:
         read_source(line, own.path, own.line)
-    wait = Wait(group, own and tracer.site_of(own), line.source_line,
+    wait = Wait(group, tracer.site_of(own) if own else None, line.source_line,
                 Fact(Awaited.OTHER, what=snapshot.whereis(thread.futex).what))
     if joined := next((each for each in threads if each.tid_address == thread.futex), None):
         wait.what, wait.holder = Fact(Awaited.END, thread=named(joined)), joined

@@ -142,8 +142,8 @@ WORDING: Wording = {
     Advice.ALLOCATOR:
         "Check the heap's lists and headers after every operation, with assert: the mistake was "
         "often made earlier. --cflags -O0 keeps every variable in view.",
-    Advice.LOCK_IN_ORDER: "Choose one order for these locks, and make every thread take them in it.",
-    Advice.LOCK_ONCE: "Unlock it on every path, such as an early return, before it is locked again.",
+    Advice.LOCK_IN_ORDER: "Choose one order for these locks, and make every thread keep to it.",
+    Advice.LOCK_ONCE: "Unlock it on every path, even an early return, before you lock it again.",
     Advice.UNLOCK_BEFORE_END: "Unlock the mutex on every path, before the thread returns or exits.",
     Advice.UNLOCK_BEFORE_WAIT: "Unlock before you wait for something that needs the lock.",
     Advice.WAKE_IT: "Find the thread that should wake this one. A condition variable forgets a "

@@ -85,7 +85,8 @@ WORDING: Wording = {
     Deed.WAITS_FOR_EVER: "waits for ever",
 
     # Each completes "the thread waits for".
-    Awaited.MUTEX: lambda fact: _object("mutex", fact) + ", which {holder} holds" * bool(fact["holder"]),
+    Awaited.MUTEX: lambda fact: (_object("mutex", fact)
+                                 + ", which {holder} holds" * bool(fact["holder"])),
     Awaited.OWN_MUTEX: lambda fact: _object("mutex", fact) + ", which it holds itself",
     Awaited.ABANDONED_MUTEX: lambda fact: (
         _object("mutex", fact) + ", whose holder has ended, or is in another process"),
