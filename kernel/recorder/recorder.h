@@ -12,7 +12,8 @@ struct signal_info;
 /* While this is false, none of the others need be called. */
 extern bool recorder_is_on;
 
-/* Makes the current process the first recorded one. Before it runs, the host is asked where to stop. */
+/* Makes the current process the first recorded one. Before it runs, the host is asked where to
+ * stop. */
 void recorder_start(void);
 
 /* Says whether the current process is recorded, and the first stop has been made. */

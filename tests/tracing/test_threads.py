@@ -29,6 +29,8 @@ def test_each_write_is_marked_once_and_a_thread_that_has_ended_is_gone(trace):
     results = int(slot(page.steps[-1], "results")["value"], 16)
     assert sorted(each["value"] for step in page.steps[3:] for each in step["elements"]
                   if each["changed"] and 0 <= each["low"] - results < 8) == ["4", "9"]
+    assert all(job["value"].startswith("0xbff") for step in page.steps for job in slots(step, "job")
+               if "unset" not in job["marks"])
     assert "Stack" in page.steps[-1]["titles"] and not slots(page.steps[-1], "square")
 
 
@@ -45,7 +47,8 @@ def test_a_child_stands_beside_its_parent_until_it_has_its_own_frame(trace):
 
     page = trace(COPIES)
     before, after = page.at("*number = 2")[0], page.at("while (argc")[0]
-    assert before["caption"].startswith("Child, process 3: main is about") and "." in before["label"]
+    assert before["caption"].startswith("Child, process 3: main is about")
+    assert "." in before["label"]
     assert before["titles"][0] == "Parent, process 2" and before["live"] == ["main(argc=1, argv)"]
     address = int(slot(after, "number")["value"], 16)
     assert [(each["value"], each["changed"]) for each in after["slots"]

@@ -121,7 +121,7 @@ class Process:
             self._writes.add(top.shape.low, top.shape.high)
         # The first thread is always shown, and then those that ran last.
         others = sorted((each for each in reversed(self._threads.values())
-                         if each is not thread and each.stack.live),
+                         if each is not thread and each.depth),
                         key=lambda each: each.stack.runner.thread != 1)
         stacks = [thread.read(record), *(each.read(None) for each in others[:MOST_STACKS - 1])]
         statics, from_statics = moment.memo.get("statics", self._statics)

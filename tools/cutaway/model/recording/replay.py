@@ -99,11 +99,11 @@ class Replay:
         pid, family = step.map.pid, self._processes
         others = [replace(each.latest, written=Ranges(), changed_blocks=set())
                   for each in family.values() if each is not process and each.latest]
-        children = [other for other, each in family.items() if each.parent == pid]
-        child = pid if process.parent in family else max(
-            children, key=lambda other: getattr(family[other].latest, "number", 0), default=None)
-        if child is None:
+        children = sorted((each.latest.number if each.latest else 0, other)
+                          for other, each in family.items() if each.parent == pid)
+        if process.parent not in family and not children:
             return replace(step, others=others)
+        child = pid if process.parent in family else children[-1][1]
         pids = family[child].parent, child
         return replace(step, others=others, sharing=sharing_of(
             pids, family[pids[0]].machine.tables, family[child].machine.tables, step.map))

@@ -12,8 +12,8 @@ OWN_DATA = ("stack", "heap", "data", "bss", "mapping")  # the kinds of region, i
 
 @functools.lru_cache(maxsize=8)
 def _frames_of(tables: PageTables) -> dict[int, int]:
-    return {number * TABLE_SPAN + index * PAGE_SIZE: frame for number, table in tables.tables.items()
-            for index, entry in entries_of(table).items()
+    return {number * TABLE_SPAN + index * PAGE_SIZE: frame
+            for number, table in tables.tables.items() for index, entry in entries_of(table).items()
             if (frame := entry - entry % PAGE_SIZE) != tables.zero_frame}
 
 

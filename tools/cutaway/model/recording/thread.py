@@ -38,10 +38,11 @@ class Thread:
         self._store: Stretch | None = None  # of the instruction at the last point
         self._interrupted: tuple[int, ...] = ()  # registers that a signal handler will return to
         self._paused: Record | None = None  # while other threads run
+        self._highest_esp = 0  # since its last step; the calls below that have ended
 
     def arrive(self, record: Record, point: Point | None) -> None:
         """The instruction at the last point has run, unless the thread was interrupted there."""
-        self.stack.esp = record.esp
+        self.stack.esp, self._highest_esp = record.esp, max(self._highest_esp, record.esp)
         self._paused = record if record.kind == RecordKind.PAUSE else None
         if not self._last:
             return
@@ -59,10 +60,14 @@ class Thread:
             self._last = before._replace(esp=min(before.esp, record.esp)), last
 
     def leave(self, record: Record, point: Point | None) -> None:
-        if record.kind not in (RecordKind.PAUSE, RecordKind.FORK):
-            self._last = (record, point) if point else None
-            self._store = point and stored_by(point.instruction, record.register,
-                                              self._moment.map.thread_pointer)
+        if record.kind in (RecordKind.PAUSE, RecordKind.FORK):
+            return
+        self._last, self._store = (record, point) if point else None, None
+        if point:
+            self._store = stored_by(point.instruction, record.register,
+                                    self._moment.map.thread_pointer)
+            if point.instruction.operation == "ret" or point.callee == "pthread_exit":
+                self._highest_esp = 1 << 32 if point.callee else record.esp + WORD
 
     def stop(self, record: Record, point: Point | None) -> Happening | None:
         """Without a POINT, it has stopped for a fault."""
@@ -70,18 +75,23 @@ class Thread:
             self._interrupted = ()  # it has been here, but a handler ran before the instruction
             return None
         happening = self._at_point(record, point) if point else self._at_fault(record)
-        self._line = happening.line if happening else self._line
+        if happening:
+            self._line, self._highest_esp = happening.line, 0
         return happening
 
-    def read(self, record: Record | None) -> ThreadStack:
-        """RECORD is None if it is another thread's turn. This one may have left some calls since
-        its last step."""
-        live, latest = self.stack.live, record or self._paused or self.at_step
-        count = len(live)
-        while not record and count and live[count - 1].entry_esp < self.stack.esp:
+    @property
+    def depth(self) -> int:
+        """It may have left some calls since its last step."""
+        count = len(self.stack.live)
+        while count and self.stack.live[count - 1].entry_esp < self._highest_esp:
             count -= 1
+        return count
+
+    def read(self, record: Record | None) -> ThreadStack:
+        """RECORD is None if it is another thread's turn."""
+        latest = record or self._paused or self.at_step
         return ThreadStack(self.stack.runner.thread, self.stack.esp, latest.ebp if latest else 0,
-                           self._frames.read(count))
+                           self._frames.read(self.depth))
 
     def _at_point(self, record: Record, point: Point) -> Happening | None:
         if point.follows_library:

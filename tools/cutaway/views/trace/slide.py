@@ -52,10 +52,11 @@ class Slide:
         top = TOP + HEADLINE * (len(headline) - 1)
         height = top + placed[-1][1] + placed[-1][2].height + 14
 
+        number = f"step {self._surroundings.label}"
         parts: list[Markup] = [svg.rectangle(0, 0, width, height, "paper"),
                                *(svg.text(MARGIN, 36 + HEADLINE * index, line, "prose headline")
                                  for index, line in enumerate(headline)),
-                               svg.text(width - MARGIN, 36, f"step {self._surroundings.label}", "small end")]
+                               svg.text(width - MARGIN, 36, number, "small end")]
         parts += [Moved(MARGIN + x, top + y, each.markup) for x, y, each in placed]
         return (f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
                 f'viewBox="0 0 {width} {height}" role="img" xml:space="preserve">\n'

@@ -23,15 +23,16 @@ def drawings(step: Step, before: Step | None, parts: Parts) -> list[int]:
     regions have changed. page.js names the numbers."""
     scenes = memory.scenes_of(step, False)
     fitted = memory.draw(scenes, memory.FITTED_HEIGHT)
-    unfolded = memory.draw(memory.scenes_of(step, True) if memory.has_containers(scenes) else scenes,
-                           memory.UNFOLDED_HEIGHT)
+    opened = memory.scenes_of(step, True) if memory.has_containers(scenes) else scenes
+    unfolded = memory.draw(opened, memory.UNFOLDED_HEIGHT)
     shown = [address_map.draw(step, before), fitted.wide, fitted.narrow,
              *([] if unfolded is fitted else [unfolded.wide, unfolded.narrow])]
     return [number for each in shown for number in (parts.add(each.markup), *each[1:])]
 
 
 class Page:
-    def __init__(self, is_unfolded: bool, first_shown: int | str, is_on_demand: bool = False) -> None:
+    def __init__(self, is_unfolded: bool, first_shown: int | str,
+                 is_on_demand: bool = False) -> None:
         """A page that is drawn on demand asks the window around it for each step's `drawn`."""
         self._settings = {"isUnfolded": is_unfolded, "firstShown": first_shown}
         self._undrawn: list[Step] | None = [] if is_on_demand else None

@@ -12,6 +12,7 @@ from .svg import Drawing, Markup, Moved
 
 # The first stack's cards begin at x = 0, and a drawing's width counts from there.
 OUTER_LANES = range(INNER_LANES.stop, INNER_LANES.stop + 4 * LANE, LANE)
+BETWEEN_LANES = range(OUTER_LANES.start - LANE // 2, OUTER_LANES[-1], LANE)
 LEFT = ADDRESSES - LEFT_LANES[-1] + 2  # how far a stack reaches to the left of its cards
 DATA_X = OUTER_LANES[-1] + 14
 RIGHT_BESIDE, RIGHT_BELOW = DATA_X + INNER_LANES[-1] + 3, OUTER_LANES[-1] + 3
@@ -50,7 +51,7 @@ def of_process(stacks: tuple[Column, ...], data: Column, has_data_below: bool) -
                         cell.link, cell.address, cell.target, x, y + start, other_x,
                         other_y + end[1], end[2]))
         drawn: list[Markup] = [
-            arrows.draw_around(each, OUTER_LANES, bottom + LANE) if x is None else
+            arrows.draw_around(each, BETWEEN_LANES, bottom + LANE) if x is None else
             arrows.draw(each, range(x + OUTER_LANES.start, x + OUTER_LANES.stop, LANE))
             for x, each in by_gutter.items()]
         return Drawing((*(Moved(*place, each) for place, each in zip(places, markups)), *drawn),
