@@ -15,6 +15,10 @@ export interface Lesson {
   outcome: string;
   exercise: string;
   answer: string;
+  /** Answers to `predict` to choose from, also prose. There may be none. */
+  choices: string[];
+  /** The number of the right one, counted from 1; or 0. */
+  right: number;
   gdb: { command: string; remark: string }[];
   intro: boolean;
   /** The signal that is meant to end it, such as "SIGSEGV". */
@@ -22,6 +26,7 @@ export interface Lesson {
   /** The `exit_code` of a run that goes as intended. */
   intendedStatus: number;
   language: Language;
+  /** If the site can compile the lesson, only the files that it can compile. */
   files: SourceFile[];
   canCompile: boolean;
   /** False if the site was built without its compiler, as may happen to Pascal. */

@@ -29,6 +29,10 @@ class Lesson:
     title: str
     idea: str
     predict: str
+    choices: list[str]
+    """For the prediction; a lesson may have none."""
+    right: int
+    """Which of the choices is right, counted from 1; or 0."""
     outcome: str
     exercise: str
     answer: str
@@ -83,12 +87,19 @@ def _lesson(section: configparser.SectionProxy) -> Lesson:
 
     steps = [line.partition(" | ") for line in section.get("gdb", "").splitlines()]
     candidates = [PROGRAMS / (section.name + suffix) for suffix in SUFFIXES]
+    choices = section.get("choices", "").strip().splitlines()
+    right = section.get("right", "0")
+    if right not in (map(str, range(1, len(choices) + 1)) if choices else ["0"]):
+        raise CutawayError(f"in the text of lesson {section.name}, 'right' must be the number of "
+                           "one of its 'choices'")
     return Lesson(
         name=section.name,
         chapter=prose("chapter"),
         title=prose("title"),
         idea=prose("idea"),
         predict=prose("predict"),
+        choices=choices,
+        right=int(right),
         outcome=prose("outcome"),
         exercise=prose("exercise"),
         answer=prose("answer"),
