@@ -174,6 +174,7 @@ void event_fork_begins(void)
 void event_fork_ends(struct process *child)
 {
     gdb_after_fork(child);
+    recorder_note_fork(child);
 }
 
 void event_program_replaced(void)
@@ -193,6 +194,7 @@ void event_program_exits(void)
 
 void event_process_ends(int status)
 {
+    recorder_program_ends(false);
     gdb_report_exit(status);
     history_destroy();
     threads_forget_current();
@@ -207,6 +209,7 @@ void event_thread_created(struct thread *thread)
 
 void event_thread_ends(void)
 {
+    recorder_thread_ends();
     threads_forget_current();
     if (gdb_is_attached)
         gdb_thread_ends();

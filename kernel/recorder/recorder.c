@@ -141,7 +141,7 @@ bool recorder_claims_trap(struct trap_frame *frame)
     if (is_recorded())
         arrive_at(frame, point);
     else
-        point_lift(point); /* it then runs at full speed */
+        point_lift(point);                /* it then runs at full speed */
     frame->eip += point->covered == INT3; /* the program has an int3 of its own here */
     return point->covered != INT3;
 }

@@ -49,8 +49,16 @@ static struct record record_of(const struct thread *thread, unsigned kind, int d
         .detail = detail,
         .pid = thread->process->pid,
         .thread = thread_number(thread),
-        COPY(eax), COPY(ecx), COPY(edx), COPY(ebx), COPY(esp),
-        COPY(ebp), COPY(esi), COPY(edi), COPY(eip), COPY(eflags),
+        COPY(eax),
+        COPY(ecx),
+        COPY(edx),
+        COPY(ebx),
+        COPY(esp),
+        COPY(ebp),
+        COPY(esi),
+        COPY(edi),
+        COPY(eip),
+        COPY(eflags),
     };
 }
 

@@ -15,7 +15,7 @@ enum {
     RECORD_FAULT = POINT_QUESTION + 1, /* a signal such as SIGSEGV, with memory */
     RECORD_SIGNAL,                     /* any other signal */
     RECORD_PAUSE,                      /* another thread's turn has come */
-    RECORD_FORK,                       /* the detail is the child's pid, or 0 if it is not recorded */
+    RECORD_FORK, /* the detail is the child's pid, or 0 if it is not recorded */
     RECORD_THREAD_END,
     RECORD_END,
     RECORD_EXEC,

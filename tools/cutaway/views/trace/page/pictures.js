@@ -19,7 +19,7 @@ const extent = {width: 0, height: 0};
 
 function widenExtent(drawings) {
   const {width, height} = drawingOf(drawings, "wide");
-  extent.width = Math.max(extent.width, width);
+  extent.width = Math.max(extent.width, Math.min(width, data.sizes.beside));
   extent.height = Math.max(extent.height, height, drawingOf(drawings, "map").height * .8);
 }
 
@@ -28,10 +28,11 @@ steps.forEach(step => step.drawings && widenExtent(step.drawings));
 /** The first arrangement whose text is large enough. With room for two columns, more can scroll. */
 function arrangement(room, drawings) {
   const {left, addresses, beside} = data.sizes, narrow = drawingOf(drawings, "narrow").width;
+  const wide = Math.max(extent.width, drawingOf(drawings, "wide").width);
   const choices = [
-    {which: "wide", left, right: extent.width, beyond: drawingOf(drawings, "map").width, least: USUAL_SCALE},
-    {which: "wide", left, right: extent.width, beyond: 0, least: 1},
-    {which: "wide", left: left - addresses, right: extent.width, beyond: 0, least: SMALLEST_SCALE},
+    {which: "wide", left, right: wide, beyond: drawingOf(drawings, "map").width, least: USUAL_SCALE},
+    {which: "wide", left, right: wide, beyond: 0, least: 1},
+    {which: "wide", left: left - addresses, right: wide, beyond: 0, least: SMALLEST_SCALE},
     {which: "narrow", left, right: narrow, beyond: 0, least: 1},
     {which: "narrow", left: left - addresses, right: narrow, beyond: 0, least: 0},
   ].map(each => ({...each, across: room / (each.left + each.right + each.beyond)}));
