@@ -2,13 +2,14 @@
 
 LESSON_SOURCES := $(wildcard $(addprefix user/lessons/*.,c cpp asm))
 LESSON_HOME := $(BUILD)/root/home
-LESSON_LIBRARIES := $(addprefix $(BUILD)/root/lib/,ld-linux.so.2 libc.so.6 libm.so.6 libgcc_s.so.1)
+LESSON_LIBRARIES := $(addprefix $(BUILD)/root/lib/,ld-linux.so.2 libc.so.6 libm.so.6 libgcc_s.so.1 \
+	libstdc++.so.6)
 COURSE_PYTHON := PYTHONPATH=tools $(PYTHON)
 COURSE_TEXT := $(wildcard user/text/*.ini tools/cutaway/course/*.py) \
 	tools/cutaway/toolchain/catalog.py
 
 ROOT_FILES += $(BUILD)/root/init $(BUILD)/root/menu $(LESSON_LIBRARIES) \
-	$(addprefix $(LESSON_HOME)/,$(basename $(notdir $(LESSON_SOURCES))))
+	$(addprefix $(LESSON_HOME)/,$(sort $(basename $(notdir $(LESSON_SOURCES)))))
 
 ROOT_FILES += $(if $(filter pascal,$(OPTIONAL_PARTS)),$(LESSON_HOME)/pascal)
 add_pascal_if_possible = if $(BUILD_STEP) fetch-pascal; then $(MAKE) -s all; \
@@ -39,6 +40,11 @@ $(LESSON_LIBRARIES):
 COMPILE_LESSON = mkdir -p $(@D) && $(BUILD_STEP) compile $< $@
 # gcc takes the helpers for system headers, which -MMD would not list.
 LESSON_FLAGS = $(WERROR) -MD -MP -MF $(BUILD)/user/$*.d -MT $@
+
+# Its trampolines run on the stack. Saying so spares the linker's warning.
+$(LESSON_HOME)/closures: LESSON_FLAGS += -Wl,-z,execstack
+$(LESSON_HOME)/closures: user/lessons/closures.c user/lessons/closures.cpp \
+	$(wildcard user/include/cutaway/*.h)
 
 $(LESSON_HOME)/%: user/lessons/%.c tools/cutaway/toolchain/compiler.py
 	$(COMPILE_LESSON) $(LESSON_FLAGS)

@@ -109,7 +109,7 @@ def stops_at(name, location, *questions):
 
 def line_of(name, code):
     """A GDB location for the one line of the lesson's source that holds CODE."""
-    (source,) = catalog.find(name).sources
+    source = catalog.find(name).sources[0]
     (number,) = [n for n, line in enumerate(source.read_text().splitlines(), 1) if code in line]
     return f"lessons/{source.name}:{number}"
 

@@ -35,6 +35,13 @@ PROMISED = {
     "bitmap": [r"\.\.\.HHb", "= 11111000000"],
     "pool": [r"free = \w+ <pages\+400>", "next = 0x0}"],
     "composite": [r"\{0x0, 0x0, 0x8\w+, 0x0, 0x0,"],
+    "closures": [r"mov +\$0xbf\w+,%ecx", r"jmp .*<add", "make_adder's", r"add \(number=1\)"],
+    "displays": ['"outer"', '"helper"', '"outer"'],
+    "unwinding": [r"#1 .* inner", r"#4 .* main", r"#1 .* middle", r"#3 .* main"],
+    "collector": [r"65 'A'", r"68 'D'", r"\$e(bx|si|di)"],
+    "threads": [r"\n +3 ", r"--- .*\n", r"--- .*\n"],
+    "races": [r"mov +0x80\w+,%eax", "<step>", r"mov +%eax,0x80", r"= 1\n"],
+    "copy-on-write": [r"present, writable", r"present, read-only"],
 }
 
 

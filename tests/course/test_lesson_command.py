@@ -25,7 +25,7 @@ def test_the_list_has_every_program_in_order():
     listing = cutaway("lesson")
     assert rows(r"^ +(\d+)  (\S+)", listing.stdout) == list(enumerate(NAMES, 1))
     programs = [path for path in catalog.PROGRAMS.iterdir() if path.suffix in catalog.SUFFIXES]
-    assert sorted(NAMES) == sorted(path.stem for path in programs)
+    assert sorted(NAMES) == sorted({path.stem for path in programs})
     assert listing.returncode == 0
 
 
@@ -37,9 +37,10 @@ def test_a_lesson_prints_what_it_does_on_the_image(name, tmp_path):
     assert run.returncode == 0, run.stderr
     assert run.stdout.startswith(text.opening(lesson))
     assert text.closing(lesson, tmp_path) in run.stdout and "press Enter" not in run.stdout
-    tidy = without_frames if name in ("paging", "libraries") else str
+    tidy = without_frames if name in ("paging", "libraries", "copy-on-write") else str
     assert tidy(steady(output(name))) in tidy(steady(run.stdout))
-    assert run.stderr.startswith("Segmentation fault") if lesson.ends else run.stderr == ""
+    said = re.sub(r".*ld: (warning: .* executable stack|NOTE).*\n", "", run.stderr)
+    assert said.startswith("Segmentation fault") if lesson.ends else said == ""
 
 
 def test_the_commands_that_it_suggests_for_a_copy_work(tmp_path):
@@ -93,12 +94,34 @@ def on_a_terminal(*command):
             os.close(ours)
 
 
-def test_on_a_terminal_it_waits_for_the_prediction():
+@pytest.mark.parametrize("typed, verdict", [
+    ("B)", "You chose b, and that is right."), ("a", "You chose a, but the right choice is b."),
+    ("", "\x1b[K\r\nThe question was")])
+def test_on_a_terminal_the_prediction_is_checked(typed, verdict):
     with on_a_terminal(CUTAWAY, "lesson", "null") as converse:
-        assert converse("", "press Enter to run the program. ").endswith("program. ")
-        after = converse("at 4\n", "Next: cutaway lesson wild")
-        order = ["at 4", "== 1.", "Segmentation fault", "as intended", "Answer:", "Exercise:"]
+        assert "b) At address 4" in converse("", "Type a, b or c, then press Enter")
+        assert "== 1." not in converse("at 4\n", "Type a, b or c, then press Enter")
+        after = converse(typed + "\n", "] ")
+        while "for the answer" not in after:
+            after += converse("\n", "] ")
+        after += converse("\n", "Next: cutaway lesson wild")
+        order = ["== 1.", "Segmentation fault", "as intended", "Answer:", "Exercise:"]
         assert sorted(order, key=after.index) == order
+        assert verdict in after
+
+
+def test_on_a_terminal_no_picture_scrolls_away(monkeypatch):
+    monkeypatch.setenv("LINES", "30")
+    with on_a_terminal(CUTAWAY, "lesson", "frames") as converse:
+        converse("", "to run the program: ")
+        screens = [converse("a\n", "] ")]
+        while "for the answer" not in screens[-1]:
+            screens.append(converse("\n", "] "))
+        converse("\n", "Next:")
+    screens = [screen.replace("\r", "") for screen in screens]
+    assert max(screen.count("\n") for screen in screens) <= 30
+    for paragraph in output("frames").split("\n\n"):
+        assert any(paragraph.strip() in screen for screen in screens)
 
 
 def test_make_run_on_a_terminal_opens_the_menu():
@@ -127,7 +150,7 @@ def test_pictures_of_frames_refuse_optimised_code():
 
 def test_each_text_fits_the_screen():
     for lesson in catalog.lessons():
-        assert len(lesson.title) <= 19 and len(lesson.name) <= 15
+        assert len(lesson.title) <= 19 and len(lesson.name) <= 15 and len(lesson.choices) >= 2
         for lines in text.opening(lesson).splitlines(), text.closing(lesson).splitlines():
             assert len(lines) <= 23 and max(map(len, lines)) <= 80
 

@@ -6,7 +6,7 @@ import struct
 import pytest
 
 from course.console import ROWS, Console
-from course.evidence import HEX, INITRD, figure, output, part, rows, symbols
+from course.evidence import HEX, INITRD, NAMES, figure, output, rows
 from cutaway.base.paths import BUILD
 from cutaway.course import menu
 from cutaway.toolchain import catalog
@@ -40,7 +40,11 @@ def screens_of_a_lesson(console, press_enter):
 def test_the_menu_shows_the_whole_course_in_order(console):
     screen, marked = console.screen("Choice:")
     assert screen[0].startswith("Cutaway") and marked.startswith("1 layout")
-    cells = [row[:40] for row in screen] + [row[40:] for row in screen]
+    console.press("up")
+    console.expect("page 2 of 2")
+    console.expect("Choice:")
+    pages = [screen, console.screen(catalog.lessons()[-1].title)[0]]
+    cells = [row[start:start + 40] for page in pages for start in (0, 40) for row in page]
     listed = [" ".join(cell.split()) for cell in cells if re.match(r" *\d+ ", cell)]
     lessons = catalog.lessons()
     assert listed == [f"{n} {lesson.name} {lesson.title}" for n, lesson in enumerate(lessons, 1)]
@@ -58,7 +62,7 @@ def test_arrows_typing_and_mistakes(console, way):
         else:
             console.send("".join({**arrows, "\n": "\r\n"}.get(key, key) for key in keys))
 
-    for key, marked in [("down", 2), ("right", 17), ("left", 2), ("up", 1), ("up", 27)]:
+    for key, marked in [("down", 2), ("right", 17), ("left", 2), ("up", 1), ("up", len(NAMES))]:
         use(key)
         console.expect(f"\033[7m{marked:3} ")
     use(*"99\n")
@@ -95,6 +99,21 @@ def test_each_picture_is_whole_on_one_screen(console, name):
         assert any("\n".join(lines) in "\n".join(screen) for screen in screens)
 
 
+@pytest.mark.parametrize("typed, verdict", [("c", "You chose c, and that is right."),
+                                            ("xA\b\bA", "You chose a, but the right choice is c.")])
+def test_a_prediction_is_typed_whole_and_checked(console, typed, verdict):
+    console.send("padding\r")
+    console.expect(PREDICT)
+    console.send("about 16\r")
+    assert "== 1." not in console.expect("about 16")
+    console.send(typed + "\r")
+    console.page_to(ANSWER)
+    console.send("words\r")
+    assert verdict in console.expect(BACK)
+    console.send("\r")
+    assert console.expect("Choice: \033[K")
+
+
 def test_ctrl_c_stops_a_lesson_and_not_the_menu(console):
     console.press(*"frames\n")
     console.expect(PREDICT)
@@ -107,14 +126,16 @@ def test_ctrl_c_stops_a_lesson_and_not_the_menu(console):
 
 
 def test_the_paging_lesson_agrees_with_physical_memory(tmp_path):
+    """The program waits for a key at its end, while QEMU reads the machine's RAM."""
     need_grub()
-    """The program waits for a key, in place of forking, while QEMU reads the machine's RAM."""
-    image, source = tmp_path / "paging.iso", catalog.find("paging").sources[0]
-    assert cutaway("iso", "--cflags=-Dfork=getchar", "-o", image, source).returncode == 0
+    image, source = tmp_path / "paging.iso", tmp_path / "waiting.c"
+    source.write_text(catalog.find("paging").sources[0].read_text().replace(
+        "return 0;", "return getchar();"))
+    assert cutaway("iso", "-o", image, source).returncode == 0
     with Console(image, tmp_path) as console:
         console.expect("Choice:")
         console.send("\r")
-        assert_ram_is_as_printed(console, console.page_to("parent, before fork"))
+        assert_ram_is_as_printed(console, console.page_to(" after."))
 
 
 def assert_ram_is_as_printed(console, printed):
@@ -131,15 +152,6 @@ def assert_ram_is_as_printed(console, printed):
     before, after = figure(r"(\d+) before, (\d+) after", printed)
     assert "no frame" in figure(r"(before the first touch.*)", printed) and before - after == 1
     assert word(figure(rf"after it .* frame {HEX}", printed)) == 1
-
-
-def test_after_fork_one_address_has_two_values():
-    drawn = rows(rf"{HEX} -> frame {HEX}, (\S+), value (\d)", part("paging", 3))
-    (address,) = {row[0] for row in drawn}
-    assert address == symbols("paging")["data"] + 4096
-    before, shared, copied, after = (row[1:] for row in drawn)
-    assert before[0] == shared[0] == after[0] != copied[0]
-    assert (shared[1:], copied[1:], after[2]) == (("read-only", 1), ("writable", 2), 1)
 
 
 def boot(*arguments, archive=None):

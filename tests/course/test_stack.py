@@ -188,6 +188,8 @@ def test_returns_as_gdb_steps_through_them():
     pointers = [(entry["stack"][1], back["eax"]) for entry, back in (assigned, initialised, pair)]
     assert rows(rf"hidden pointer {HEX}; eax on return {HEX}", output("returns")) == pointers
     assert all(passed == returned for passed, returned in pointers)
+    assert figure(r"ends with +ret +\$(\w+): .* rises by (\d+)", output("returns")) == (
+        4, assigned[1]["esp"] - assigned[0]["esp"])
     # gcc copies with one instruction, or in newer versions with a loop that ends in jb.
     copies = [{s["eip"] for s in steps if re.search(r"movs|\bjb ", s["instruction"])}
               for steps in recorded[2:4]]

@@ -88,6 +88,23 @@ def test_glibcs_records_are_found_wherever_they_lie(tmp_path, before, linking):
     assert drawing.count("the allocator's own records") == 1 and "tcache, 700 bytes" in drawing
 
 
+@pytest.mark.parametrize("linking", [[], ["--static"]], ids=["dynamic", "static"])
+def test_glibcs_other_arenas_and_tcaches(linking):
+    script = ["break look", "continue", TABLE.replace("400", "120"), "echo @@@\\n", "heap all",
+              "echo @@@\\n", "whereis blocks[60].pointer"]
+    result = cutaway("debug", "--batch", *(f"--ex={line}" for line in script), *linking,
+                     SAMPLE.with_name("arenas.c"))
+    table, whole, place = result.stdout.split("@@@\n")
+    blocks = json.loads(table.splitlines()[-1])
+    drawn = {int(address, 16): (int(size.replace(",", "")), state)
+             for address, size, state in ROW.findall(whole)}
+    assert [drawn.get(pointer) for pointer, _, _ in blocks] == [
+        (usable, "free" if freed else "used") for _, usable, freed in blocks], whole
+    assert whole.count("not yet cut into blocks") == 4 and "ends early" not in whole
+    assert len({pointer >> 20 for pointer, _, _ in blocks}) == 6  # each arena has two mappings
+    assert f"a heap block of {blocks[60][1]:,} bytes" in place
+
+
 def test_a_heap_with_no_tcache_is_drawn(tmp_path):
     drawing = heap_of(tmp_path, "aligned_alloc(32, 2000);")
     assert drawing.startswith("The glibc heap: 1 block in use") and "ends early" not in drawing

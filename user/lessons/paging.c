@@ -1,15 +1,9 @@
 /* How the CPU turns an address into a place in RAM, and what the kernel makes of that. */
 #include <sys/mman.h>
-#include <sys/wait.h>
 
 #include <cutaway/pages.h>
 
-/* The padding keeps other variables, and writes to them, off value's page. */
-struct {
-    char below[4096];
-    int value;
-    char above[4096];
-} data;
+int value;
 
 static void translate(const int *pointer)
 {
@@ -48,37 +42,15 @@ static void touch(char *page)
     printf("\nFree frames in the machine: %u before, %u after.\n", before, after);
 }
 
-static void show_value(const char *when)
-{
-    draw_translation(when, &data.value);
-    printf(", value %d\n", data.value);
-}
-
 int main(void)
 {
     heading("One address, through the page tables");
-    data.value = 1; /* until it is touched, a page has no frame: see part 2 */
-    translate(&data.value);
+    value = 1; /* until it is touched, a page has no frame: see part 2 */
+    translate(&value);
 
     heading("A page gets its frame when it is first touched");
     char *page = mmap(NULL, 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     require(page != MAP_FAILED, "mmap");
     touch(page);
-
-    heading("After fork: one address, two values");
-    show_value("parent, before fork");
-    pid_t child = fork();
-    require(child >= 0, "fork");
-    if (child == 0) {
-        show_value("child");
-        data.value = 2;
-        show_value("child, after value = 2");
-        return 0;
-    }
-    wait(NULL);
-    show_value("parent, at the end");
-    printf("The two shared one frame, marked read-only. The child's write faulted, and the\n"
-           "kernel gave it a copy: this is copy-on-write. The parent's page will be made\n"
-           "writable again at its next write.\n");
     return 0;
 }

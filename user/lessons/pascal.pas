@@ -1,4 +1,4 @@
-{ The classic Pascal example of run-time storage, beside the textbook's account of it. }
+{ Run-time storage in Pascal, beside a simplified account of it for Turbo Pascal. }
 program Storage;
 {$mode tp}
 {$calling pascal} { as in Turbo Pascal: parameters on the stack, pushed left to right }
@@ -82,7 +82,7 @@ begin
 end;
 
 { Turbo Pascal ran on a 16-bit CPU, where an address was a segment and an offset. }
-procedure TextbookAccount;
+procedure SimplifiedAccount;
 const FarAddress = 2 * SizeOf(word);
 begin
   WriteLn('  data segment, at most ', (High(word) + 1) div 1024, ' KB, in declaration order:');
@@ -127,8 +127,8 @@ begin
   W1(x, y);
   WriteLn('Now x = ', x, ' and y = ', y:0:1, ': only the var parameter reached its global.');
   WriteLn;
-  WriteLn('== 3. The textbook''s account, for 16-bit Turbo Pascal ==');
-  TextbookAccount;
+  WriteLn('== 3. A simplified account, for 16-bit Turbo Pascal ==');
+  SimplifiedAccount;
   WriteLn;
   WriteLn('== 4. A nested procedure, which calls itself once ==');
   Outer;

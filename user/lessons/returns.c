@@ -58,6 +58,13 @@ static void draw_copies(unsigned destination, const char *name)
            hidden_pointer() == destination ? "one copy" : "two copies");
 }
 
+static void draw_return(void)
+{
+    const struct step *entry = step_at_entry(), *back = step_after_return();
+    printf("  give_big ends with  %s: it pops the hidden pointer, so esp rises by %u\n",
+           instruction_at(back - 1), back->esp - entry->esp);
+}
+
 static void show_big(void)
 {
     heading("A struct of char[128] comes back through a hidden pointer");
@@ -66,6 +73,7 @@ static void show_big(void)
     printf("global = give_big();\n");
     RECORD(global = give_big());
     draw_copies(ADDRESS(&global), "global");
+    draw_return();
 
     unsigned address;
     printf("struct big fresh = give_big();\n");

@@ -3,6 +3,7 @@
 #include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
+#include <string.h>
 #include <termios.h>
 #include <unistd.h>
 
@@ -80,10 +81,35 @@ int console_read_key(void)
     return key;
 }
 
+void console_edit(char *typed, size_t size, int key)
+{
+    size_t length = strlen(typed);
+    if (key == CONTROL('?') || key == '\b') {
+        typed[length - (length > 0)] = '\0';
+    } else if (key == CONTROL('C') || key == CONTROL('U')) {
+        typed[0] = '\0';
+    } else if (key >= ' ' && key < KEY_END_OF_INPUT && length + 1 < size) {
+        typed[length] = (char)key;
+        typed[length + 1] = '\0';
+    }
+}
+
+void console_ask(const char *prompt, char *typed, size_t size)
+{
+    console_use_keys();
+    typed[0] = '\0';
+    for (int key = 0; key != '\n' && key != KEY_END_OF_INPUT;) {
+        printf("\r\033[7m %s \033[0m %s\033[K", prompt, typed);
+        console_edit(typed, size, key = console_read_key());
+    }
+    printf("\r\033[K");
+}
+
 void console_pause(const char *prompt)
 {
     console_use_keys();
     printf("\033[7m %s \033[0m", prompt);
-    console_read_key();
+    for (int key = 0; key != '\n' && key != ' ' && key != KEY_END_OF_INPUT;)
+        key = console_read_key();
     printf("\r\033[K");
 }

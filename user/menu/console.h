@@ -1,6 +1,9 @@
 /* The terminal, as the menu uses it. */
 #pragma once
 
+#include <stddef.h>
+
+#define CONTROL(letter) ((letter) ^ 0x40)
 #define CLEAR_SCREEN "\033[0m\033[H\033[2J"
 
 enum {
@@ -33,5 +36,11 @@ void console_use_keys(void);
 /* A character, or one of the KEY_ values. */
 int console_read_key(void);
 
-/* Shows PROMPT until a key is pressed. */
+/* Adds KEY to the text TYPED, which has SIZE bytes of room, or erases from it. */
+void console_edit(char *typed, size_t size, int key);
+
+/* Shows PROMPT, and takes what is typed after it, up to Enter. */
+void console_ask(const char *prompt, char *typed, size_t size);
+
+/* Shows PROMPT until Enter or Space is pressed. */
 void console_pause(const char *prompt);

@@ -61,6 +61,8 @@ void entries_load(void)
         entry->if_absent = read_text(file);
         entry->intended_status = read_number(file);
         entry->intro = read_number(file);
+        entry->prompt = read_text(file);
+        entry->verdicts = read_list(file, 0);
     } while (ungetc(getc(file), file) != EOF);
     fclose(file);
 }

@@ -10,6 +10,8 @@ struct entry {
     const char *if_absent;         /* why the image may lack the program; empty if it must not */
     int intended_status;           /* as a shell gives it: 128 + N for signal N */
     bool intro;
+    const char *prompt; /* asks for the prediction */
+    char **verdicts;    /* what to say after each choice, from a onward; it ends in NULL */
 };
 
 /* How every program is started. The lists end in NULL. */

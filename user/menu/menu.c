@@ -12,7 +12,6 @@
 #define TITLE_WIDTH 19
 #define CELL_WIDTH (4 + NAME_WIDTH + 1 + TITLE_WIDTH)
 #define PROMPT_WIDTH 50
-#define CONTROL(letter) ((letter) ^ 0x40)
 
 static bool starts_chapter(int index)
 {
@@ -126,19 +125,6 @@ static int move(int selected, int key)
     return entry_near(cell_of(selected) + (key == KEY_LEFT ? -ROWS : ROWS));
 }
 
-static void edit(char typed[NAME_MAX + 1], int key)
-{
-    size_t length = strlen(typed);
-    if (key == CONTROL('?') || key == '\b') {
-        typed[length - (length > 0)] = '\0';
-    } else if (key == CONTROL('C') || key == CONTROL('U')) {
-        typed[0] = '\0';
-    } else if (key >= ' ' && length < NAME_MAX) {
-        typed[length] = (char)key;
-        typed[length + 1] = '\0';
-    }
-}
-
 const struct entry *menu_choose(int selected)
 {
     char typed[NAME_MAX + 1] = "", complaint[80];
@@ -154,7 +140,7 @@ const struct entry *menu_choose(int selected)
             typed[0] = '\0';
             draw(selected, "");
         } else if (key != '\n') {
-            edit(typed, key);
+            console_edit(typed, sizeof typed, key);
         } else {
             const struct entry *chosen = *typed ? entries_find(typed) : &entries[selected];
             if (chosen || strcmp(typed, "q") == 0 || strcmp(typed, "quit") == 0)

@@ -1,6 +1,7 @@
 #define _GNU_SOURCE
 #include "play.h"
 
+#include <ctype.h>
 #include <err.h>
 #include <limits.h>
 #include <signal.h>
@@ -101,6 +102,20 @@ static enum verdict judge(const struct entry *entry, int status)
     return intended ? AS_INTENDED : NOT_AS_INTENDED;
 }
 
+/* Asks until it gets one of the choices, or none. Gives what to say of it after the run. */
+static const char *take_prediction(const struct entry *entry)
+{
+    for (char typed[20];;) {
+        console_ask(entry->prompt, typed, sizeof typed);
+        if (!*typed || !*entry->verdicts)
+            return "";
+        bool is_one_letter = strspn(typed + 1, "). ") == strlen(typed + 1);
+        for (int i = 0; is_one_letter && entry->verdicts[i]; i++)
+            if (tolower((unsigned char)*typed) == 'a' + i)
+                return entry->verdicts[i];
+    }
+}
+
 enum verdict play(const struct entry *entry, bool attended)
 {
     char path[PATH_MAX];
@@ -112,8 +127,9 @@ enum verdict play(const struct entry *entry, bool attended)
         printf("%s", entry->if_absent);
         return LEFT_OUT;
     }
+    const char *of_prediction = "";
     if (attended && *entry->opening) {
-        console_pause("Make your prediction, then press Enter to run the program");
+        of_prediction = take_prediction(entry);
         printf(CLEAR_SCREEN);
     }
 
@@ -128,7 +144,7 @@ enum verdict play(const struct entry *entry, bool attended)
             console_pause("Press Enter for the answer, and an exercise");
             printf(CLEAR_SCREEN);
         }
-        printf("\n%s", entry->closing);
+        printf("%s\n%s", of_prediction, entry->closing);
     }
     return verdict;
 }

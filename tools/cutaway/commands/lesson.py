@@ -4,13 +4,12 @@ some is by a segmentation fault."""
 
 import argparse
 import signal
-import sys
 from pathlib import Path
 
 from cutaway.base import terminal
 from cutaway.base.errors import CutawayError
 from cutaway.base.options import Options
-from cutaway.course import text
+from cutaway.course import reader, text
 from cutaway.running.runner import run
 from cutaway.toolchain import catalog, rebuild
 from cutaway.toolchain.catalog import Lesson
@@ -41,21 +40,18 @@ def _choose(name: str) -> Lesson:
 def _take(lesson: Lesson) -> int:
     rebuild.kernel()
     print(text.opening(lesson), flush=True)
-    if sys.stdin and sys.stdin.isatty() and sys.stdout.isatty():
-        print("Make your prediction, then press Enter to run the program. ", end="", flush=True)
-        sys.stdin.buffer.readline()
-        print(flush=True)
-
-    status = run(lesson.sources, [], Options()).exit_code
+    chosen = reader.prediction(lesson)
+    with reader.paged():
+        status = run(lesson.sources, [], Options()).exit_code
+        if lesson.ends and status == lesson.intended_status:
+            print(f"\n[{lesson.name} was ended by {lesson.ends.name}, as intended]")
     if status - 128 in (signal.SIGINT, signal.SIGPIPE):  # the reader's doing, not the lesson's
         return status
     if status != lesson.intended_status:
         terminal.say(f"cutaway: lesson {lesson.name} did not end as intended: its status was "
                      f"{status}, not {lesson.intended_status}")
         return status or 1
-    if lesson.ends:
-        print(f"\n[{lesson.name} was ended by {lesson.ends.name}, as intended]")
-    print("\n" + text.closing(lesson, Path.cwd()), end="")
+    print(text.verdict(lesson, chosen) + "\n" + text.closing(lesson, Path.cwd()), end="")
     for following in catalog.lessons()[catalog.lessons().index(lesson) + 1:][:1]:
         print(f"\nNext: cutaway lesson {following.name}")
     return 0

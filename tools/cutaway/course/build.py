@@ -1,6 +1,6 @@
 """The steps of user/user.mk that need the host tool.
 
-    compile SOURCE EXECUTABLE [FLAG...]    exactly as `cutaway run` would
+    compile SOURCE EXECUTABLE [FLAG...]    with its namesakes in other languages, as `cutaway run` would
     image IMAGE KERNEL ARCHIVE
     optional-parts                         prints those that need no download: pascal, iso
     fetch-pascal
@@ -13,14 +13,16 @@ from pathlib import Path
 from cutaway.base.errors import CutawayError, describe
 from cutaway.base.options import Options
 from cutaway.base.paths import BUILD
-from cutaway.toolchain import free_pascal, grub
+from cutaway.toolchain import catalog, free_pascal, grub
 from cutaway.toolchain.compiler import Compiler
 
 
 def compile_lesson(source: str, executable: str, *flags: str) -> None:
     directory = BUILD / "user" / Path(source).stem
     directory.mkdir(parents=True, exist_ok=True)
-    Compiler(Options(cflags=list(flags)), directory).build([source], Path(executable))
+    sources = [path.as_posix() for path in map(Path(source).with_suffix, catalog.SUFFIXES)
+               if path.is_file()]
+    Compiler(Options(cflags=list(flags)), directory).build(sources, Path(executable))
 
 
 def main(action: str, *arguments: str) -> None:

@@ -54,11 +54,13 @@ def _by_chapter(describe: Callable[[Lesson], list[str]]) -> list[str]:
 
 
 def _lesson(lesson: Lesson) -> list[str]:
-    source = lesson.sources[0].relative_to(ROOT)
+    paths = [source.relative_to(ROOT) for source in lesson.sources]
+    sources = " with ".join(f"[{path}](../{path})" for path in paths)
     return [
         _fill(lesson.idea),
         _fill(f"**Predict.** {lesson.predict}"),
-        f"Run `cutaway lesson {lesson.name}`. The program is [{source}](../{source}).",
+        *filter(None, ["\n".join(f"- {choice}" for choice in lesson.choices)]),
+        _fill(f"Run `cutaway lesson {lesson.name}`. The program is {sources}."),
         _fill(f"**Exercise.** {lesson.exercise} ([Answer](answers.md#{lesson.name}))"),
         f"In GDB, started by `cutaway debug {lesson.name}`:",
         f"```\n{text.gdb_session(lesson)}\n```",
@@ -76,7 +78,8 @@ def _answers(lesson: Lesson) -> list[str]:
 
 def _fill(prose: str, indent: str = "") -> str:
     # Markdown would take a line that starts with "1." or "+" for an item of a list.
-    lines = textwrap.wrap(prose, 100 - len(indent), break_on_hyphens=False)
+    lines = textwrap.wrap(prose, 100 - len(indent), break_on_hyphens=False,
+                          break_long_words=False)
     return "\n".join(indent + LIST_MARKER.sub(r"\1\\\2", line) for line in lines)
 
 

@@ -33,6 +33,8 @@ class Entry:
     if_absent: str = ""
     intended_status: int = 0
     intro: int = 0
+    prompt: str = ""
+    verdicts: tuple[str, ...] = ()  # one for each choice of the prediction
 
 
 def lesson_entry(lesson: Lesson) -> Entry:
@@ -45,6 +47,8 @@ def lesson_entry(lesson: Lesson) -> Entry:
         WITHOUT_PASCAL if lesson.sources[0].suffix == ".pas" else "",
         lesson.intended_status,
         int(lesson.intro),
+        text.prompt(lesson),
+        tuple(text.verdict(lesson, number + 1) for number in range(len(lesson.choices))),
     )
 
 
@@ -54,7 +58,8 @@ def encode(entries: Iterable[Entry], options: Options, arguments: Sequence[str] 
     variables = environment(options, programs)
     milliseconds = math.ceil(min((options.timeout or 0) * 1000, 2**31 - 1))
     fields = [milliseconds, len(arguments), *arguments, len(variables), *variables]
-    fields += [field for entry in entries for field in astuple(entry)]
+    for entry in entries:
+        fields += [*astuple(entry)[:-1], len(entry.verdicts), *entry.verdicts]
     return os.fsencode("".join(f"{field}\0" for field in fields))
 
 

@@ -1,6 +1,7 @@
 """A lesson's text for an 80-column screen: the terminal's, or the ISO's."""
 
 import shlex
+import string
 import textwrap
 from pathlib import Path
 
@@ -24,9 +25,29 @@ def contents() -> str:
 def opening(lesson: Lesson) -> str:
     """Returns what comes before the program runs."""
     heading = f"Lesson {lesson.name}: {lesson.title}"
-    return _paragraphs(
-        heading + "\n" + "=" * len(heading), _fill(lesson.idea), _fill("Predict: " + lesson.predict)
-    )
+    choices = [_fill(choice, f"  {letter}) ") for letter, choice in zip(letters(lesson),
+                                                                        lesson.choices)]
+    return _paragraphs(heading + "\n" + "=" * len(heading), _fill(lesson.idea),
+                       "\n".join([_fill("Predict: " + lesson.predict), *choices]))
+
+
+def letters(lesson: Lesson) -> str:
+    return string.ascii_lowercase[:len(lesson.choices)]
+
+
+def prompt(lesson: Lesson) -> str:
+    *others, last = letters(lesson) or [""]
+    first = f"Type {', '.join(others)} or {last}" if others else "Make your prediction"
+    return f"{first}, then press Enter to run the program"
+
+
+def verdict(lesson: Lesson, chosen: int) -> str:
+    """A line for a student who has made choice number CHOSEN, or else an empty one."""
+    if not chosen:
+        return ""
+    letter, right = letters(lesson)[chosen - 1], letters(lesson)[lesson.right - 1]
+    return (f"You chose {letter}, and that is right." if letter == right else
+            f"You chose {letter}, but the right choice is {right}.")
 
 
 def closing(lesson: Lesson, directory: Path = ROOT) -> str:
@@ -57,8 +78,9 @@ def gdb_session(lesson: Lesson) -> str:
     )
 
 
-def _fill(prose: str) -> str:
-    return textwrap.fill(prose.replace("`", ""), WIDTH, break_on_hyphens=False)
+def _fill(prose: str, label: str = "") -> str:
+    return textwrap.fill(prose.replace("`", ""), WIDTH, break_on_hyphens=False,
+                         initial_indent=label, subsequent_indent=" " * len(label))
 
 
 def _paragraphs(*paragraphs: str) -> str:

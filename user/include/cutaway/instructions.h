@@ -29,7 +29,7 @@ static const struct spelling {
     {0xa3, -1, "mov", "%eax,A"}, {0xb8, -1, "mov", "4,R"}, {0xc2, -1, "ret", "2"},
     {0xc3, -1, "ret", ""},       {0xc7, 0, "movl", "4,E"}, {0xc9, -1, "leave", ""},
     {0xd9, 0, "flds", "E"},      {0xd9, 3, "fstps", "E"},  {OPCODE_CALL, -1, "call", "J"},
-    {0xff, 6, "push", "E"},
+    {0xe9, -1, "jmp", "J"},      {0xff, 6, "push", "E"},
 };
 
 static const char *const REGISTERS[] = {"eax", "ecx", "edx", "ebx", "esp", "ebp", "esi", "edi"};

@@ -1,16 +1,18 @@
-/* Names for the slots of activation records. A function names its variables with PARAMETER and
- * LOCAL; the other slots are found from ebp and from the function's code. */
+/* Names for the slots of activation records. A function may name its variables with PARAMETER and
+ * LOCAL; any others are found in the debugging information. The remaining slots are found from ebp
+ * and from the function's code. */
 #pragma once
 
+#include "dwarf.h"
 #include "frame.h"
-#include "symbols.h"
 
 enum format {
     AS_NUMBER,
     AS_REAL,
     AS_TEXT,
     AS_NUMBERS,
-    AS_WORD
+    AS_WORD,
+    AS_SIZE
 };
 
 struct slot {
@@ -80,6 +82,28 @@ static inline const struct slot *slot_below(unsigned address)
     return NULL;
 }
 
+/* Names a variable from the debugging information, unless its place has a name already. */
+static inline void name_declared(struct variable_search *search, const struct dwarf_entry *variable,
+                                 const struct dwarf_entry *type, unsigned address)
+{
+    unsigned size = type->byte_size, ebp = search->ebp;
+    for (const struct slot *slot = slots; slot < slots + slot_count; slot++)
+        if (address ? slot->address < address + size && address < slot->address + slot->size
+                    : slot->ebp == ebp && strcmp(slot->name, variable->name) == 0)
+            return;
+    if (!address) {
+        search->has_missed_variable = true;
+        return;
+    }
+    bool is_real = type->encoding == 4, is_signed = type->encoding == 5 || type->encoding == 6;
+    enum format format = is_real && size <= 8     ? AS_REAL
+                         : is_signed && size <= 4 ? AS_NUMBER
+                         : size == 4              ? AS_WORD
+                                                  : AS_SIZE;
+    name_slot(address, size, variable->name, variable->tag == TAG_PARAMETER ? "parameter" : "local",
+              format, ebp);
+}
+
 /* What the compiler keeps for itself has no name to take the address of. It is known by its
  * WORD, which is looked for in the frame at EBP when that is drawn. */
 static struct {
@@ -110,8 +134,9 @@ static inline void find_hidden(unsigned ebp, unsigned bottom)
     }
 }
 
-/* After "push %ebp; mov %esp,%ebp", a function pushes the registers that it must give back. */
-static inline void name_saved_registers(unsigned ebp, unsigned function)
+/* After "push %ebp; mov %esp,%ebp", a function pushes the registers that it must give back.
+ * Says false if it cannot tell, as when a debugger's breakpoint hides one of those instructions. */
+static inline bool name_saved_registers(unsigned ebp, unsigned function)
 {
     static const char *const names[] = {NULL, NULL, NULL,        "saved ebx",
                                         NULL, NULL, "saved esi", "saved edi"};
@@ -119,10 +144,11 @@ static inline void name_saved_registers(unsigned ebp, unsigned function)
     if (memcmp(code, "\xf3\x0f\x1e\xfb", 4) == 0) /* endbr32, which some compilers put first */
         code += 4;
     if (memcmp(code, "\x55\x89\xe5", 3) != 0)
-        return;
+        return false;
     unsigned address = ebp;
     for (code += 3; *code >> 3 == 0x50 >> 3 && names[*code & 7]; code++)
         name_slot(address -= 4, 4, names[*code & 7], "the caller's register", AS_WORD, ebp);
+    return *code != 0xcc;
 }
 
 /* The secret word that the stack protector copies into a frame. */

@@ -30,6 +30,8 @@ static inline void format_value(char *text, size_t size, const struct slot *slot
             *text = isprint((unsigned char)*text) ? *text : '.';
     } else if (slot->format == AS_NUMBERS) {
         snprintf(text, size, "%u ints", slot->size / 4);
+    } else if (slot->format == AS_SIZE) {
+        snprintf(text, size, "%u byte%s", slot->size, slot->size == 1 ? "" : "s");
     } else {
         snprintf(text, size, "0x%08x", word_at(slot->address));
     }
@@ -44,9 +46,10 @@ static inline void draw_row(unsigned address, unsigned ebp, const char *name, co
     printf("  0x%08x  ebp%-4s | %-14s %10s | %s\n", address, offset, name, value, role);
 }
 
-static inline void draw_slots(unsigned ebp, unsigned top, unsigned bottom)
+static inline void draw_slots(unsigned ebp, unsigned top, unsigned bottom, bool are_names_complete)
 {
     char value[24];
+    const char *unnamed = are_names_complete ? "padding or scratch" : "not known";
     while (top > bottom) {
         const struct slot *slot = slot_below(top);
         if (slot) {
@@ -58,7 +61,7 @@ static inline void draw_slots(unsigned ebp, unsigned top, unsigned bottom)
         while (top - gap > bottom && !slot_below(top - gap))
             gap++;
         snprintf(value, sizeof value, "%u byte%s", gap, gap == 1 ? "" : "s");
-        draw_row(top -= gap, ebp, ".", value, "padding or scratch");
+        draw_row(top -= gap, ebp, ".", value, unnamed);
     }
 }
 
@@ -75,6 +78,11 @@ static inline unsigned frame_top(unsigned ebp)
 /* Draws the frame at EBP, whose function is running at PC, after DEPTH - 1 of its callers. */
 static inline void draw_frames(unsigned ebp, unsigned pc, unsigned bottom, int depth)
 {
+    bool is_complete = symbol_at(pc).name && name_saved_registers(ebp, symbol_at(pc).start);
+    find_hidden(ebp, bottom);
+    struct variable_search search = {pc - 1, ebp, name_declared, false, false};
+    search_variables(&search);
+    is_complete &= search.has_found_function && !search.has_missed_variable;
     const char *caller = symbol_at(return_address(ebp)).name;
     if (depth > 1 && caller)
         draw_frames(control_link(ebp), return_address(ebp), frame_top(ebp), depth - 1);
@@ -86,14 +94,11 @@ static inline void draw_frames(unsigned ebp, unsigned pc, unsigned bottom, int d
     }
     name_slot(ebp + 4, 4, "return address", back, AS_WORD, ebp);
     name_slot(ebp, 4, "saved ebp", link, AS_WORD, ebp);
-    if (symbol_at(pc).name)
-        name_saved_registers(ebp, symbol_at(pc).start);
-    find_hidden(ebp, bottom);
 
     const char *name = name_at(pc);
     int dashes = 23 - (int)strlen(name);
     printf("%22s+-- %s %.*s+\n", "", name, dashes > 0 ? dashes : 0, "-----------------------");
-    draw_slots(ebp, frame_top(ebp), bottom);
+    draw_slots(ebp, frame_top(ebp), bottom, is_complete);
 }
 
 static inline void draw_stack(int depth)

@@ -24,6 +24,23 @@ static inline const char *own_file(void)
     return file;
 }
 
+struct section {
+    const uint8_t *start;
+    unsigned size; /* 0 if the file has no such section, or has it compressed */
+};
+
+static inline struct section own_section(const char *name)
+{
+    const char *file = own_file();
+    const Elf32_Ehdr *header = (const Elf32_Ehdr *)file;
+    const Elf32_Shdr *sections = (const Elf32_Shdr *)(file + header->e_shoff);
+    const char *names = file + sections[header->e_shstrndx].sh_offset;
+    for (const Elf32_Shdr *each = sections; each < sections + header->e_shnum; each++)
+        if (strcmp(names + each->sh_name, name) == 0 && !(each->sh_flags & SHF_COMPRESSED))
+            return (struct section){(const uint8_t *)file + each->sh_offset, each->sh_size};
+    return (struct section){NULL, 0};
+}
+
 /* The function or static variable that covers ADDRESS. */
 static inline struct symbol symbol_at(unsigned address)
 {

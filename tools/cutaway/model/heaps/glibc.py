@@ -1,31 +1,54 @@
-"""glibc's main heap. The library has no debug information, so this relies on its layout:
+"""glibc's heap. The library has no debug information, so this relies on its layout:
 
     | previous size | size, flags | the program's bytes ...
 
 A chunk is known to be free by a flag in the next chunk. Those that wait in the tcache or in a
 fast bin keep the flag of a used chunk, and are found by following those lists.
+
+The main arena lies below the break. Threads get further arenas, in mappings.
 """
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cached_property, partial
 
 from ..data import PAGE_SIZE, WORD
 from ..facts import Fact
 from .data import Block, Chain, ChainName, Damage, HeapNote, Piece, Remark, Reserved
-from .glibc_records import Arena, Tcache, find_arena, find_tcache
+from .glibc_records import (MAPPING_ALIGNMENT, MAPPINGS_ARENA, MAPPINGS_PREVIOUS, MAPPINGS_SIZE,
+                            TOP_TO_END, Arena, Tcache, find_arenas, find_tcaches, mapping_of)
 from .reader import ALIGNMENT, Budget, Reader, WalkEnds, damaged, follow
 
 PREVIOUS_IN_USE = 1
 CHUNK_HEADER = 2 * WORD
-FENCE = 8  # the size of the chunks that close a stretch when other code has moved the break
+FENCE = 8  # the size of the chunks that close a stretch that cannot grow
+
+
+@dataclass
+class Stretch:
+    """Chunks that lie one after another. FIRST and TOP are addresses of their bytes."""
+
+    first: int
+    top: int | None  # None if its arena has gone on in another mapping
+    end: int
+    mapping: int | None = None
+
+    def has_chunk(self, address: int) -> bool:
+        return self.first <= address < (self.top or self.end)
 
 
 class GlibcReader(Reader):
     name = "glibc"
+    _has_lost_mappings = False
 
     @cached_property
+    def arenas(self) -> list[Arena]:
+        return find_arenas(self.state)
+
+    @property
     def arena(self) -> Arena | None:
-        return find_arena(self.state)
+        """The main one."""
+        return self.arenas[0] if self.arenas else None
 
     @cached_property
     def size(self) -> int:
@@ -52,17 +75,41 @@ class GlibcReader(Reader):
         return start if self.state.map.break_start < start <= self.top else None
 
     @cached_property
-    def tcache(self) -> Tcache | None:
-        return find_tcache(self.state, self.arena, self._is_chunk) if self.arena else None
+    def stretches(self) -> list[Stretch]:
+        main = [Stretch(self.first, self.top, self.state.map.break_end)] if self.first else []
+        others = [each for arena in self.arenas[1:] for each in self._mappings_of(arena)]
+        return sorted(main + others, key=lambda stretch: stretch.first)
+
+    def _mappings_of(self, arena: Arena) -> Iterator[Stretch]:
+        word = self.memory.word
+        top = word(arena.top_field) + CHUNK_HEADER
+        mappings, is_broken = follow(
+            mapping_of(top), lambda at: word(at + MAPPINGS_PREVIOUS),
+            lambda at: at == mapping_of(at) and word(at + MAPPINGS_ARENA) == arena.address
+            and word(at + MAPPINGS_SIZE) <= MAPPING_ALIGNMENT)
+        self._has_lost_mappings |= is_broken
+        for mapping in mappings[:len(mappings) - is_broken]:
+            first = CHUNK_HEADER + (arena.top_field + TOP_TO_END
+                                    if mapping == mapping_of(arena.address)
+                                    else mapping + arena.address % MAPPING_ALIGNMENT)
+            yield Stretch(first + -first % ALIGNMENT, top if mapping == mappings[0] else None,
+                          mapping + word(mapping + MAPPINGS_SIZE), mapping)
+
+    @cached_property
+    def tcaches(self) -> dict[int, Tcache]:
+        found = find_tcaches(self.state, self.arenas, self._is_chunk) if self.arenas else []
+        return {each.address: each for each in found}
 
     def block_at(self, address: int, budget: Budget) -> Block | None:
-        return super().block_at(address, budget) if address < (self.top or 0) else None
+        is_inside = any(each.has_chunk(address) or 0 < each.first - address <= WORD
+                        for each in self.stretches)
+        return super().block_at(address, budget) if is_inside else None
 
     def walk(self) -> Iterator[Piece]:
         if not self.arena and self.state.map.break_end == self.state.map.break_start:
             self.notes.append(Fact(HeapNote.NO_MALLOC))
             return
-        if not self.arena or self.size and self.tcache and self.tcache.lists is None:
+        if not self.arena or self.size and any(not each.lists for each in self.tcaches.values()):
             raise WalkEnds(Fact(HeapNote.NOT_RECOGNISED))
         self.notes.append(Fact(HeapNote.GLIBC_LIMITS))
         if not self.size:
@@ -72,25 +119,36 @@ class GlibcReader(Reader):
         if not self.first:
             raise damaged(Damage.ARENA)
         waiting = {at: chain.name for chain in self._quick_lists for at in chain.addresses}
-        address = self.first
-        while address < self.top:
+        for stretch in self.stretches:
+            yield from self._walk_stretch(stretch, waiting)
+        if self._has_lost_mappings:
+            raise damaged(Damage.ARENA)
+
+    def _walk_stretch(self, stretch: Stretch, waiting: dict[int, Fact]) -> Iterator[Piece]:
+        address, limit = stretch.first, stretch.top or stretch.end
+        if stretch.mapping:
+            yield Reserved(stretch.mapping, address - WORD, "records")
+        while address != stretch.top:
             header = self.memory.word(address - WORD)
             size = header & ~7
-            if size == FENCE:
+            if size == FENCE and not stretch.top:
+                yield Reserved(address - WORD, stretch.end, "records")
+                return
+            if size == FENCE and not stretch.mapping:
                 raise WalkEnds(Fact(HeapNote.BREAK_MOVED))
-            if size % ALIGNMENT or not 0 < size <= self.top - address:
+            if size % ALIGNMENT or not 0 < size <= limit - address:
                 raise damaged(Damage.HEADER, address=address - WORD, header=header)
             yield self._chunk(address, size, waiting.get(address))
             address += size
-        header = self.memory.word(self.top - WORD)
-        end = self.top - CHUNK_HEADER + (header & ~7)
-        if not self.top <= end <= self.state.map.break_end:
-            raise damaged(Damage.HEADER, address=self.top - WORD, header=header)
-        yield Reserved(self.top - WORD, end, "top")
+        header = self.memory.word(address - WORD)
+        end = address - CHUNK_HEADER + (header & ~7)
+        if not address <= end <= stretch.end:
+            raise damaged(Damage.HEADER, address=address - WORD, header=header)
+        yield Reserved(address - WORD, end, "top")
 
     def _chunk(self, address: int, size: int, waits_in: Fact | None) -> Piece:
         start, end = address - WORD, address - WORD + size
-        if self.tcache and address == self.tcache.address:
+        if address in self.tcaches:
             return Reserved(start, end, "records")
         block = Block(address, size - WORD, False, start, end)
         if waits_in:
@@ -114,10 +172,10 @@ class GlibcReader(Reader):
             link = self.memory.word(address) ^ address >> 12
             return link and link + skip
 
-        if not self.first or not self.arena:
-            return []
-        heads = [(ChainName.TCACHE, 0, at) for at in self.tcache and self.tcache.lists or []]
-        heads += [(ChainName.FAST_BIN, CHUNK_HEADER, at) for at in self.arena.fast_bins]
+        heads = [(ChainName.TCACHE, 0, at) for each in self.tcaches.values()
+                 for at in each.lists or ()]
+        heads += [(ChainName.FAST_BIN, CHUNK_HEADER, at) for each in self.arenas
+                  for at in each.fast_bins]
         chains = []
         for kind, skip, at in heads:
             if self._is_chunk(head := self.memory.word(at) + skip):
@@ -127,7 +185,7 @@ class GlibcReader(Reader):
         return chains
 
     def _is_chunk(self, address: int) -> bool:
-        return (self.first or 0) <= address < (self.top or 0) and address % ALIGNMENT == 0
+        return address % ALIGNMENT == 0 and any(each.has_chunk(address) for each in self.stretches)
 
     def chains(self) -> list[Chain]:
         return self._quick_lists

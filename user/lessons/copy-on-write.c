@@ -1,0 +1,103 @@
+/* fork copies a process without copying its memory. A page is copied when it is first written. */
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+
+#include <cutaway/pages.h>
+
+#define PAGES 100
+#define WRITTEN 3
+
+struct page {
+    int value;
+    char rest[4 * KB - sizeof(int)];
+};
+
+static struct page *pages;
+static unsigned parents_frames[PAGES];
+
+static void draw_value(const char *when)
+{
+    draw_translation(when, &pages[0]);
+    printf(", value %d\n", pages[0].value);
+}
+
+static unsigned count_faults(void)
+{
+    struct rusage usage;
+    require(getrusage(RUSAGE_SELF, &usage) == 0, "getrusage");
+    return usage.ru_minflt;
+}
+
+/* Reads or writes the first COUNT pages, and says what that has cost. */
+static void use_pages(const char *what, int count, bool writes)
+{
+    free_frames(), count_faults(); /* so that their own first calls are not counted */
+    unsigned frames = free_frames(), faults = count_faults();
+    for (volatile struct page *page = pages; page < pages + count; page++) {
+        if (writes)
+            page->value = 2;
+        else
+            (void)page->value;
+    }
+    faults = count_faults() - faults, frames -= free_frames();
+
+    int same = 0;
+    for (int i = 0; i < PAGES; i++)
+        same += frame_in(walk_to(&pages[i]).table_entry) == parents_frames[i];
+    printf("  %-22s %6d %12u %11u %17d\n", what, count, faults, frames, same);
+}
+
+static void draw_columns(void)
+{
+    printf("  %22s %6s %12s %11s %17s\n", "", "pages", "page faults", "new frames",
+           "original frames");
+}
+
+static void be_the_child(void)
+{
+    draw_value("child");
+    printf("\n");
+    draw_columns();
+    use_pages("the child reads", PAGES, false);
+    use_pages("the child writes", WRITTEN, true);
+    use_pages("the child writes again", WRITTEN, true);
+    printf("A write to a read-only page faults. The kernel sees that the page is only\n"
+           "shared. It copies the page to a new frame, makes the entry writable, and runs\n"
+           "the write again. Now one address has two values:\n");
+    draw_value("child, after its write");
+}
+
+int main(void)
+{
+    pages = mmap(NULL, PAGES * sizeof *pages, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS,
+                 -1, 0);
+    require(pages != MAP_FAILED, "mmap");
+    heading("fork shares the frames, and the first write parts them");
+    for (int i = 0; i < PAGES; i++) {
+        pages[i].value = 1;
+        parents_frames[i] = frame_in(walk_to(&pages[i]).table_entry);
+    }
+    draw_value("parent, before fork");
+
+    pid_t child = fork();
+    require(child >= 0, "fork");
+    if (child == 0) {
+        be_the_child();
+        return 0;
+    }
+    int status;
+    if (wait(&status) != child || status != 0)
+        give_up("the child has failed");
+    draw_value("parent");
+
+    heading("The child has ended, so the parent needs no copies");
+    draw_columns();
+    use_pages("the parent writes", WRITTEN, true);
+    printf("It still faults, because fork made its entries read-only too.\n"
+           "The CPU keeps copies of entries in a cache, the TLB, and does not notice when a\n"
+           "table changes. With an old, writable copy there, the parent could have written\n"
+           "into the child's memory with no fault. So after changing an entry, the kernel\n"
+           "drops its copy with the instruction invlpg, or all copies by loading cr3.\n");
+    return 0;
+}
