@@ -85,7 +85,7 @@ export interface EngineInterface {
   /** Fetches and starts all that `run` needs, so that the first run is quick. */
   prefetch(): Promise<void>;
   /** Runs a prebuilt lesson. */
-  lesson(name: string, listeners: Listeners, size?: TerminalSize): Promise<RunResult>;
+  lesson(name: string, listeners: Listeners): Promise<RunResult>;
   /** A program that does not compile is a result too, whose outcome is "compile-error". */
   run(request: RunRequest, listeners: Listeners): Promise<RunResult>;
   /** Keys typed in the terminal. The engine echoes them. */

@@ -1,13 +1,13 @@
 """What the worker asks of Python. `Host` in site/src/engine/worker/python.ts lists it."""
 
 import functools
+import glob
 import importlib
 import json
 import os
 import pkgutil
 import shlex
 from collections.abc import Callable, Generator
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from cutaway.base.errors import CompileError, CutawayError
@@ -21,7 +21,7 @@ from cutaway.toolchain.program import Program, build
 from cutaway.views.outcome import Outcome, outcome_json
 from . import building
 from .building import Build, LanguageError, Request
-from .launch import LESSON_WISHES, boot_files
+from .launch import FOR_REPORTS, boot_files
 from .session import BrowserSession
 from .toolbox import PROJECT, WORKSPACE, Toolbox, ToolsInMachine
 from .v86 import V86
@@ -109,26 +109,29 @@ class Host:
             answer["result"] = _result(outcome, [f"cutaway: {error}"])
         return answer
 
-    def start(self, machine: Any, write: Callable[[str], None]) -> None:
+    @_as_json
+    def start(self, machine: Any, write: Callable[[str], None]) -> dict[str, Any]:
         """Boots the program that has just been compiled."""
         assert self._build and isinstance(program := self._build.result, Program)
         request, v86 = self._request, V86(machine)
+        os.chdir(PROJECT)
         for_leaks = Wish.EXAMINE_EXIT if program.lists_leaks else Wish.NONE
-        wishes = LESSON_WISHES | (Wish.RECORD if request["trace"] else for_leaks)
+        wishes = FOR_REPORTS | (Wish.RECORD if request["trace"] else for_leaks)
         input = None if request["input"] is None else request["input"].encode(errors="replace")
         v86.boot(boot_files(program, request["arguments"], wishes, input is None,
                             request["rows"], request["columns"]))
         self._begin(BrowserSession(v86, program, self._build.options, wishes, input), write)
         self._run = self._trace(request) if request["trace"] else self._run_plainly()
+        return {}
 
-    def adopt_lesson(self, name: str, machine: Any, write: Callable[[str], None]) -> None:
-        """The worker has booted it, and has kept all of its messages."""
+    def start_lesson(self, name: str, machine: Any, write: Callable[[str], None]) -> None:
         WORKSPACE.mkdir(exist_ok=True)
-        program = build([str(BUILD / "lessons" / name)], Options(), WORKSPACE)
-        sources = [str(path) for path in (ROOT / "user" / "lessons").glob(f"{name}.*")]
-        self._begin(BrowserSession(V86(machine), replace(program, sources=sources), Options(),
-                                   LESSON_WISHES), write)
-        self._run = self._run_lesson()
+        program, v86 = build([str(BUILD / "lessons" / name)], Options(), WORKSPACE), V86(machine)
+        os.chdir(ROOT / "user" / "lessons")
+        program.sources = sorted(glob.glob(f"{name}.*"))
+        v86.boot(boot_files(program, [], FOR_REPORTS))
+        self._begin(BrowserSession(v86, program, Options(), FOR_REPORTS), write)
+        self._run = self._run_plainly()
 
     @_as_json
     def serve(self, was_interrupted: bool) -> Result | None:
@@ -159,12 +162,6 @@ class Host:
         reporter = Reporter(self._session, self._show)
         yield from reporter.follow(self._session.endings())
         return _result(reporter.conclude(), self._report)
-
-    def _run_lesson(self) -> Run:
-        result = yield from self._run_plainly()
-        if blamed := result["blamed"]:
-            blamed["file"] = os.path.basename(blamed["file"])
-        return result
 
     def _trace(self, request: Request) -> Run:
         from cutaway.model.recording.data import Request as Steps

@@ -8,7 +8,7 @@ from cutaway.base.options import Options
 from cutaway.machine.link import Wish, launch_file
 from cutaway.toolchain.program import Program, environment
 
-LESSON_WISHES = Wish.EXAMINE_CRASHES | Wish.MAP_AT_EXIT
+FOR_REPORTS = Wish.EXAMINE_CRASHES | Wish.MAP_AT_EXIT
 # The bits of kernel/host/streams.h.
 OUTPUT_TO_TERMINAL, INPUT_FROM_KEYS = 0b0110, 0b1001
 # The struct termios of a new terminal on Linux: its flags, its line discipline and its keys.

@@ -12,8 +12,9 @@ from cutaway.base.errors import CutawayError, describe
 from cutaway.base.paths import BUILD, ROOT
 from .building import build_site
 from .places import files_under
+from .sources import gather_sources
 
-SITE = BUILD / "site"
+SITE, SOURCES = BUILD / "site", BUILD / "source"
 
 
 class _Handler(SimpleHTTPRequestHandler):
@@ -50,8 +51,8 @@ def main() -> None:
     megabytes = sum(path.stat().st_size for path in files_under(SITE)) / 1e6
     print(f"The site is in {SITE.relative_to(ROOT)} ({megabytes:.0f} MB).")
     if args.source:
-        from .sources import gather_sources
-        gather_sources(SITE)
+        gather_sources(SOURCES)
+        print(f"Its source packages are in {SOURCES.relative_to(ROOT)}. Publish the two side by side.")
 
 
 if __name__ == "__main__":

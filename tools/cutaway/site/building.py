@@ -34,7 +34,7 @@ def build_site(destination: Path, examples_directory: Path | None) -> None:
                      CONTENTS={"packs": packs.table, "lessons": packs_of_lessons})
     modules |= bundle("page/main.ts", site / "main.js")
     shutil.copytree(SOURCE / "static", site, dirs_exist_ok=True)
-    (site / "licences.html").write_text(licences.page(modules, set(programs)), encoding="utf-8")
+    (site / "licences.html").write_text(licences.page(modules), encoding="utf-8")
 
     paths = {str(path.relative_to(site)): path for path in files_under(site)}
     contents = {

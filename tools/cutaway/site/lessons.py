@@ -10,7 +10,7 @@ from cutaway.base.options import Options
 from cutaway.base.paths import BUILD, ROOT
 from cutaway.base.workspace import workspace
 from cutaway.browser.building import COMPILED_HERE
-from cutaway.browser.launch import LESSON_WISHES, boot_files
+from cutaway.browser.launch import FOR_REPORTS, boot_files
 from cutaway.toolchain import catalog
 from cutaway.toolchain.catalog import Lesson
 from cutaway.toolchain.compiler import Compiler
@@ -29,7 +29,7 @@ def programs() -> dict[str, Program]:
 
 def add_packs(packs: Packs, program: Program) -> list[str]:
     """Each library has a pack of its own, which the lessons share."""
-    files = boot_files(program, [], LESSON_WISHES)
+    files = boot_files(program, [], FOR_REPORTS)
     shared = [packs.add_archive(os.path.basename(path), {path: files.pop(path)})
               for path in list(files) if path.startswith("/lib/")]
     return [*shared, packs.add_archive(f"lesson {program.name}", files)]
@@ -45,7 +45,8 @@ def described(can_run: set[str]) -> list[dict[str, Any]]:
         entries.append({
             "number": number, **text, "ends": lesson.ends and lesson.ends.name,
             "intendedStatus": lesson.intended_status, "language": language.name.lower(),
-            "files": list(map(source_file, lesson.sources)),
+            "files": [source_file(path) for path in lesson.sources
+                      if language not in COMPILED_HERE or language_of(path.name) in COMPILED_HERE],
             "canCompile": language in COMPILED_HERE, "canRun": lesson.name in can_run})
     return entries
 
@@ -61,5 +62,6 @@ def _executable(lesson: Lesson) -> Path:
         executable.parent.mkdir(parents=True, exist_ok=True)
         flags = [f"-fdebug-prefix-map={ROOT}={ROOT_IN_BROWSER}"] * (source.suffix != ".pas")
         with workspace() as directory:
-            Compiler(Options(cflags=flags), directory).build([os.path.relpath(source)], executable)
+            Compiler(Options(cflags=flags), directory).build(
+                list(map(os.path.relpath, lesson.sources)), executable)
     return executable

@@ -20,7 +20,7 @@ def run(*command: str | Path, cwd: Path = SOURCE) -> str:
     except FileNotFoundError:
         raise missing_tool(str(command[0])) from None
     if result.returncode:
-        raise CutawayError(f"{Path(command[0]).name} failed, so the site was not built")
+        raise CutawayError(f"{Path(command[0]).name} has failed, as it says above")
     return result.stdout
 
 

@@ -1,5 +1,6 @@
 // The worker: takes the engine's tasks, and runs one program at a time.
 
+import { INTERNAL_FAILURE } from "../messages";
 import type { FromWorker, News, Task, ToWorker } from "../messages";
 import { EngineError } from "../protocol";
 import type { RunResult } from "../protocol";
@@ -26,16 +27,17 @@ async function prefetch(): Promise<undefined> {
   do await giveWay(); while (host.warm_compiler() || host.import_more());
 }
 
-async function perform(id: number, task: Task): Promise<RunResult | string | undefined> {
+async function perform(id: number, task: Task): Promise<RunResult | string | null | undefined> {
   if (task.kind === "prefetch") return prefetch();
   if (task.kind === "draw") {
     return answer<{ drawn: string }>((await parts.python()).draw(task.step)).drawn;
   }
-  const takesKeys = task.kind === "lesson" || task.request.input === null;
+  const takesKeys = task.kind === "run" && task.request.input === null;
   const program = new Program(parts, (news: News) => post({ ...news, id }), takesKeys);
   programs.set(id, program);
   const result = allProgramsEnded
-    .then(() => (task.kind === "run" ? program.run(task.request) : program.lesson(task.name)))
+    .then(() => task.kind === "run" ? program.run(task.request)
+      : task.kind === "lesson" ? program.lesson(task.name) : program.plainLesson(task.name))
     .finally(() => programs.delete(id));
   allProgramsEnded = result.catch(() => undefined);
   return result;
@@ -47,8 +49,11 @@ self.onmessage = ({ data }: MessageEvent<ToWorker>) => {
   if (data.kind === "stop") return programs.get(id)?.stop();
   perform(id, data.task).then(
     (value) => post({ kind: "done", id, value }),
-    (error: unknown) => post(error instanceof EngineError
-      ? { kind: "failed", id, failure: error.kind, message: error.message }
-      : { kind: "failed", id, failure: "internal", message: `Cutaway has failed: ${String(error)}` }),
+    (error: unknown) => {
+      if (!(error instanceof EngineError)) console.error(error);
+      const { kind: failure, message } =
+        error instanceof EngineError ? error : new EngineError("internal", INTERNAL_FAILURE);
+      post({ kind: "failed", id, failure, message });
+    },
   );
 };

@@ -60,13 +60,23 @@ export class Program {
     if (result) return result;
 
     await this.unlessStopped(pause());
-    host.start(machine, this.write);
+    answer(host.start(machine, this.write));
     this.begin(machine);
     return this.followWith(host, machine);
   }
 
-  /** Python is needed only if a process crashes. The kernel keeps that process until it comes. */
   async lesson(name: string): Promise<RunResult> {
+    const { parts } = this;
+    this.tell({ kind: "stage", stage: "loading" });
+    const [host, machine] = await this.unlessStopped(
+      Promise.all([parts.python(), parts.machine()]));
+    host.start_lesson(name, machine, this.write);
+    this.begin(machine);
+    return this.followWith(host, machine);
+  }
+
+  /** Needs no Python. It gives up, with null, if there is anything to report. */
+  async plainLesson(name: string): Promise<RunResult | null> {
     const { parts } = this;
     this.tell({ kind: "stage", stage: "loading" });
     const archives = packsOfLesson(name).map((pack) => parts.packs.open(pack));
@@ -74,13 +84,9 @@ export class Program {
       Promise.all([parts.machine(), ...archives]));
     machine.boot(...files);
     this.begin(machine);
-
-    const ending = await this.follow(machine,
-      () => endingWithoutPython(machine) ?? machine.run());
-    if (ending !== "needs Python") return ending;
-    const host = await this.unlessStopped(parts.python());
-    host.adopt_lesson(name, machine, this.write);
-    return this.followWith(host, machine);
+    const ending = await this.follow(machine, () => plainEnding(machine) ?? machine.run());
+    const outcome = { version: 1, outcome: "exit", exit_code: 0 };
+    return ending === "success" ? { outcome, report: "", blamed: null, tracePage: null } : null;
   }
 
   private readonly write = (text: string) => this.terminal.write(new TextEncoder().encode(text));
@@ -128,16 +134,11 @@ export class Program {
   }
 }
 
-/** Leaves the messages where they are, in case Python has to read them all. */
-function endingWithoutPython(machine: Machine): RunResult | "needs Python" | null {
-  for (const { kind, payload } of machine.inbox) {
-    if (kind !== Kind.Ending && kind !== Kind.Verdict) continue;
-    const text = new TextDecoder().decode(payload);
-    if (kind === Kind.Verdict && text === "status 0") {
-      const outcome = { version: 1, outcome: "exit", exit_code: 0 };
-      return { outcome, report: "", blamed: null, tracePage: null };
-    }
-    if (kind === Kind.Verdict || text.includes('"cause":')) return "needs Python";
+function plainEnding(machine: Machine): "success" | "other" | null {
+  for (const { kind, payload } of machine.inbox.splice(0)) {
+    const text = () => new TextDecoder().decode(payload);
+    if (kind === Kind.Verdict) return text() === "status 0" ? "success" : "other";
+    if (kind === Kind.Ending && text().includes('"cause":')) return "other";
   }
   return null;
 }

@@ -17,8 +17,8 @@ export interface Host {
   warm_compiler(): boolean;
   check(request: string): string;
   compile(request: string): string;
-  start(machine: Machine, write: (text: string) => void): void;
-  adopt_lesson(name: string, machine: Machine, write: (text: string) => void): void;
+  start(machine: Machine, write: (text: string) => void): string;
+  start_lesson(name: string, machine: Machine, write: (text: string) => void): void;
   /** Takes some of the machine's messages. Gives the result once there is one. */
   serve(was_interrupted: boolean): string | undefined;
   draw(step: number): string;
