@@ -71,6 +71,9 @@ class Cutter(NamedTuple):
                            self.style, "unset"))
         elif isinstance(value, Collection):
             yield from self._container(value, name)
+        elif members and not self.is_open and all(each.name[:2] == "__" for each in members):
+            # Such names are the C library's own, as in a mutex or a jmp_buf.
+            yield Row(Cell(start, value.size, name, "{...}", value.type, self.style, "container"))
         elif not members:
             yield Row(scalar(value, name, self.style))
         elif any(pointers_in(value)):
