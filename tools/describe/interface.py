@@ -19,7 +19,7 @@ class Argument:
 
     @property
     def takes_files(self) -> bool:
-        return bool(re.search("FILE|HOST|PROGRAM|SOCKET|TRACE", self.value))
+        return bool(re.search("FILE|HOST|PROGRAM|SOCKET|TRACE|DIR|SUBMISSION", self.value))
 
 
 @dataclass
@@ -40,7 +40,8 @@ def _command(name: str, summary: str) -> Command:
     module = importlib.import_module(f"cutaway.commands.{name}")
     parser = argparse.ArgumentParser(prog=name)
     module.configure(parser)
-    arguments = [_argument(action) for action in parser._actions]
+    arguments = [_argument(action) for action in parser._actions
+                 if action.help != argparse.SUPPRESS]
     options = [each for each in arguments if each.flags]
     usage = " ".join(parser.format_usage().split()[2:])
     # A command may take a word apart from argparse, and name it only in its usage.

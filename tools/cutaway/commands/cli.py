@@ -13,6 +13,7 @@ from cutaway.base.errors import CANNOT_RUN, CutawayError, describe
 
 COMMANDS = {
     "run": "compile a program, run it on the kernel, and explain a crash",
+    "grade": "grade a class of submissions against a directory of tests",
     "debug": "open GDB on a program, or on the kernel",
     "trace": "record a run as a page to step through, or a picture",
     "lesson": "list the course, or take one lesson",

@@ -11,11 +11,16 @@ from cutaway.base.errors import CutawayError
 from cutaway.base.outputs import writing
 
 ALWAYS_THERE = ("/home", "/bin")
+BUSYBOX = "/bin/busybox"  # each other name for the same file becomes a link to this one
 
 
 def contents_size(files: Mapping[str, Path | bytes]) -> int:
     return sum(len(each) if isinstance(each, bytes) else each.stat().st_size
-               for each in files.values())
+               for guest, each in files.items() if not _is_utility(guest, files))
+
+
+def _is_utility(guest: str, files: Mapping[str, Path | bytes]) -> bool:
+    return guest != BUSYBOX and files[guest] == files.get(BUSYBOX)
 
 
 def write_archive(path: Path, files: Mapping[str, Path | bytes]) -> None:
@@ -30,6 +35,9 @@ def write_archive(path: Path, files: Mapping[str, Path | bytes]) -> None:
                 _write_header(archive, guest, stat.S_IFDIR | 0o755, 0)
             elif guest in directories:
                 raise CutawayError(f"{guest} cannot be both a file and a directory")
+            elif _is_utility(guest, files):
+                _write_header(archive, guest, stat.S_IFLNK | 0o777, len(BUSYBOX))
+                archive.write(BUSYBOX.encode())
             elif isinstance(source, bytes):
                 _write_header(archive, guest, stat.S_IFREG | 0o644, len(source))
                 archive.write(source)

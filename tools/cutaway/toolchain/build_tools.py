@@ -15,8 +15,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from cutaway.base import confinement
 from cutaway.base.errors import CutawayError, missing_tool
 from cutaway.base.event_loop import LONGEST_WAIT
+from . import sandbox
 
 CROSS = "i686-linux-gnu-"
 MOST_BYTES = 1 << 30  # of a tool's memory, and of any file that it writes
@@ -60,14 +62,18 @@ class BuildTools:
 
     def __init__(self, seconds: float, directory: Path) -> None:
         self._seconds_left = seconds
+        self._directory = directory
+        # Free Pascal can put a variable's value into a program, so a submission gets none of ours.
+        inherited = {"PATH": os.getenv("PATH", os.defpath)} if confinement.places else os.environ
         # Messages are recognised by their English words.
-        self.environment = {**os.environ, "LC_ALL": "C.UTF-8", "LANGUAGE": "C", "GCC_URLS": "no",
+        self.environment = {**inherited, "LC_ALL": "C.UTF-8", "LANGUAGE": "C", "GCC_URLS": "no",
                             "TMPDIR": str(directory)}
 
     def run(self, command: Sequence[str | Path]) -> ToolRun:
         with _process_group() as group:
             try:
-                tool = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
+                tool = subprocess.Popen(sandbox.around(command, self._directory),
+                                        stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
                                         stderr=subprocess.STDOUT, env=self.environment,
                                         preexec_fn=lambda: _confine(group))
             except FileNotFoundError:
@@ -107,6 +113,7 @@ def _confine(group: int) -> None:
 def _passed_limit(status: int | None, output: str) -> Limit | None:
     if status is None:
         return "time"
-    if status == -signal.SIGXFSZ or status and "File size limit exceeded" in output:
+    is_signalled = status in (-signal.SIGXFSZ, 128 + signal.SIGXFSZ)  # the second from a sandbox
+    if is_signalled or status and "File size limit exceeded" in output:
         return "file size"
     return "memory" if status and OUT_OF_MEMORY.search(output) else None

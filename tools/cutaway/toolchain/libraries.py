@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from cutaway.base.confinement import may_read
 from cutaway.base.errors import CutawayError
 from . import elf
 
@@ -46,7 +47,7 @@ def _search(name: str, directories: list[Path]) -> Path | None:
     candidates = [each / os.path.basename(name) for each in directories + SYSTEM_DIRECTORIES]
     if "/" in name:
         candidates.append(Path(name))
-    return next((path for path in candidates if is_loadable(path)), None)
+    return next((path for path in candidates if may_read(path) and is_loadable(path)), None)
 
 
 def is_loadable(path: Path) -> bool:

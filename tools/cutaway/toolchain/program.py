@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from cutaway.base import terminal
@@ -11,7 +11,7 @@ from cutaway.base.errors import CompilerWarning, CutawayError
 from cutaway.base.languages import SHARED_LIBRARY, Language, language_of
 from cutaway.base.options import Options
 from cutaway.base.paths import BUILD, ROOT
-from . import elf, heaps, libraries
+from . import elf, heaps, libraries, shell
 from .compiler import Compiler
 
 HOME = "/home"
@@ -28,6 +28,7 @@ class Program:
     files: dict[str, Path]  # the machine's paths, and the host's files for them
     files_read: list[str] = field(default_factory=list)  # headers and libraries
     heap: str = "glibc"  # "checked" if it has been built for --check
+    shell_problem: str | None = None  # why the shell that it needs is missing
 
     @property
     def guest_path(self) -> str:
@@ -70,18 +71,33 @@ def named_inputs(words: Sequence[str], options: Options) -> list[str]:
             *filter(os.path.isfile, in_flags)]
 
 
-def build(words: list[str], options: Options, workspace: Path) -> Program:
+def check_options(options: Options) -> None:
+    """Refuses what no program could be built with."""
+    if options.check and options.heap not in ("glibc", "page"):
+        raise CutawayError(f"--check brings its own heap, so it cannot have --heap {options.heap}")
+    for request in options.files:
+        if not os.path.isdir(host := _split_copy_request(request)[0]):
+            _check_readable(host)
+
+
+def build(words: list[str], options: Options, workspace: Path, name: str = "") -> Program:
     """Compiles in a new directory of WORKSPACE. The compiler's messages go to standard error.
-    With no WORDS, the program is the menu of lessons."""
+    With no WORDS, the program is the menu of lessons. Its usual NAME is its first word's."""
     if not words:
         return _menu_of_lessons()
+    check_options(options)
     words = _lesson_sources(words)
+    if not name:
+        path = Path(os.path.abspath(words[0]))
+        name = (path.name if path.is_dir() else path.stem) or "program"
+        name = os.fsencode(name).decode(errors="replace")  # GDB's Python takes only UTF-8
+    if any(map(os.path.isdir, words)):
+        words, options = _with_directories_read(words, options)
     for word in words:
         _check_readable(word)
     directory = workspace / f"build-{len(os.listdir(workspace))}"
     (directory / "bin").mkdir(parents=True)
     first = Path(words[0])
-    name = os.fsencode(first.stem).decode(errors="replace")  # GDB's Python takes only UTF-8
 
     if len(words) == 1 and not first.name.lower().endswith((".o", ".a")) and elf.is_elf(first):
         program = Program(name, first.absolute(), [], [], {})
@@ -101,12 +117,22 @@ def build(words: list[str], options: Options, workspace: Path) -> Program:
     return program
 
 
+def _with_directories_read(words: list[str], options: Options) -> tuple[list[str], Options]:
+    from . import project
+    found = {word: project.read(word) for word in words if os.path.isdir(word)}
+    sources = [name for word in words
+               for name in (found[word].sources if word in found else [os.path.normpath(word)])]
+    sources = list(dict.fromkeys(sources))
+    terminal.say(terminal.printable(f"cutaway: compiling {', '.join(sources)}")
+                 + "; the Makefile is not run" * any(each.has_makefile for each in found.values()))
+    flags = [flag for each in found.values() for flag in each.flags]
+    return sources, replace(options, cflags=[*options.cflags, *flags])
+
+
 def _choose_heap(program: Program, options: Options) -> str:
     """Also says what --check cannot do for this program."""
     if not options.check:
         return options.heap
-    if options.heap not in ("glibc", "page"):
-        raise CutawayError(f"--check brings its own heap, so it cannot have --heap {options.heap}")
     if program.is_pascal:
         terminal.say("cutaway: in Pascal, --check turns on only the compiler's own checks, of "
                      "indexes, ranges and overflow.")
@@ -135,8 +161,11 @@ def _menu_of_lessons() -> Program:
 def _lesson_sources(words: list[str]) -> list[str]:
     if len(words) > 1 or os.path.isfile(words[0]) or not re.fullmatch(r"[\w-]+", words[0]):
         return words
-    from . import catalog
+    from . import catalog, project
     lesson = catalog.find(words[0])
+    if os.path.isdir(words[0]) and (
+            not lesson or any(map(project.is_source, project.files_in(words[0])))):
+        return words
     if not lesson:
         raise CutawayError(f"{words[0]}: no such file or lesson (the nearest lessons: "
                            f"{', '.join(catalog.nearest_names(words[0]))})")
@@ -167,6 +196,9 @@ def _gather_files(program: Program, words: list[str], options: Options, director
     for path in filter(libraries.is_loadable, copied.values()):  # it may be run, or dlopened
         libraries.add_libraries(files, path, [path.parent], required=False)
     program.files_read += map(str, set(files.values()) - set(copied.values()))
+    own = [program.executable, *map(Path, named), *copied.values()]
+    if any(map(shell.is_needed_by, filter(libraries.is_loadable, own))):
+        program.shell_problem = shell.add_shell(files)
 
     if program.heap in ("glibc", "checked"):
         return
@@ -195,7 +227,6 @@ def _copies(request: str) -> Iterator[tuple[str, Path]]:
         guest = os.path.join(guest, os.path.basename(os.path.abspath(host)))
     guest = os.path.normpath(os.path.join(HOME, guest))
     if not os.path.isdir(host):
-        _check_readable(host)
         yield guest, Path(host).absolute()
     for parent, _, names in os.walk(host):
         inside = os.path.normpath(os.path.join(guest, os.path.relpath(parent, host)))

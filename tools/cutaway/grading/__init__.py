@@ -1,0 +1,1 @@
+"""`cutaway grade`: a class of submissions against a directory of tests."""
