@@ -17,7 +17,7 @@ IN_TESTS := PYTHONPATH="$$PWD/tools:$$PWD/tests"
 .DELETE_ON_ERROR:
 MAKEFLAGS += --no-print-directory
 
-ifneq ($(filter all debug install dist,$(or $(MAKECMDGOALS),all)),)
+ifneq ($(filter all debug install dist site serve,$(or $(MAKECMDGOALS),all)),)
 $(foreach tool,$(CROSS)gcc nasm $(PYTHON),$(if $(shell command -v $(tool)),, \
 	$(error $(tool) is missing. `make setup` installs or names all that is needed)))
 endif
@@ -31,7 +31,8 @@ leave_out = { rm -f $@; echo "The build goes on without $@." >&2; }
 PRODUCTS := $(BUILD)/kernel.elf $(BUILD)/kernel-checked.elf $(BUILD)/initrd.cpio \
 	$(if $(filter iso,$(OPTIONAL_PARTS)),$(BUILD)/cutaway.iso)
 ROOT_FILES :=
-include kernel/kernel.mk lib/heap/heap.mk lib/check/check.mk user/user.mk packaging/packaging.mk
+include kernel/kernel.mk lib/heap/heap.mk lib/check/check.mk user/user.mk packaging/packaging.mk \
+	site/site.mk
 
 .PHONY: all setup run test test-systems bench debug lint clean help
 
