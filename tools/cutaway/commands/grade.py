@@ -75,7 +75,7 @@ def _for_any_directory(options: Options) -> Options:
                             for guest, host in options.collect])
 
 
-def _check_before_starting(names: list[str], options: Options) -> None:
+def _check_before_starting(names: list[str], tests: Path, options: Options) -> None:
     """What would fail for everyone is no student's verdict."""
     for name in names:
         if not os.path.lexists(name):
@@ -88,6 +88,9 @@ def _check_before_starting(names: list[str], options: Options) -> None:
     if problem := sandbox.problem():
         terminal.say(f"cutaway: the compiler runs without a sandbox, because {problem}. So a "
                      "submission can read any file that you can, such as the expected outputs.")
+    elif shown := next(filter(sandbox.is_always_shown, [str(tests), *names]), None):
+        terminal.say(f"cutaway: {shown} lies among the system's tools, where every submission can "
+                     "read it. Copy it to another place.")
 
 
 def execute(args: argparse.Namespace) -> int:
@@ -100,7 +103,7 @@ def execute(args: argparse.Namespace) -> int:
             (directory / name).mkdir()
         tests = suite.load(args.tests, directory / "tests", args.raw_tests)
         provided = Provided(args.provided, options.cflags, names, directory / "provided")
-        _check_before_starting(names, options)
+        _check_before_starting(names, args.tests, options)
         progress = summary.Progress(len(names))
 
         def take(number: int, result: Result) -> None:

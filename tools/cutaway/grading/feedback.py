@@ -13,7 +13,8 @@ def page(result: Result) -> str:
     parts = [f"{TITLE}{printable(result.name)}", overview(result)]
     for mark in result.marks:
         parts.append(f"== {printable(mark.name)}: {mark.verdict}")
-        parts += [explanation(mark)] if result.was_built and mark.verdict != "pass" else []
+        if result.was_built and (mark.verdict != "pass" or mark.explanation):
+            parts.append(explanation(mark))
     return "\n\n".join(parts) + "\n"
 
 
@@ -58,7 +59,8 @@ def _finding(mark: Mark) -> str:
             return (f"The exit status was {mark.report['exit_code']}, but should be "
                     f"{mark.expected_status}.")
         case "crash":
-            return f"The program was ended by {mark.report['signal']}."
+            signal = mark.report["signal"]
+            return f"The program was ended by {signal}." if signal else "A child process crashed."
         case "leak":
             return "The results are right, but the program lost memory that it had allocated."
         case "timeout":

@@ -25,7 +25,8 @@ class Mark:
 
     @property
     def cause(self) -> str:
-        fault = self.report["fault"]
+        faults = [each["fault"] for each in (self.report, *self.report["children"])]
+        fault = next(filter(None, faults), None)
         return str(fault["cause"]) if fault and self.verdict == "crash" else self.verdict
 
 

@@ -50,7 +50,7 @@ class Provided:
         for flag in flags:
             if match := NAMES_A_DIRECTORY.fullmatch(flag):
                 option, name = match[1], match[2] or next(flags, "")
-                if os.path.isdir(name) and not _is_the_systems(name):
+                if os.path.isdir(name) and not sandbox.is_always_shown(name):
                     kind = Language.COMPILED if option == "-L" else Language.HEADER
                     name = str(self._copy_of(Path(name), kind, kind == Language.HEADER))
                 yield option + name
@@ -82,7 +82,3 @@ class Provided:
                     target.parent.mkdir(parents=True, exist_ok=True)
                     shutil.copyfile(path, target)
         return copy
-
-
-def _is_the_systems(name: str) -> bool:
-    return any(Path(name).is_relative_to(each) for each in sandbox.SYSTEM)

@@ -124,10 +124,12 @@ def _how_it_ended(outcome: Outcome, test: Test, session: _CountedSession) -> Ver
         return "too-much-output"
     if outcome.kind == "timeout":
         return "timeout"
+    # A test may expect a signal, as from an assert. But it never expects what --check has found.
+    crashes = [each.crash for each in (outcome, *outcome.children) if each.crash]
+    if session.options.check and any(each.cause not in ("abort", "killed") for each in crashes):
+        return "crash"
     if outcome.kind == "signal":
-        # A test may expect a signal, as from an assert. But --check's SIGABRT is never that one.
-        is_mistake = outcome.crash and outcome.crash.cause != "abort" and session.options.check
-        return None if outcome.exit_code == test.status and not is_mistake else "crash"
+        return None if outcome.exit_code == test.status else "crash"
     return None if outcome.kind == "exit" else "error"
 
 

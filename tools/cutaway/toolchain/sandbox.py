@@ -23,6 +23,10 @@ def places_of_tools() -> list[Path]:
             BUILD / "check", BUILD / "heap", cache_directory() / "i386"]
 
 
+def is_always_shown(name: str | Path) -> bool:
+    return any(Path(os.path.realpath(name)).is_relative_to(each) for each in SYSTEM)
+
+
 @functools.cache
 def problem() -> str | None:
     """Why there can be no sandbox on this system, if that is so."""

@@ -1,0 +1,2 @@
+sort: main.c list.c
+	$(CC) -Iinclude -o $@ $^
