@@ -35,7 +35,7 @@ PROMISED = {
     "bitmap": [r"\.\.\.HHb", "= 11111000000"],
     "pool": [r"free = \w+ <pages\+400>", "next = 0x0}"],
     "composite": [r"\{0x0, 0x0, 0x8\w+, 0x0, 0x0,"],
-    "closures": [r"mov +\$0xbf\w+,%ecx", r"jmp .*<add", "make_adder's", r"add \(number=1\)"],
+    "closures": [r"mov +\$0xbf\w+,%ecx", r"jmp .*<add", r"add \(number=", r"\$1 = 10"],
     "displays": ['"outer"', '"helper"', '"outer"'],
     "unwinding": [r"#1 .* inner", r"#4 .* main", r"#1 .* middle", r"#3 .* main"],
     "collector": [r"65 'A'", r"68 'D'", r"\$e(bx|si|di)"],
