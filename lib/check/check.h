@@ -13,7 +13,7 @@
 
 #define MARKS 0x20000000u /* gcc's choice */
 #define ARENA 0x60000000u
-#define UNSET_BITS 0x88000000u /* one byte for each word */
+#define UNSET_BITS 0x88000000u   /* one byte for each word */
 #define STACK_BOTTOM 0xB8000000u /* of the first thread */
 #define STACK_TOP 0xC0000000u
 #define STACK_GROWTH 4 /* the frames of checked code are larger */
@@ -31,8 +31,8 @@ enum mark {
     BEFORE_FRAME = 0xF1, /* and 0xF2 lies between its variables */
     AFTER_FRAME = 0xF3,
     ENDED_THREAD = 0xF4, /* only in the record of a mistake */
-    DEAD_FRAME = 0xF5, /* it counts only below esp or in an ended thread; nothing clears it */
-    KEPT_FRAME = 0xF6, /* a dead frame that esp has been moved past */
+    DEAD_FRAME = 0xF5,   /* it counts only below esp or in an ended thread; nothing clears it */
+    KEPT_FRAME = 0xF6,   /* a dead frame that esp has been moved past */
     ENDED_BLOCK = 0xF8,
     AFTER_GLOBAL = 0xF9,
     BLOCK_HEADER = 0xFA,

@@ -15,8 +15,8 @@ struct registers {
 static struct call first_threads_calls[DEEPEST];
 
 /* Calls below the deepest are not checked. */
-static PER_THREAD struct call *calls;
-static PER_THREAD unsigned depth, deepest;
+static PER_THREAD struct call *calls = first_threads_calls;
+static PER_THREAD unsigned depth, deepest = DEEPEST;
 
 static PER_THREAD struct {
     uint32_t pc, popped;
@@ -106,8 +106,6 @@ __attribute__((used)) static void before_call(const struct registers *now)
     if (esp % 16 && target && !is_assembly(target) && !misaligned_call)
         misaligned_call = now->next_instruction;
 
-    if (!calls && esp >= STACK_BOTTOM)
-        conventions_start(first_threads_calls, DEEPEST);
     /* longjmp, or a call that is only a jump, leaves calls that never return. */
     while (depth && (uint32_t)calls[depth - 1].slot < esp)
         depth--;

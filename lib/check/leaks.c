@@ -6,7 +6,8 @@
 #include "lib/check/heap.h"
 #include "lib/check/threads.h"
 
-#define THREAD_RECORD 1024 /* bytes at the thread pointer; pthread_setspecific keeps values there */
+#define THREAD_RECORD 1024 /* bytes at the thread pointer; pthread_setspecific keeps values there \
+                            */
 
 static struct search {
     struct block **live, **pending; /* by address; and those whose contents are still to be read */

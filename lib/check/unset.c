@@ -37,7 +37,7 @@ static uint8_t *bits_of(uint32_t address)
 static void set_bit(uint32_t address, bool value)
 {
     uint8_t bit = 1 << address % 4, *bits = bits_of(address);
-    if (value != !!(*bits & bit)) /* reading alone takes no RAM */
+    if (value != !!(*bits & bit))                        /* reading alone takes no RAM */
         __atomic_fetch_xor(bits, bit, __ATOMIC_RELAXED); /* another thread may own the next byte */
 }
 

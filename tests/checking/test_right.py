@@ -14,7 +14,9 @@ ERRING = ("wild", "dangling", "overflow")  # on purpose
 @pytest.mark.parametrize("linking", [[], ["--static"]], ids=["dynamic", "static"])
 @pytest.mark.parametrize("source", sorted(RIGHT.iterdir()), ids=lambda path: path.stem)
 def test_right_program(tmp_path, source, linking):
-    plain, checked = cutaway("run", source), run_with_json(tmp_path, "--check", *linking, source)
+    switching = ["--schedule=1"] * ("thread" in source.name)  # far more often than the timer does
+    plain = cutaway("run", source)
+    checked = run_with_json(tmp_path, "--check", *linking, *switching, source)
     assert plain.stdout and plain.returncode < 100
     assert (checked.returncode, checked.stdout) == (plain.returncode, plain.stdout), checked.stderr
     assert checked.report["leaks"] == [] and "check_warnings" not in checked.report

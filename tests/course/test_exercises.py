@@ -33,7 +33,8 @@ def changed(tmp_path):
 def test_layout(changed, value, area):
     run = changed("layout", {
         "int zeroed;": f"int zeroed; char big[1000000]{value};",
-        "    return 0;": 'printf("the file has %ld\\n", lseek(open("/proc/self/exe", 0), 0, SEEK_END));',
+        "    return 0;":
+        'printf("the file has %ld\\n", lseek(open("/proc/self/exe", 0), 0, SEEK_END));',
     })
     sizes = dict(rows(r"\| (\.bss|data) +(\d+) [ K]?B", run.stdout))
     assert [name for name, size in sizes.items() if size > 900] == [area]
@@ -294,7 +295,7 @@ def test_threads(changed):
 
 def test_races(changed):
     changes = {"int main(void)\n{": """
-        static void *add(void *unused) { for (int i = 0; i < 100000; i++) counter++; return unused; }
+        static void *add(void *none) { for (int i = 0; i < 100000; i++) counter++; return none; }
         int main(void) { run_two(add); printf("%d\\n", counter); return 0;"""}
     totals = [int(changed("races", changes, f"--schedule={seed}").stdout) for seed in (1, 1, 2, 3)]
     assert totals[0] == totals[1] and sum(total < 200000 for total in totals[1:]) >= 2

@@ -53,8 +53,8 @@ def test_collector_finds_the_real_roots():
     roots = rows(rf"root {HEX} in (\w+).* marks (.*)", part("collector", 1))
     assert roots == [(first.answers[0], "static", "A B"), (first.answers[2], "main", "D"),
                      (first.answers[3], "register", "E")]
-    kept = [set(rows(r"\[(\w)", line)) for line in rows(r"^  (?:after|dropped) +(\[.*)",
-                                                       output("collector"))]
+    heaps = rows(r"^  (?:after|dropped) +(\[.*)", output("collector"))
+    kept = [set(rows(r"\[(\w)", line)) for line in heaps]
     assert kept == [set("ABDE"), set("ABD"), set("ABDXY"), set("ABD")]
     before, after = rows(rf"global = {HEX} +the integer = (\d+)", part("collector", 4))
     assert before[0] != after[0] and before[1] == first.answers[2] != after[1]

@@ -53,7 +53,7 @@ def test_cxx(heap, linking, containers):
 @LINKING
 @pytest.mark.parametrize("heap", HEAPS)
 def test_threads_and_fork(heap, linking):
-    result = cutaway("run", "--heap", heap, *linking, "--timeout=100", HERE / "threads.c")
+    result = cutaway("run", "--heap", heap, *linking, "--schedule=1", HERE / "threads.c")
     assert (result.returncode, result.stdout, result.stderr) == (0, "ok\n", "")
 
 
@@ -63,7 +63,7 @@ def test_page_heap_lists_leaks_only_when_the_threads_have_ended(tmp_path, ending
         #include <stdlib.h>
         #include <unistd.h>
         static void *work(void *unused) {{ sleep({0 if ending else 1000}); return malloc(7); }}
-        int main(void) {{ pthread_t thread; pthread_create(&thread, NULL, work, NULL); {ending} }}""")
+        int main(void) {{ pthread_t thread; pthread_create(&thread, 0, work, 0); {ending} }}""")
     leaks = run_with_json(tmp_path, "--heap=page", tmp_path / "leak.c").report["leaks"]
     assert (leaks and [leak["bytes"] for leak in leaks]) == leaked
 

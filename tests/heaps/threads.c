@@ -11,7 +11,7 @@
 
 #define WORKERS 3
 #define SLOTS 64
-#define FORKS 5
+#define FORKS 15
 
 static _Atomic(unsigned *) slots[SLOTS];
 static atomic_bool is_over;

@@ -83,7 +83,7 @@ static void draw_saved(unsigned mains_ebp)
            COUNT(saved[0].__jmpbuf));
 }
 
-int main(void)
+int main(void) // NOLINT(bugprone-exception-escape): the catch below takes the only one
 {
     heading("What setjmp saves");
     if (setjmp(saved) == 0) {

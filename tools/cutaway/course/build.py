@@ -1,6 +1,6 @@
 """The steps of user/user.mk that need the host tool.
 
-    compile SOURCE EXECUTABLE [FLAG...]    with its namesakes in other languages, as `cutaway run` would
+    compile SOURCE EXECUTABLE [FLAG...]    with the lesson's other sources, as `cutaway run` would
     image IMAGE KERNEL ARCHIVE
     optional-parts                         prints those that need no download: pascal, iso
     fetch-pascal

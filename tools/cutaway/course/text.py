@@ -36,7 +36,7 @@ def letters(lesson: Lesson) -> str:
 
 
 def prompt(lesson: Lesson) -> str:
-    *others, last = letters(lesson) or [""]
+    *others, last = list(letters(lesson)) or [""]
     first = f"Type {', '.join(others)} or {last}" if others else "Make your prediction"
     return f"{first}, then press Enter to run the program"
 

@@ -118,7 +118,8 @@ static inline struct dwarf_entry dwarf_type_of(const struct dwarf_unit *unit,
     while (entry.type && !entry.byte_size && entry.tag != TAG_ARRAY)
         entry = dwarf_entry_at(unit, unit->start + entry.type);
     if (entry.tag == TAG_ARRAY) {
-        unsigned size = dwarf_type_of(unit, dwarf_entry_at(unit, unit->start + entry.type)).byte_size;
+        unsigned size =
+            dwarf_type_of(unit, dwarf_entry_at(unit, unit->start + entry.type)).byte_size;
         for (struct dwarf_entry length = dwarf_entry_at(unit, entry.next); length.tag;
              length = dwarf_entry_at(unit, length.next))
             size *= length.count;
@@ -167,8 +168,8 @@ static inline const uint8_t *dwarf_visit_list(const struct dwarf_unit *unit, con
             entry.tag == TAG_FUNCTION && search->pc - entry.low_pc < entry.code_size;
         search->has_found_function |= is_the_function;
         if (entry.has_children)
-            at = dwarf_visit_list(unit, at, is_the_function || (is_running && entry.tag == TAG_BLOCK),
-                                  search);
+            at = dwarf_visit_list(
+                unit, at, is_the_function || (is_running && entry.tag == TAG_BLOCK), search);
     }
     return at;
 }

@@ -115,7 +115,8 @@ def find_tcaches(state: State, arenas: list[Arena],
     """One for each thread for which glibc has made one."""
     pointers = [thread.thread_pointer for thread in state.map.threads] or [state.map.thread_pointer]
     # A variable has the same offset in every thread, and the oldest has always called malloc.
-    offsets = next(filter(None, (_mallocs_offsets(state, arenas, each) for each in pointers)), [])
+    candidates = (_mallocs_offsets(state, arenas, each) for each in pointers)
+    offsets: list[int] = next((each for each in candidates if each), [])
     found = (_tcache_among(state, [pointer + offset for offset in offsets], is_chunk)
              for pointer in pointers)
     return list(filter(None, found))
