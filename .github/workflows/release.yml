@@ -18,20 +18,23 @@ jobs:
       - run: apt-get update && apt-get install --yes --no-install-recommends ca-certificates git make npm
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory "$PWD" && make setup
-      - run: make -j"$(nproc)" all deb
+      - run: make -j"$(nproc)" all dist
       - run: make site SOURCE=1
       - name: Put the sources beside the site, as the GPL requires
-        run: mv build/source build/site/source
+        run: |
+          mkdir build/pages
+          mv build/site build/source build/pages
+          echo '<!DOCTYPE html><meta http-equiv="refresh" content="0; url=site/"><title>Cutaway</title>' > build/pages/index.html
       - uses: actions/upload-pages-artifact@v3
         with:
-          path: build/site
+          path: build/pages
       - uses: actions/upload-artifact@v4
         with:
           name: downloads
           if-no-files-found: error
           path: |
             build/cutaway.iso
-            build/*.deb
+            build/dist/*
 
   site:
     needs: build
@@ -55,7 +58,7 @@ jobs:
       - uses: actions/download-artifact@v4
         with:
           name: downloads
-      - run: gh release upload "$TAG" ./*.iso ./*.deb --repo "$GITHUB_REPOSITORY" --clobber
+      - run: gh release upload "$TAG" cutaway.iso dist/* --repo "$GITHUB_REPOSITORY" --clobber
         env:
           GH_TOKEN: ${{ github.token }}
           TAG: ${{ github.event.release.tag_name }}

@@ -7,9 +7,12 @@ import { MOST_CHARACTERS, MOST_FILES } from "./program";
 
 async function textOf(file: File): Promise<SourceFile> {
   if (file.size > MOST_CHARACTERS) throw new Error(`${file.name} is larger than 1 MB, so it was not opened.`);
-  const text = await file.text();
-  if (text.includes("\0")) throw new Error(`${file.name} is not text in UTF-8, so it was not opened.`);
-  return { name: file.name, text: text.replace(/\r\n?/g, "\n") };
+  const bytes = await file.arrayBuffer();
+  try {
+    return { name: file.name, text: new TextDecoder("utf-8", { fatal: true }).decode(bytes).replace(/\r\n?/g, "\n") };
+  } catch {
+    throw new Error(`${file.name} is not text in UTF-8, so it was not opened. Save it as UTF-8, and try again.`);
+  }
 }
 
 /** Asks for some files, and passes them to TAKE if all can be read. */

@@ -47,9 +47,10 @@ worker.addEventListener("message", (event) =>
 
 worker.addEventListener("fetch", (event) => {
   const { url, method } = event.request;
-  if (method !== "GET" || !url.startsWith(scope) || url.startsWith(`${scope}source/`)) return;
+  if (method !== "GET" || !url.startsWith(scope)) return;
   event.respondWith((async () => {
-    const cache = await caches.open(CACHE), kept = await cache.match(keyOf(url));
+    const isDamaged = event.request.cache === "reload" && url.startsWith(`${scope}packs/`); // says the engine
+    const cache = await caches.open(CACHE), kept = isDamaged ? undefined : await cache.match(keyOf(url));
     // A host may have redirected index.html, and a browser refuses such an answer for a page.
     if (kept) return kept.redirected ? new Response(kept.body, kept) : kept;
     const fetched = await fetch(event.request);
