@@ -11,18 +11,24 @@
 #define TIME_OF_CALL MICROSECOND
 #define TIME_OF_IDLE_TICK (4 * MILLISECOND)
 
-#define TURN_WHEN_ALONE 250000
+#define LONG_TURN 250000
 #define WAY_OUT 48 /* more instructions than lie between starting the timer and the program */
-#define TURNS_PER_DOUBLING 64
+#define TURNS_PER_DOUBLING 128
 
 bool schedule_is_seeded;
 
 static void (*tick)(void);
 static nanoseconds_t now;
 
+/* Two kinds of run find different races. In an even one, a thread that creates others goes on until
+ * it waits, and then they all start together. In the other kind, some threads get longer turns than
+ * others, so that one can catch up with another that had a long start. */
+static bool is_even;
+static uint8_t speeds[64]; /* by tid */
+
 static struct {
-    int32_t left; /* instructions */
-    bool is_alone;
+    int32_t left;    /* instructions */
+    int tid;         /* of the thread that the length was chosen for; 0 if it was alone */
     unsigned number; /* since a thread was last created */
 } turn;
 
@@ -49,13 +55,13 @@ static uint32_t random_below(uint32_t bound)
 
 /* Turns of every scale, from a few instructions to thousands, find the most races. They grow as the
  * same threads go on, so that a long computation does not spend its time on switching. */
-static void choose_length(void)
+static void choose_length(bool has_created)
 {
-    static unsigned known_threads;
-    turn.number = thread_count > known_threads ? 0 : turn.number + 1;
-    known_threads = thread_count;
-    unsigned scale = 2 + random_below(11) + MIN(turn.number / TURNS_PER_DOUBLING, 8);
-    turn.left = WAY_OUT + random_below(1 << scale);
+    turn.number = has_created ? 0 : turn.number + 1;
+    turn.tid = current_thread->tid;
+    unsigned scale = random_below(9) + speeds[turn.tid % COUNT_OF(speeds)] % 6 +
+                     MIN(turn.number / TURNS_PER_DOUBLING, is_even ? 12 : 9);
+    turn.left = is_even && has_created ? LONG_TURN : WAY_OUT + random_below(1 << scale);
 }
 
 /* Brings a random one of the waiting threads to the front of the queue. */
@@ -75,8 +81,8 @@ static void end_turn(void)
 {
     tick();
     choose_next();
-    turn.is_alone = true; /* until the next thread is known */
-    turn.left = TURN_WHEN_ALONE;
+    turn.tid = 0; /* until the next thread is known */
+    turn.left = LONG_TURN;
 }
 
 /* The instructions of trap_entry.asm differ a little with the vector. An int3 counts as the
@@ -102,10 +108,11 @@ void seeded_trap_begins(const struct trap_frame *frame)
 
 void seeded_program_resumes(void)
 {
-    if (turn.is_alone && !list_is_empty(&run_queue)) {
-        turn.is_alone = false;
-        choose_length();
-    }
+    static unsigned known_threads;
+    bool has_created = thread_count > known_threads;
+    known_threads = thread_count;
+    if ((has_created || turn.tid != current_thread->tid) && !list_is_empty(&run_queue))
+        choose_length(has_created);
     /* A stale interrupt brings us straight back. The count is volatile, so that the compiler moves
      * no branch to after the reading of the cycles. */
     interrupt_is_stale = apic_timer_stop();
@@ -132,10 +139,13 @@ void seeded_start(const char *seed, void (*on_tick)(void))
 {
     if (!apic_timer_init())
         give_up("schedule= needs a CPU with an APIC");
-    schedule_is_seeded = turn.is_alone = true;
-    turn.left = TURN_WHEN_ALONE;
+    schedule_is_seeded = true;
+    turn.left = LONG_TURN;
     tick = on_tick;
     random_seed(parse_number(&seed, 10));
+    is_even = random_below(2);
+    if (!is_even)
+        random_fill(speeds, sizeof speeds);
     clock_set(DATE_OF_BOOT, 0);
     irq_attach(IRQ_TIMER, on_timer);
 }
