@@ -12,6 +12,9 @@
 #include "kernel/recorder/recorder.h"
 #include "lib/events.h"
 
+/* In most runs nobody looks at each trap, and one test then spares a system call all the others. */
+static bool traps_are_watched;
+
 static bool logs_calls(void)
 {
     return boot_options.syscalls || (recorder_is_on && recorder_is_recording());
@@ -48,6 +51,8 @@ void event_memory_ready(void)
 
 void event_first_program_loaded(void)
 {
+    traps_are_watched = CHECKED || boot_options.syscalls || schedule_is_seeded ||
+                        launch.wishes & (WAIT_FOR_GDB | RECORD);
     if (launch.wishes & WAIT_FOR_GDB)
         gdb_attach();
     if (launch.wishes & RECORD)
@@ -70,6 +75,8 @@ void event_machine_stops(int status)
 
 bool event_trap_begins(struct trap_frame *frame)
 {
+    if (!traps_are_watched)
+        return false;
     if (schedule_is_seeded)
         seeded_trap_begins(frame);
     if (CHECKED)
@@ -85,6 +92,8 @@ bool event_trap_begins(struct trap_frame *frame)
 
 void event_trap_ends(struct trap_frame *frame)
 {
+    if (!traps_are_watched)
+        return;
     if (boot_options.syscalls || recorder_is_on)
         syscall_log_end(frame);
     if (gdb_is_attached)
@@ -95,6 +104,8 @@ void event_trap_ends(struct trap_frame *frame)
 
 void event_program_resumes(struct trap_frame *frame)
 {
+    if (!traps_are_watched)
+        return;
     if (gdb_is_attached)
         gdb_before_return(frame);
     if (recorder_is_on)

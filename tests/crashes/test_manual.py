@@ -1,4 +1,4 @@
-"""What the README and the pages on crashes and grading show is what happens."""
+"""What the README and the pages on crashes and running show is what happens."""
 
 import os
 import re
@@ -38,18 +38,12 @@ def test_the_report_of_check_is_real():
     assert shown in real
 
 
-def test_the_grading_examples():
-    Path("submissions").mkdir()
-    for name, body in {"broken": "?", "crashes": "return *(volatile int *)0;", "loops": "for (;;);",
-                       "good": "putchar(getchar() + 1);", "wrong": "putchar(getchar());"}.items():
-        c_program(body, f"submissions/{name}.c")
-    Path("all.h").rename("submissions/all.h")
-    Path("input.txt").write_text("a")
-    Path("expected.txt").write_text("b")
+def test_the_example_of_the_serial_log():
+    c_program("return *(volatile int *)0;", "crashes.c")
     Path("build").symlink_to(BUILD)
 
-    examples = re.findall(r"(?s)```sh\n(.*?)```\n\n```text\n(.*?)```", page("docs/grading.md"))
-    assert len(examples) == 2
+    examples = re.findall(r"(?s)```sh\n(.*?)```\n\n```text\n(.*?)```", page("docs/running.md"))
+    assert len(examples) == 1
     for script, output in examples:
         result = subprocess.run(["sh", "-c", script], stdin=subprocess.DEVNULL, text=True,
                                 capture_output=True, timeout=PATIENCE,
@@ -60,7 +54,7 @@ def test_the_grading_examples():
 def test_every_json_field_and_cause_is_listed(tmp_path):
     report = run_with_json(tmp_path, c_program("abort();")).report
     assert [key for key in [*report, *report["fault"]]
-            if f"`{key}`" not in page("docs/grading.md")] == []
+            if f"`{key}`" not in page("docs/running.md")] == []
     assert [cause for cause in get_args(Cause)
             if f"`{cause}`" not in page("docs/crashes.md")] == []
 
