@@ -24,11 +24,11 @@ long sys_sched_yield(void)
 
 long sys_sched_getaffinity(int tid, size_t size, vaddr_t result)
 {
-    if (size < sizeof ONLY_CPU || size % sizeof ONLY_CPU)
+    if (size < sizeof(uint32_t) || size % sizeof(uint32_t))
         return -EINVAL;
     if (check_thread(tid))
         return -ESRCH;
-    return put_user_word(result, ONLY_CPU) ?: (long)sizeof ONLY_CPU;
+    return put_user_word(result, ONLY_CPU) ?: (long)sizeof(uint32_t);
 }
 
 long sys_sched_setaffinity(int tid, size_t size, vaddr_t wanted)

@@ -53,6 +53,7 @@ int futex_wait(const struct futex_key *key, uint32_t bits, nanoseconds_t deadlin
         error = sleep_on(&waiter, deadline);
     if (error)
         list_remove(&waiter.link);
+    /* NOLINTNEXTLINE(clang-analyzer-core.StackAddressEscape): otherwise the waker has removed it */
     return error;
 }
 
