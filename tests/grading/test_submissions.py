@@ -96,6 +96,18 @@ def test_a_submission_reads_nothing_but_itself():
     assert SECRET not in shown
 
 
+def test_the_tests_are_no_part_of_a_submission_that_holds_them():
+    write({"tests/a.out": SECRET, "main.c": '#include "tests/a.out"\n'})
+    assert SECRET not in all_that_was_written(grade("."))
+    assert "No such file" in next(Path("pages").iterdir()).read_text()
+
+
+def test_a_compiled_program_is_no_source():
+    write({"tests/a.out": ""})
+    subprocess.run(["i686-linux-gnu-gcc", "-o", "binary.c", *programs(one="")], check=True)
+    assert grade("binary.c").verdicts == {"binary.c": "compile-error"}
+
+
 def test_it_is_said_plainly_when_there_is_no_sandbox():
     write({"tests/a.out": ""})
     write_command(Path("bin/bwrap"), "echo 'bwrap: no permission' >&2; exit 1")

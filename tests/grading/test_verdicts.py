@@ -108,7 +108,7 @@ def test_sleeping_and_waiting_count_as_time(words):
                              "pthread_mutex_lock(&m); pthread_mutex_lock(&m);",
                              "#include <pthread.h>")})
     assert grade(*words, "stuck.c", *programs(
-        short="sleep(4);", long="sleep(6);", ever="pause();")).verdicts == {
+        short="sleep(2);", long="sleep(4);", ever="pause();")).verdicts == {
         "stuck.c": "timeout", "short.c": "pass", "long.c": "timeout", "ever.c": "timeout"}
 
 

@@ -16,5 +16,7 @@ def confine_to(allowed: Iterable[Path]) -> None:
 
 def may_read(path: str | Path) -> bool:
     """Whether PATH is a regular file, and lies where this process may read."""
-    return os.path.isfile(path) and (not places or any(
-        Path(os.path.realpath(path)).is_relative_to(os.path.realpath(each)) for each in places))
+    if not os.path.isfile(path):
+        return False
+    real = Path(os.path.realpath(path))
+    return not places or any(real.is_relative_to(os.path.realpath(each)) for each in places)

@@ -18,7 +18,7 @@ from cutaway.grading.batch import Batch
 from cutaway.grading.marks import Result
 from cutaway.grading.provided import Provided
 from cutaway.grading.records import Destinations, Records
-from cutaway.grading.trial import DEFAULT_SECONDS, Rules
+from cutaway.grading.trial import CHECKED_SECONDS, DEFAULT_SECONDS, Rules
 from cutaway.grading.workers import without_interruption
 from cutaway.machine import qemu
 from cutaway.toolchain import rebuild, sandbox, shell
@@ -27,7 +27,7 @@ from cutaway.toolchain.program import check_options, named_inputs
 
 HELP_FOR_A_CLASS = {
     "timeout": "the time for each test, in which a second is a thousand million instructions "
-               f"(default: {DEFAULT_SECONDS:g})",
+               f"(default: {DEFAULT_SECONDS:g}, or {CHECKED_SECONDS:g} with --check)",
     "json": "write every verdict and report as JSON",
     "collect": "copy a file or directory out after each test, into HOST/SUBMISSION/TEST",
     "core": argparse.SUPPRESS,
@@ -84,7 +84,7 @@ def _check_before_starting(names: list[str], tests: Path, options: Options) -> N
     gcc_version()
     if not shutil.which(qemu.QEMU[0]):
         raise missing_tool(qemu.QEMU[0])
-    rebuild.kernel(options.check_kernel)
+    rebuild.settled.add(rebuild.kernel(options.check_kernel))
     if problem := sandbox.problem():
         terminal.say(f"cutaway: the compiler runs without a sandbox, because {problem}. So a "
                      "submission can read any file that you can, such as the expected outputs.")
@@ -110,7 +110,8 @@ def execute(args: argparse.Namespace) -> int:
             records.add(number, result, directory)
             progress.advance()
 
-        rules = Rules(_for_any_directory(options), args.arguments, args.ignore_trailing_space)
+        rules = Rules(_for_any_directory(options), args.arguments, args.ignore_trailing_space,
+                      args.tests.resolve())
         try:
             Batch(names, tests, provided, rules, directory / "work", take).run(
                 args.jobs or len(os.sched_getaffinity(0)))

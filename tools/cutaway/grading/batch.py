@@ -62,7 +62,7 @@ class Batch:
             return None
         self._folder(number).mkdir()
         return Job(partial(build_submission, self._names[number], self._folder(number),
-                           self._provided, self._rules.options), partial(self._take_build, number))
+                           self._provided, self._rules), partial(self._take_build, number))
 
     def _take_build(self, number: int, build: Build | Failure) -> None:
         if isinstance(build, Failure):

@@ -11,13 +11,14 @@ from pathlib import Path
 from cutaway.base import confinement
 from cutaway.base.errors import CompileError, CutawayError, describe
 from cutaway.base.options import Options
-from cutaway.toolchain import project, sandbox
+from cutaway.toolchain import elf, project, sandbox
 from cutaway.toolchain.program import Program, build
 from cutaway.views.outcome import Outcome
 from . import submission
 from .marks import Result
 from .provided import Provided
 from .suite import PROGRAM_NAME
+from .trial import Rules
 
 MOST_MESSAGES = 16 * 1024  # characters
 MOST_REMARKS = 20
@@ -37,8 +38,8 @@ def enter(folder: Path, provided: Provided) -> None:
     confinement.confine_to([*sandbox.places_of_tools(), provided.folder, folder / "source"])
 
 
-def build_submission(name: str, folder: Path, provided: Provided, options: Options) -> Build:
-    _limit_ourselves(options)
+def build_submission(name: str, folder: Path, provided: Provided, rules: Rules) -> Build:
+    _limit_ourselves(rules.options)
     result, said = Result(name), io.StringIO()
 
     def tidy(text: str) -> str:
@@ -48,7 +49,7 @@ def build_submission(name: str, folder: Path, provided: Provided, options: Optio
     product: Program | Outcome
     try:
         with redirect_stderr(said):
-            product = _build(result, folder, provided, options)
+            product = _build(result, folder, provided, rules)
         result.was_built = True
     except CompileError as error:
         product = Outcome.failure("compile-error", tidy(error.output) + tidy(str(error)))
@@ -58,18 +59,20 @@ def build_submission(name: str, folder: Path, provided: Provided, options: Optio
     return Build(result, product)
 
 
-def _build(result: Result, folder: Path, provided: Provided, options: Options) -> Program:
+def _build(result: Result, folder: Path, provided: Provided, rules: Rules) -> Program:
     source = folder / "source"
-    result.remarks = submission.unpack(result.name, source)[:MOST_REMARKS]
+    result.remarks = submission.unpack(result.name, source, rules.tests)[:MOST_REMARKS]
     if not any(map(project.is_source, project.files_in(str(source)))):
         raise CompileError("the submission has no source file (.c, .cpp, .s, .asm, .pas)", "")
     already_compiled = provided.add_to(source)
     enter(folder, provided)
     found = project.read(".")
     result.compiled = found.sources + already_compiled
+    if elf.is_elf(Path(found.sources[0])):  # which `build` would run as it is
+        raise CompileError(f"{found.sources[0]} is a compiled program, not its source", "")
     if found.has_makefile:
         result.remarks.append("The Makefile was not run.")
-    options = replace(options, cflags=[*provided.cflags, *found.flags])
+    options = replace(rules.options, cflags=[*provided.cflags, *found.flags])
     return build(result.compiled, options, folder, PROGRAM_NAME)
 
 

@@ -27,15 +27,15 @@ class Member:
     open: Callable[[], IO[bytes]]
 
 
-def unpack(name: str, folder: Path) -> list[str]:
-    """Returns a remark for each file that it has left out."""
+def unpack(name: str, folder: Path, tests: Path) -> list[str]:
+    """Returns a remark for each file that it has left out. TESTS may lie inside a directory."""
     path, remarks = Path(name), list[str]()
     if path.is_symlink():
         raise CutawayError("the submission is a symbolic link, which could lead to anyone's files")
     try:
         with ExitStack() as resources:
             if path.is_dir():
-                members = _in_directory(path, remarks)
+                members = _in_directory(path.resolve(), tests, remarks)
             elif not path.is_file():
                 raise CutawayError("the submission is neither a file nor a directory")
             elif path.suffix.lower() == ".zip":
@@ -53,15 +53,17 @@ def _of_file(parts: tuple[str, ...], path: Path) -> Member:
     return Member(parts, path.stat().st_size, lambda: path.open("rb"))
 
 
-def _in_directory(top: Path, remarks: list[str], above: tuple[str, ...] = ()) -> Iterator[Member]:
+def _in_directory(top: Path, tests: Path, remarks: list[str],
+                  above: tuple[str, ...] = ()) -> Iterator[Member]:
     for path in sorted(top.joinpath(*above).iterdir()):
         parts = (*above, path.name)
-        if project.is_ignored(path.name):
+        real = Path(os.path.realpath(path))
+        if project.is_ignored(path.name) or top in tests.parents and real.is_relative_to(tests):
             continue
         _check_depth(parts)
         if path.is_dir() and not path.is_symlink():
-            yield from _in_directory(top, remarks, parts)
-        elif os.path.isfile(path) and path.resolve().is_relative_to(top.resolve()):
+            yield from _in_directory(top, tests, remarks, parts)
+        elif os.path.isfile(path) and real.is_relative_to(top):
             yield _of_file(parts, path)
         else:
             remarks.append(f"{'/'.join(parts)} was left out: it is a link or a special file, and "

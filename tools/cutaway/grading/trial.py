@@ -25,13 +25,13 @@ from .marks import Mark, Verdict
 from .suite import Test
 from .texts import first_difference
 
-DEFAULT_SECONDS = 5.0
+DEFAULT_SECONDS, CHECKED_SECONDS = 3.0, 10.0
 LONGEST_SECONDS = 1e6
 SPARE_OUTPUT = 1 << 20  # bytes beyond those that the test expects
 ERRORS_KEPT = 2000  # bytes
 # A few instructions, such as fsin, cost QEMU a hundred times as much as the others. So QEMU's own
 # time on the CPU is limited too: to this many times the limit, and these seconds more.
-CPU_FACTOR, CPU_SECONDS = 8, 10
+CPU_FACTOR, CPU_SECONDS = 5, 10
 
 
 @dataclass(frozen=True)
@@ -39,10 +39,12 @@ class Rules:
     options: Options
     arguments: list[str]  # before each test's own
     ignores_space: bool
+    tests: Path  # their directory, which is never part of a submission
 
     @property
     def seconds(self) -> float:
-        return min(self.options.timeout or DEFAULT_SECONDS, LONGEST_SECONDS)
+        default = CHECKED_SECONDS if self.options.check else DEFAULT_SECONDS
+        return min(self.options.timeout or default, LONGEST_SECONDS)
 
 
 class _CountedSession(Session):

@@ -13,6 +13,8 @@ from cutaway.base.workspace import child_process
 
 SOURCE_SUFFIXES = (".c", ".h", ".asm", ".ld", ".mk")
 
+settled: set[Path] = set()  # not looked at again, so that a whole class meets the same files
+
 
 def kernel(is_checking: bool = False) -> Path:
     """The kernel's ELF file, made from the source as it is now."""
@@ -50,7 +52,8 @@ def _is_stale(product: Path, folders: list[str | Path], list_of_sources: Path | 
 
 
 def _fresh(product: Path, folders: list[str | Path], list_of_sources: Path | None = None) -> Path:
-    if (ROOT / ".installed").exists() or not _is_stale(product, folders, list_of_sources):
+    if (product in settled or (ROOT / ".installed").exists()
+            or not _is_stale(product, folders, list_of_sources)):
         return product
     target = str(product.relative_to(ROOT))
     if not os.access(BUILD, os.W_OK):
