@@ -5,6 +5,8 @@ import functools
 import json
 import os
 import pty
+import re
+import shutil
 import struct
 import subprocess
 import termios
@@ -20,19 +22,33 @@ from support import CUTAWAY, PATIENCE
 from tracing.browser import chromium, serving
 
 SITE = BUILD / "site"
-DRIVER = Path(__file__).parent / "site" / "driver.js"
+HERE = Path(__file__).parent / "site"
 ROWS, COLUMNS = 24, 80
+
+
+def _make(target):
+    """One process at a time."""
+    if not shutil.which("npm"):
+        pytest.skip("npm is not installed")
+    with (BUILD / "site.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        subprocess.run(["make", "-s", target], cwd=ROOT, check=True, timeout=3 * PATIENCE)
 
 
 @functools.cache
 def built_site():
-    """Once for each process, and one process at a time."""
-    if subprocess.run(["sh", "-c", "command -v npm"], capture_output=True).returncode:
-        pytest.skip("npm is not installed")
-    with (BUILD / "site.lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        subprocess.run(["make", "-s", "site"], cwd=ROOT, check=True, timeout=3 * PATIENCE)
+    _make("site")
     return SITE
+
+
+def under_pyodide(code, *folders):
+    """What CODE prints, under Node. It finds the package and FOLDERS in its own directory."""
+    _make("site/node_modules/.package-lock.json")
+    result = subprocess.run(
+        ["node", HERE / "under_pyodide.js", ROOT / "site", code, ROOT / "tools/cutaway", *folders],
+        capture_output=True, text=True, timeout=PATIENCE)
+    assert result.returncode == 0, result.stderr[-2000:]
+    return result.stdout
 
 
 @functools.cache
@@ -60,7 +76,7 @@ class Engine:
 
     def restart(self):
         self.browser.get(self.url + "licences.html")
-        self.browser.execute_script(_engine_script() + DRIVER.read_text())
+        self.browser.execute_script(_engine_script() + (HERE / "driver.js").read_text())
 
     def call(self, method, *arguments, replies=()):
         """REPLIES are pairs: once the output has the first, the second is typed. In place of the
@@ -106,3 +122,10 @@ def on_desktop(directory, *words, input="", command="run"):
             pass
     return SimpleNamespace(screen=screen.decode(errors="replace"),
                            outcome=json.loads(report.read_text()))
+
+
+def steady(screen):
+    """Without colours, what is random by design, and what belongs to one emulator's RAM."""
+    text = re.sub(r"\x1b\[[0-9;]*[mK]", "", screen).replace("\r\n", "\n")
+    return re.sub(r"(?<=canary {9})0x\w+|(?<=/tmp/note-)\w+|(?<=frame )0x\w+|"
+                  r"\d+(?= before, \d+ after)|(?<=before, )\d+(?= after)", "*", text)

@@ -18,10 +18,9 @@ from cutaway.model.check import data as check_data
 from cutaway.model.crash import data as crash_data
 from cutaway.model.heaps import data as heap_data
 from cutaway.views.wording import WORDING
-from support import PATIENCE
+from in_browser import under_pyodide
 
 PACKAGE = ROOT / "tools/cutaway"
-PYODIDE = "pyodide@0.27.7"
 KINDS = {each.__name__: each for module in (facts, check_data, crash_data, heap_data)
          for each in vars(module).values() if isinstance(each, enum.EnumMeta) and len(each)}
 
@@ -68,31 +67,16 @@ def test_the_lint_refuses_an_import_in_the_wrong_direction(tmp_path, file, line,
 
 
 def test_the_model_reads_a_program_under_pyodide():
-    if not shutil.which("npm"):
-        pytest.skip("npm is not installed")
-    home = BUILD / PYODIDE
-    if not (home / "node_modules/pyodide").exists():
-        subprocess.run(["npm", "install", "--silent", "--no-save", "--prefix", home, PYODIDE],
-                       check=True, timeout=PATIENCE)
-    script = """
-        const [home, code, ...folders] = process.argv.slice(1);
-        require(`${home}/node_modules/pyodide`).loadPyodide().then((python) => {
-            for (const folder of folders)
-                python.mountNodeFS(`/home/pyodide/${folder.split("/").pop()}`, folder);
-            python.runPython(code);
-        });"""
     code = """if True:
         import importlib, pathlib, sys
-        sys.dont_write_bytecode = True
         for file in pathlib.Path("cutaway/model").rglob("*.py"):
             importlib.import_module(".".join(file.with_suffix("").parts))
         from cutaway.model.binary.image import Image
         image = Image(pathlib.Path("home/frames").read_bytes(), "frames", 0)
         main = image.labels.address_of("main")
         print(sys.platform, image.function_at(main).name, image.line_at(main).file.name)"""
-    result = subprocess.run(["node", "-e", script, home, code, PACKAGE, elftools.__path__[0],
-                             BUILD / "root/home"], capture_output=True, text=True, timeout=PATIENCE)
-    assert re.fullmatch(r"emscripten main .*frames\.c\n", result.stdout), result.stderr[-2000:]
+    printed = under_pyodide(code, elftools.__path__[0], BUILD / "root/home")
+    assert re.fullmatch(r"emscripten main .*frames\.c\n", printed)
 
 
 def test_names_are_demangled_as_binutils_does_it():

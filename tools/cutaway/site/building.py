@@ -48,5 +48,10 @@ def build_site(destination: Path, examples_directory: Path | None) -> None:
     (site / "site.json").write_text(json.dumps({"version": version, **contents}))
     bundle("page/offline.ts", site / "offline.js", "iife", SITE_VERSION=version)
 
-    shutil.rmtree(destination, ignore_errors=True)
-    shutil.move(site, destination)
+    if _contents(site) != _contents(destination):  # else a server of it need not be disturbed
+        shutil.rmtree(destination, ignore_errors=True)
+        shutil.move(site, destination)
+
+
+def _contents(site: Path) -> dict[Path, bytes]:
+    return {path.relative_to(site): path.read_bytes() for path in files_under(site)}

@@ -12,6 +12,13 @@ to_js: Any = importlib.import_module("pyodide.ffi").to_js
 
 AS_IN_CAPSTONE = {"pushad": "pushal", "popad": "popal", "pusha": "pushaw", "popa": "popaw",
                   "sal": "shl", "xlat": "xlatb"}
+# Patterns in iced's text, and what Capstone has in their place.
+RESPELLINGS = [
+    (r" ptr ", " "), (r"^rep (?=ret)", ""), (r"^(push|pop)ad$", r"\1al"), (r"\btbyte", "xword"),
+    (r"^xchgw? %?ax, %?ax$", "nop"), (r"^(f\w+) st, ", r"\1 "), (r"^(f\w+p) %st, ", r"\1 "),
+    (r", %?st$", ""),
+    (r"^(enter|leave|loop(?:n?e)?)l\b", r"\1"), (r"^(set\w+)b %", r"\1 %"), ("cww ", "cw "),
+    (r"^(imul (\w+)), (-?\d\w*)$", r"\1, \2, \3"), (r"^(imul\w \$\S+ (%\w+))$", r"\1, \2")]
 STRING_PLACES = {"MemorySegESI": "esi", "MemorySegEDI": "edi", "MemoryESEDI": "edi",
                  "MemorySegSI": "si", "MemorySegDI": "di", "MemoryESDI": "di"}
 
@@ -77,10 +84,18 @@ def _operation(instruction: Any) -> str:
     return name
 
 
+def _operands(instruction: Any, operation: str) -> list[object]:
+    operands = [_operand(instruction, index) for index in range(instruction.opCount)]
+    if len(operands) == 2 and "st(0)" in operands and (
+            operands[0] == "st(0)" or operation.endswith("p")):
+        operands.remove("st(0)")  # it is understood
+    return operands[::-1] if operation == "xchg" and instruction.length == 1 else operands
+
+
 def decode(code: bytes, address: int) -> Iterator[tuple[int, str, list[object]]]:
     """Each instruction's size, operation and operands, in Intel's order."""
     for each in _decoded(code, address):
-        yield each.length, _operation(each), [_operand(each, i) for i in range(each.opCount)]
+        yield each.length, (operation := _operation(each)), _operands(each, operation)
 
 
 @functools.cache
@@ -88,13 +103,25 @@ def _formatter(is_intel: bool) -> Any:
     formatter = iced.Formatter.new(getattr(iced.FormatterSyntax, "Intel" if is_intel else "Gas"))
     formatter.hexPrefix, formatter.hexSuffix, formatter.uppercaseHex = "0x", "", False
     formatter.spaceAfterOperandSeparator = formatter.spaceAfterMemoryOperandSeparator = True
-    formatter.branchLeadingZeros = formatter.showBranchSize = False
+    formatter.branchLeadingZeros = formatter.showBranchSize = formatter.usePseudoOps = False
     formatter.spaceBetweenMemoryAddOperators = is_intel
     formatter.gasShowMnemonicSizeSuffix = formatter.gasSpaceAfterMemoryOperandComma = True
     formatter.memorySizeOptions = iced.MemorySizeOptions.Always
     return formatter
 
 
+def _spelling(instruction: Any, is_intel: bool) -> str:
+    formatter = _formatter(is_intel)
+    formatter.signedImmediateOperands = (
+        instruction.opCount > 0 and _operation(instruction) not in ("and", "or", "xor")
+        and _name("OpKind", instruction.opKind(instruction.opCount - 1)) == "Immediate8to32")
+    text = str(formatter.format(instruction))
+    if instruction.isStringInstruction:
+        text = text.replace("[edi]", "es:[edi]").replace("(%edi)", "%es:(%edi)")
+    for pattern, replacement in RESPELLINGS:
+        text = re.sub(pattern, replacement, text)
+    return text
+
+
 def spelled(code: bytes, address: int, is_intel: bool) -> str:
-    text = next(str(_formatter(is_intel).format(each)) for each in _decoded(code, address))
-    return text.replace(" ptr ", " ")
+    return next(_spelling(each, is_intel) for each in _decoded(code, address))

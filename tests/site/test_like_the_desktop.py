@@ -1,0 +1,91 @@
+"""In a browser, a program prints what it does on the desktop, and gets the same report."""
+
+import json
+import re
+import shutil
+
+import pytest
+
+from crashes import answers
+from cutaway.base.options import HEAPS
+from cutaway.base.paths import BUILD, ROOT
+from cutaway.toolchain import catalog
+from in_browser import engine_in, on_desktop, steady
+from tracing.browser import firefox
+
+MISTAKES = {each.source.name: each for each in answers.ALL}
+WRONG = ROOT / "tests/checking/wrong"
+PYTHON_PACK = re.compile("pyodide|compiler")
+
+
+def compare(engine, directory, paths, *options, input="", **settings):
+    for path in paths:
+        shutil.copy(path, directory)
+    ours = engine.run(*paths, input=input, **settings)
+    theirs = on_desktop(directory, *options, *(path.name for path in paths), input=input)
+    assert not ours.failure, ours.message
+    assert steady(ours.text + ours.output + ours.report) == steady(theirs.screen)
+    assert ours.outcome == theirs.outcome
+    return ours
+
+
+def compare_lesson(engine, directory, lesson):
+    ours = engine.lesson(lesson.name)
+    assert not ours.failure, ours.message
+    theirs = on_desktop(directory, lesson.name)
+    assert steady(ours.output + ours.report) == steady(theirs.screen)
+    assert ours.outcome["exit_code"] == lesson.intended_status == theirs.outcome["exit_code"]
+
+
+def test_the_first_lesson_needs_neither_python_nor_the_compiler(engine, built_site):
+    engine.restart()
+    engine.server.asked.clear()
+    assert engine.lesson(catalog.lessons()[0].name).outcome["exit_code"] == 0
+    assert not any(map(PYTHON_PACK.search, engine.server.asked))
+    site = json.loads((built_site / "site.json").read_text())
+    assert sum(each["size"] for each in site["files"] if not each["isLazy"] and
+               each["path"] != "licences.html" or
+               each["isLazy"] and f"/site/{each['path']}" in engine.server.asked) < 4e6
+
+
+@pytest.mark.parametrize("lesson", catalog.lessons(), ids=lambda lesson: lesson.name)
+def test_lesson(engine, tmp_path, lesson):
+    if not (BUILD / "root/home" / lesson.name).exists():
+        pytest.skip("this lesson has not been built")
+    compare_lesson(engine, tmp_path, lesson)
+
+
+@pytest.mark.parametrize("name", [
+    "null_field.c", "number_as_string.c", "mutual_recursion.c", "modulo_zero.c", "assertion.c",
+    "large_double_free.c", "one_push_too_many.s", "null_in_assembly.asm"])
+def test_crash(engine, tmp_path, name):
+    mistake = MISTAKES[name]
+    assert not mistake.options
+    ours = compare(engine, tmp_path, [mistake.source], input=mistake.input)
+    assert ours.outcome["fault"]["cause"] == mistake.cause
+    assert ours.blamed == {"file": name, "line": ours.outcome["fault"]["line"]}
+    assert "\x1b[" in ours.report
+
+
+@pytest.mark.parametrize("names", [["bubble_sort.c"], ["clobbers_ebx.s", "clobbers_ebx.main.c"],
+                                   ["direction_left_set.asm"]], ids=lambda names: names[0])
+def test_check(engine, tmp_path, names):
+    ours = compare(engine, tmp_path, [WRONG / name for name in names], "--check", check=True)
+    assert "Stopped by --check" in ours.report
+
+
+@pytest.mark.parametrize("heap", HEAPS)
+def test_heap(engine, tmp_path, heap):
+    ours = compare(engine, tmp_path, [ROOT / "docs/list.c"], "--heap", heap, heap=heap)
+    assert bool(ours.outcome.get("leaks")) == (heap == "page")
+
+
+def test_an_exercise_compiles_with_the_lessons_headers(engine, tmp_path):
+    compare(engine, tmp_path, catalog.find("free-list").sources)
+
+
+def test_firefox(tmp_path):
+    with engine_in(firefox) as engine:
+        compare_lesson(engine, tmp_path, catalog.find("frames"))
+        compare_lesson(engine, tmp_path, catalog.find("null"))
+        compare(engine, tmp_path, [MISTAKES["null_in_assembly.asm"].source])
