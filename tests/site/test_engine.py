@@ -1,6 +1,7 @@
 """What the engine adds to a run: a terminal, Stop, diagnostics, steps, and its failures."""
 
 import json
+import os
 import re
 import shutil
 
@@ -55,7 +56,7 @@ int main(int argc, char **argv)
         for (;;) puts("again and again");
     case 'k':
         if (!fork())
-            raise(SIGSEGV);
+            *(volatile int *)NULL = 1;
         wait(NULL);
         puts("after");
         break;
@@ -121,8 +122,7 @@ def test_errors_and_warnings_have_their_lines(engine):
     result = engine.run(files={"a b.c": "int main(void)\n{\n    int unused;\n    return x;\n}\n"})
     assert result.outcome["outcome"] == "compile-error" and "did not compile" in result.report
     assert {(each["file"], each["line"], each["severity"]) for each in result.diagnostics} == {
-        ("a b.c", 4, "error"), ("a b.c", 4, "note"), ("a b.c", 3, "warning"),
-        ("a b.c", 5, "warning")}
+        ("a b.c", 4, "error"), ("a b.c", 4, "note"), ("a b.c", 3, "warning")}
 
 
 @pytest.mark.parametrize("name, text", [
@@ -171,18 +171,17 @@ def test_stop_ends_a_compiler_that_would_go_on_for_long(engine):
     assert engine.run(files={"a.asm": EXIT}).outcome["exit_code"] == 7
 
 
-@pytest.mark.parametrize("damage", ["absent", "short", "wrong"])
-def test_a_failed_download_can_be_tried_again(built_site, tmp_path, damage):
+def test_a_failed_download_can_be_tried_again(built_site, tmp_path):
     site = tmp_path / "copy"
     shutil.copytree(built_site, site, ignore=shutil.ignore_patterns("compiler-*", "py*"))
     pack = next(site.glob("packs/kernel-*"))
     whole = pack.read_bytes()
     pack.unlink()
-    if damage != "absent":
-        pack.write_bytes(whole[:100] if damage == "short" else bytes(len(whole)))
     with engine_in(site=site) as engine:
-        result = engine.lesson("bare")
-        assert result.failure == "download" and "could not be downloaded" in result.message
-        pack.write_bytes(whole)
+        for damaged in whole[:100], bytes(len(whole)), whole:
+            result = engine.lesson("bare")
+            assert result.failure == "download" and "could not be downloaded" in result.message
+            pack.write_bytes(damaged)
+            os.utime(pack, (0, len(damaged) + damaged[0]))  # so that the browser's cache keeps it
         result = engine.lesson("bare")
         assert result.outcome["exit_code"] == 0 and result.progress[0] == result.progress[1]

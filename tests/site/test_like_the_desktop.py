@@ -84,6 +84,25 @@ def test_an_exercise_compiles_with_the_lessons_headers(engine, tmp_path):
     compare(engine, tmp_path, catalog.find("free-list").sources)
 
 
+def test_threads_mathematics_and_the_shell(engine, tmp_path):
+    (tmp_path / "source").mkdir()
+    (source := tmp_path / "source/all.c").write_text("""
+        #include <math.h>
+        #include <pthread.h>
+        #include <stdio.h>
+        #include <stdlib.h>
+        static void *work(void *x) { printf("%.15f\\n", sin(*(double *)x)); return NULL; }
+        int main(void)
+        {
+            double x = 1;
+            pthread_t thread;
+            pthread_create(&thread, NULL, work, &x);
+            pthread_join(thread, NULL);
+            return system("echo b a | tr a-z A-Z");
+        }""")
+    assert compare(engine, tmp_path, [source]).output == "0.841470984807897\r\nB A\r\n"
+
+
 def test_firefox(tmp_path):
     with engine_in(firefox) as engine:
         compare_lesson(engine, tmp_path, catalog.find("frames"))

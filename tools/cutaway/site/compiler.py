@@ -30,7 +30,7 @@ def unpacked() -> Path:
     return i386_packages.unpack(*packages())
 
 
-def machine_files() -> dict[str, Path]:
+def machine_files() -> dict[str, Path | bytes]:
     root, version = unpacked(), gcc_version()
     home = f"/usr/lib/gcc/{TARGET}/{version}"
 
@@ -58,8 +58,10 @@ def machine_files() -> dict[str, Path]:
     files |= {str(path): path for path in [
         *(libraries.CROSS_LIBRARIES / name for name in GLIBCS_OWN), CHARACTERS,
         *(path for path in files_under(CROSS_ROOT / "include") if "c++" not in path.parts)]}
-    return files | {f"{ROOT_IN_BROWSER}/{path.relative_to(ROOT)}": path
-                    for path in [*headers(), *(BUILD / "check").glob("*.o")]}
+    files |= {f"{ROOT_IN_BROWSER}/{path.relative_to(ROOT)}": path
+              for path in [*headers(), *(BUILD / "check").glob("*.o")]}
+    # Every link has -lm. The only static ones are of assembly that calls no library at all.
+    return {**files, str(libraries.CROSS_LIBRARIES / "libm.a"): b"!<arch>\n"}
 
 
 def headers() -> list[Path]:

@@ -56,7 +56,7 @@ def page(modules: set[str]) -> str:
     for origin in origins():
         names[origin.copyright].append(f"{origin.name} {origin.version}")
 
-    cited = set(re.findall(rf"{COMMON}/([\w.-]*\w)", "".join(names)))
+    cited = set(re.findall(rf"{COMMON}/([\w.-]*\w)", "\n".join(names)))
     common = [_entry(name, (COMMON / name).read_text()) for name in sorted(cited)
               if (COMMON / name).is_file()]
     return html_page("The licences of Cutaway's site", "\n".join([

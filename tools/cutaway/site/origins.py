@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from cutaway.toolchain import free_pascal, i386_packages
+from cutaway.toolchain import free_pascal, i386_packages, shell
 from cutaway.toolchain.build_tools import gcc_version
 from . import compiler
 from .places import run
@@ -25,7 +25,7 @@ class Origin:
 
 
 def origins() -> list[Origin]:
-    roots = [compiler.unpacked()]
+    roots = [compiler.unpacked(), i386_packages.unpack(shell.PACKAGE)]
     if free_pascal.cached_compiler():  # its library is in the Pascal lesson
         roots.append(i386_packages.root_of(*free_pascal.PACKAGES))
     found = [_unpacked(folder) for root in roots for folder in sorted((root / DOCUMENTS).iterdir())

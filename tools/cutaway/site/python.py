@@ -10,8 +10,8 @@ from pathlib import Path
 
 import elftools
 
-from cutaway.base.paths import BUILD, ROOT
-from cutaway.toolchain import libraries
+from cutaway.base.paths import BUILD, ROOT, cache_directory
+from cutaway.toolchain import i386_packages, libraries, shell
 from cutaway.toolchain.build_tools import gcc_version
 from cutaway.toolchain.program import Program
 from . import compiler
@@ -36,6 +36,8 @@ def add_packs(packs: Packs, lessons: Iterable[Program]) -> None:
     inside = {str(path.relative_to(ROOT)): path.read_bytes() for path in own}
     inside |= {f"tools/{name}": data for name, data in _our_code().items()}
     inside |= {".installed": b"", "build/gcc-version": b"%d" % gcc_version()}
+    inside |= {f"cache/cutaway/{path.relative_to(cache_directory())}": path.read_bytes()
+               for path in i386_packages.unpack(shell.PACKAGE).glob("**/bin/busybox")}
     shared = {libraries.CROSS_LIBRARIES / name for name in LIBRARIES}
     for lesson in lessons:
         inside[f"build/lessons/{lesson.name}"] = lesson.executable.read_bytes()

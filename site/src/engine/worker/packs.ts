@@ -21,6 +21,8 @@ export function packsOfLesson(name: string): string[] {
 
 export class Packs {
   private readonly downloads = new Map<string, Promise<Blob>>();
+  /** The browser's cache may hold a damaged copy of these. */
+  private readonly suspects = new Set<string>();
   private loaded = 0;
   private total = 0;
 
@@ -38,6 +40,7 @@ export class Packs {
       return new Uint8Array(await plain.arrayBuffer());
     } catch {
       this.downloads.delete(name);
+      this.suspects.add(name);
       throw failure(name, "it arrived damaged");
     }
   }
@@ -57,7 +60,8 @@ export class Packs {
     let arrived = 0;
     this.count(0, size);
     try {
-      const response = await fetch(new URL(path, location.href));
+      const response = await fetch(new URL(path, location.href),
+        { cache: this.suspects.has(name) ? "reload" : "default" });
       if (!response.ok || !response.body) throw new Error(`the server said ${response.status}`);
       const reader = response.body.getReader();
       for (let piece; (piece = (await reader.read()).value); arrived += piece.length) {
@@ -68,6 +72,7 @@ export class Packs {
       return new Blob(pieces);
     } catch (error) {
       this.count(-arrived, -size);
+      this.suspects.add(name);
       throw failure(name, error instanceof TypeError ? "the connection failed"
         : (error as Error).message);
     }

@@ -43,7 +43,7 @@ export async function startPython(packs: Packs): Promise<Host> {
     indexURL: `${urlOf(wasm, "application/wasm")}#/`, // it adds the file's name, to no effect
     stdLibURL: urlOf(library, "application/zip"),
     lockFileContents: PYODIDE_LOCK,
-    env: { PYTHONPATH: "/cutaway/tools" },
+    env: { PYTHONPATH: "/cutaway/tools", XDG_CACHE_HOME: "/cutaway/cache" },
   });
   urls.forEach((url) => URL.revokeObjectURL(url));
   pyodide.setStderr({ isatty: true, write: (bytes: Uint8Array) => bytes.length }); // for colours
