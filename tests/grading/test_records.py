@@ -39,7 +39,8 @@ def test_gradescope():
     grade("--gradescope", "results.json", *programs(one='puts("<b>");'))
     results = json.loads(Path("results.json").read_text())
     assert results["score"] == 1 and "Compiled: one.c" in results["output"]
-    assert {results[f"{each}_format"] for each in ("output", "test_output", "test_name")} == {"text"}
+    for each in "output", "test_output", "test_name":
+        assert results[f"{each}_format"] == "text"
     assert [[test[key] for key in ("name", "score", "max_score", "status")]
             for test in results["tests"]] == [["a", 1, 1, "passed"], ["b", 0, 1, "failed"]]
     assert '"<b>\\n"' in results["tests"][1]["output"]
@@ -70,8 +71,8 @@ def test_the_first_difference_is_the_first():
         same = os.path.commonprefix([one, other]).split("\n")
         assert (found and (found.line, found.column)) == (
             None if one == other else (len(same), len(same[-1]) + 1))
-        trimmed = [re.sub(r" +$", "", each, flags=re.M).rstrip("\n") for each in (one, other)]
-        assert (not first_difference(one.encode(), other.encode(), True)) == (len(set(trimmed)) == 1)
+        trimmed = {re.sub(r" +$", "", each, flags=re.M).rstrip("\n") for each in (one, other)}
+        assert (not first_difference(one.encode(), other.encode(), True)) == (len(trimmed) == 1)
 
 
 def test_the_manuals_example():

@@ -48,12 +48,14 @@ def test_the_instructors_own_sources(words):
            "tests/driver.c": source('printf("%d\\n", twice(LIMIT));',
                                     '#include "twice.h"\n#include "limit.h"'),
            "alone.c": '#include "twice.h"\nint twice(int n) { return 2 * n; }\n',
-           "own/twice.c": "int twice(int n) { return n; }\n", "own/t/driver.c": source('puts("8");')})
+           "own/twice.c": "int twice(int n) { return n; }\n",
+           "own/t/driver.c": source('puts("8");')})
     assert grade(*words, "alone.c", "own").verdicts == {"alone.c": "pass", "own": "wrong-output"}
 
 
 def test_other_languages_and_pascal_keep_the_environment_out():
-    write({"tests/a.out": "hi\n", "p/a.pas": "unit a; interface const s = 'hi'; implementation end.",
+    write({"tests/a.out": "hi\n",
+           "p/a.pas": "unit a; interface const s = 'hi'; implementation end.",
            "p/main.pas": "uses a; begin writeln(s, {$I %PRIVATE%}) end.",
            "c.cpp": '#include <cstdio>\nint main() { std::puts("hi"); }',
            "n.asm": "global _start\n_start: mov eax, 4\nmov ebx, 1\nmov ecx, s\nmov edx, 3\n"

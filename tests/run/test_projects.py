@@ -38,7 +38,8 @@ def test_a_directory_wins_over_a_lesson_only_if_it_has_sources():
 def test_system_and_popen_work(words):
     result = cutaway("run", *words, c_program(
         'char line[9]; FILE *p = popen("seq 12 | sort -r | head -n 1", "r"); fgets(line, 9, p);'
-        'pclose(p); fputs(line, stdout); fflush(stdout); return WEXITSTATUS(system("ls; exit 7"));'))
+        'pclose(p); fputs(line, stdout); fflush(stdout);'
+        'return WEXITSTATUS(system("ls; exit 7"));'))
     assert (result.returncode, result.stdout, result.stderr) == (7, "9\nprogram\n", "")
 
 

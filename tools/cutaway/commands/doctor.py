@@ -11,7 +11,7 @@ from cutaway.base.paths import ROOT
 from cutaway.base.workspace import workspace
 from cutaway.running import gdb_launch
 from cutaway.running.runner import run
-from cutaway.toolchain import grub
+from cutaway.toolchain import grub, sandbox
 
 PROBE = "int main(void) { return 42; }\n"
 OLDEST_PYELFTOOLS = (0, 29)
@@ -69,4 +69,6 @@ def execute(args: argparse.Namespace) -> int:
         print(f"{'PROBLEM':8} {error}")
         return 1
     print(f"{'ok':8} a program compiles, and runs on the kernel")
+    if problem := sandbox.problem():
+        print(f"{'optional':8} `cutaway grade` will compile without a sandbox: {problem}")
     return 0

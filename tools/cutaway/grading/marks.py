@@ -25,9 +25,9 @@ class Mark:
 
     @property
     def cause(self) -> str:
-        faults = [each["fault"] for each in (self.report, *self.report["children"])]
-        fault = next(filter(None, faults), None)
-        return str(fault["cause"]) if fault and self.verdict == "crash" else self.verdict
+        causes = [str(each["fault"]["cause"]) for each in (self.report, *self.report["children"])
+                  if each["fault"]]
+        return causes[0] if causes and self.verdict == "crash" else self.verdict
 
 
 @dataclass

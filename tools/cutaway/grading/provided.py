@@ -20,7 +20,7 @@ class Provided:
                  folder: Path) -> None:
         self.folder = folder
         self.files = [Path(name).absolute() for name in files]
-        self._submissions = set(map(os.path.realpath, submissions))
+        self._submissions = {os.path.realpath(name) for name in submissions}
         self.cflags = list(self._with_copies(iter(cflags)))
         for file in self.files:
             if not file.is_file():

@@ -31,7 +31,7 @@ def load(directory: Path, workspace: Path, is_raw: bool) -> list[Test]:
     """WORKSPACE gets the clean copies of what the machine reads."""
     if not directory.is_dir():
         raise CutawayError(f"{directory} is not a directory of tests")
-    clean = bytes if is_raw else as_saved_on_linux
+    clean: Callable[[bytes], bytes] = (lambda data: data) if is_raw else as_saved_on_linux
     tests: dict[str, Test] = {}
     for number, path in enumerate(sorted(directory.iterdir())):
         if path.suffix.lower() in FILES + DIRECTORIES and not path.name.startswith("."):

@@ -36,7 +36,8 @@ def first_difference(expected: bytes, actual: bytes, ignores_space: bool) -> Dif
     pairs = zip_longest(_lines(expected, trims), _lines(actual, trims))
     for number, (wanted, got) in enumerate(pairs, 1):
         if wanted != got:
-            one, other = (each and each.decode(errors="surrogateescape") for each in (wanted, got))
+            one, other = (each.decode(errors="surrogateescape") if each else None
+                          for each in (wanted, got))
             same = next(index for index, (a, b) in enumerate(zip_longest(one or "", other or ""))
                         if a != b)
             return Difference(number, same + 1, _around(one, same), _around(other, same))

@@ -103,7 +103,8 @@ def run_test(program: Program, test: Test, rules: Rules, folder: Path) -> Mark:
         folder.mkdir()
         with redirect_stderr(said), test.input.open("rb") as stdin, open(os.devnull, "wb") as sink:
             streams = Streams(stdin.fileno(), sink.fileno(), sink.fileno())
-            with _CountedSession(program, test, rules, folder, streams) as session:
+            session = _CountedSession(program, test, rules, folder, streams)
+            with session:
                 reporter = Reporter(session, terminal.say)
                 for facts in session.endings():
                     reporter.take(facts)
