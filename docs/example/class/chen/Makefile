@@ -1,2 +1,2 @@
 sort: main.c list.c
-	$(CC) -Iinclude -o $@ $^
+	$(CC) -o $@ $^

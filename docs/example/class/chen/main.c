@@ -1,7 +1,7 @@
 /* Chen never frees the list. */
 #include <stdio.h>
 
-#include "list.h"
+#include "include/list.h"
 
 int main(int argc, char **argv)
 {
