@@ -48,12 +48,14 @@ def test_the_instructors_own_sources(words):
            "tests/driver.c": source('printf("%d\\n", twice(LIMIT));',
                                     '#include "twice.h"\n#include "limit.h"'),
            "alone.c": '#include "twice.h"\nint twice(int n) { return 2 * n; }\n',
-           "own/twice.c": "int twice(int n) { return n; }\n", "own/t/driver.c": source('puts("8");')})
+           "own/twice.c": "int twice(int n) { return n; }\n",
+           "own/t/driver.c": source('puts("8");')})
     assert grade(*words, "alone.c", "own").verdicts == {"alone.c": "pass", "own": "wrong-output"}
 
 
 def test_other_languages_and_pascal_keep_the_environment_out():
-    write({"tests/a.out": "hi\n", "p/a.pas": "unit a; interface const s = 'hi'; implementation end.",
+    write({"tests/a.out": "hi\n",
+           "p/a.pas": "unit a; interface const s = 'hi'; implementation end.",
            "p/main.pas": "uses a; begin writeln(s, {$I %PRIVATE%}) end.",
            "c.cpp": '#include <cstdio>\nint main() { std::puts("hi"); }',
            "n.asm": "global _start\n_start: mov eax, 4\nmov ebx, 1\nmov ecx, s\nmov edx, 3\n"
@@ -94,6 +96,18 @@ def test_a_submission_reads_nothing_but_itself():
     assert result.marks["opens.c"][0]["report"]["exit_code"] == 1
     shown = all_that_was_written(result).replace(f'"{SECRET}\\n"', "")  # as the expected line
     assert SECRET not in shown
+
+
+def test_the_tests_are_no_part_of_a_submission_that_holds_them():
+    write({"tests/a.out": SECRET, "main.c": '#include "tests/a.out"\n'})
+    assert SECRET not in all_that_was_written(grade("."))
+    assert "No such file" in next(Path("pages").iterdir()).read_text()
+
+
+def test_a_compiled_program_is_no_source():
+    write({"tests/a.out": ""})
+    subprocess.run(["i686-linux-gnu-gcc", "-o", "binary.c", *programs(one="")], check=True)
+    assert grade("binary.c").verdicts == {"binary.c": "compile-error"}
 
 
 def test_it_is_said_plainly_when_there_is_no_sandbox():
