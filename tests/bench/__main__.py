@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from bench import allocators, checking, kernel, memory, pages, startup, streams
+from bench import allocators, checking, grading, kernel, memory, pages, site, startup, streams
 from cutaway.base.paths import ROOT
 from linux import harness
 
@@ -42,6 +42,8 @@ PARTS = {
     "streams": streams.streams,
     "allocators": allocators.allocators,
     "trace": pages.trace,
+    "grade": grading.grade,
+    "site": site.site,
 }
 
 

@@ -122,10 +122,10 @@ def take_the_first_lesson(visit):
     visit.go("#lessons").find("#start").click()
     assert not visit.find("#outcome").is_displayed()
     right = json.loads((built_site() / "site.json").read_text())["lessons"][0]["right"]
-    right and visit.find(f'#choices [value="{right}"]').click()  # TEMP
+    visit.find(f'#choices [value="{right}"]').click()
     visit.find("#run-lesson").click()
     wait_until(visit.find("#outcome").is_displayed)
-    assert not right or visit.text("#outcome h2") == "Your prediction was right"
+    assert visit.text("#outcome h2") == "Your prediction was right"
     assert "0xffffffff" in visit.text("#lesson-output")
 
 
