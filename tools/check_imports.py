@@ -17,7 +17,7 @@ MAY_IMPORT: dict[str, set[str]] = {
     "toolchain": {"base"},
     "machine": {"base", "model", "toolchain"},
     **dict.fromkeys(["running", "debugging", "course", "lab", "grading", "browser"], HOST),
-    "site": HOST | {"course"},
+    "site": HOST | {"course", "browser"},
     "commands": HOST | {"debugging", "course", "lab", "grading"},
 }
 NOT_IN_THE_MODEL = {"subprocess", "socket", "signal", "multiprocessing", "threading", "fcntl"}
