@@ -70,6 +70,12 @@ class PageReader(Reader):
         stacks = struct.unpack_from(f"<{(len(record) - RECORD.size) // WORD}I", record, RECORD.size)
         allocated, freed = stacks[:len(stacks) // 2], stacks[len(stacks) // 2:]
         for stack in {allocated, freed} - self._sites.keys():
-            self._sites[stack] = call_site(self.state.files, stack)
+            self._sites[stack] = self._site(stack)
         return Block(pointer, size, status == LIVE, start, start + length,
                      allocated=self._sites[allocated], freed=self._sites[freed])
+
+    def _site(self, stack: tuple[int, ...]) -> CallSite | None:
+        """glibc keeps a block with each thread's stack, for the next thread. That is no leak."""
+        files = self.state.files
+        names = (files.function_name(address - 1) for address in stack if address)
+        return None if "_dl_allocate_tls" in names else call_site(files, stack)
