@@ -13,8 +13,8 @@ from support import CUTAWAY
 EXAMPLE = ROOT / "docs" / "example"
 CLASS, SMALL_CLASS, TESTS = 200, 20, 5
 LOOP = f"""for source in "$@"; do for test in tests/*.in; do
-    {shlex.quote(str(CUTAWAY))} run --timeout 60 "$source" < "$test" 2> /dev/null |
-        cmp -s - "${{test%.in}}.out" && echo pass
+    {shlex.quote(str(CUTAWAY))} run --timeout 60 "$source" < "$test" > output 2> report &&
+        cmp -s output "${{test%.in}}.out" && echo pass
 done; done; true"""
 # wait4 reports the largest process of all, which is QEMU. This is the one that lives throughout.
 PEAK_OF_PARENT = """import atexit, pathlib, re, runpy, sys
