@@ -13,6 +13,9 @@ PORTABLE_PATHS := "-fdebug-prefix-map=$$PWD=/cutaway-source"
 # pytest reads these from pyproject.toml, but Ubuntu 22.04's is too old for that.
 IN_TESTS := PYTHONPATH="$$PWD/tools:$$PWD/tests"
 
+# The browsers are large, so they are installed only if the tests that are picked may need them.
+TESTS_WITH_PAGES := $(if $(filter tests/%,$(TESTS)),$(filter tests/tracing% tests/site%,$(TESTS)),all)
+
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
 MAKEFLAGS += --no-print-directory
@@ -49,7 +52,7 @@ run: setup ## install what is missing, build, and boot into the lessons
 		-kernel $(BUILD)/kernel.elf -initrd $(BUILD)/initrd.cpio -append "$$options"
 
 test: ## install what is missing, build, and run every test (TESTS=... picks some)
-	@tools/install-packages.sh run test
+	@tools/install-packages.sh run test $(if $(TESTS_WITH_PAGES),pages)
 	@$(BUILD_STEP) fetch-grub || echo "Going on without the CD image." >&2
 	@$(MAKE) -s -j$$(nproc) all
 	@$(add_pascal_if_possible)
@@ -60,7 +63,7 @@ test-systems: ## try the README's commands on other systems (SYSTEMS=... picks s
 	tests/systems/run.sh $(SYSTEMS)
 
 bench: ## measure beside Linux (PARTS=... picks some; RECORD=1 rewrites docs/performance.md)
-	@tools/install-packages.sh run test
+	@tools/install-packages.sh run test pages
 	@$(MAKE) -s -j$$(nproc) all
 	@$(IN_TESTS) $(PYTHON) -m bench $(if $(RECORD),--record) $(PARTS)
 

@@ -113,7 +113,7 @@ def test_the_list_of_packages_is_well_formed():
     rows = [line for line in lines if not line.startswith("#")]
     for row in rows:
         # The job is a phrase, so a column that has slipped into it shows as a run of spaces.
-        assert re.fullmatch(r"[a-z0-9][a-z0-9+.-]+ +(run|iso|no-pc|test|lint|systems) +"
+        assert re.fullmatch(r"[a-z0-9][a-z0-9+.-]+ +(run|iso|no-pc|test|pages|lint|systems) +"
                             r"(/\S+|[\w+-]+) +[a-z]\S*( \S+)+", row), row
     for column in 0, 2:
         values = [row.split()[column] for row in rows]
