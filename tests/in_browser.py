@@ -1,4 +1,4 @@
-"""The site's engine in a real browser, without the page; and the desktop's run to compare it with."""
+"""The site's engine in a real browser, without the page; and the desktop, to compare it with."""
 
 import fcntl
 import functools

@@ -110,7 +110,7 @@ static void run(char **command, char **environment)
 {
     static char messages[MOST_MESSAGES], ignored[4096];
     int ends[2], status;
-    require(pipe2(ends, O_CLOEXEC) == 0);
+    require(command[0] && pipe2(ends, O_CLOEXEC) == 0);
     pid_t child = fork();
     require(child >= 0);
     if (child == 0) {

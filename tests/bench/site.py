@@ -1,4 +1,4 @@
-"""The site in Chromium: the first lesson, a run beside the desktop's, a step, and the tab's memory."""
+"""The site in Chromium: the first lesson, a run beside the desktop's, a step, and its memory."""
 
 import statistics
 import time

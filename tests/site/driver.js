@@ -1,4 +1,5 @@
 // Calls one method of the engine for tests/in_browser.py, and gathers all that comes of it.
+/* global bundled */
 const progress = [];
 const engine = new bundled.Engine("./", (loaded, total) => progress.push([loaded, total]));
 

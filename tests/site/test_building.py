@@ -26,9 +26,9 @@ def test_the_list_has_every_file_and_lesson(built_site):
 def test_the_licences_cover_what_is_shipped(built_site):
     page = (built_site / "licences.html").read_text()
     titles = " ".join(re.findall("<summary>(.*?)</summary>", page))
-    assert [name for name in ("Cutaway v86 pyodide Python iced-x86 @codemirror/view @xterm/xterm gcc- "
-                              "binutils nasm glibc linux gmp mpfr pyelftools GPL-3 MPL-2.0").split()
-            if name not in titles] == []
+    shipped = """Cutaway v86 pyodide Python iced-x86 @codemirror/view @xterm/xterm gcc- binutils
+                 nasm glibc linux gmp mpfr pyelftools busybox GPL-3 MPL-2.0"""
+    assert [name for name in shipped.split() if name not in titles] == []
 
 
 def test_the_lock_file_names_no_host():

@@ -12,7 +12,7 @@ from elftools.elf.elffile import ELFFile
 from cutaway.base.paths import BUILD, ROOT
 from in_browser import under_pyodide
 
-# Here the two have different spellings of the same thing, such as `lodsb al, [esi]` and `lodsb [esi]`.
+# Here the two spell the same thing differently, as in `lodsb al, [esi]` and `lodsb [esi]`.
 SPELLED_OTHERWISE = re.compile(r"(rep\w* )?(lods|stos|scas)|xchg|mov ds|push 7")
 LISTING = """if True:
     from cutaway.model.binary.instructions import decode, spelled

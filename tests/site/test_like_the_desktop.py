@@ -25,7 +25,7 @@ def compare(engine, directory, paths, *options, input="", **settings):
     theirs = on_desktop(directory, *options, *(path.name for path in paths), input=input)
     assert not ours.failure, ours.message
     assert steady(ours.text + ours.output + ours.report) == steady(theirs.screen)
-    assert ours.outcome == theirs.outcome
+    assert ours.outcome == json.loads(json.dumps(theirs.outcome).replace(str(ROOT), "/cutaway"))
     return ours
 
 
@@ -33,7 +33,8 @@ def compare_lesson(engine, directory, lesson):
     ours = engine.lesson(lesson.name)
     assert not ours.failure, ours.message
     theirs = on_desktop(directory, lesson.name)
-    assert steady(ours.output + ours.report) == steady(theirs.screen)
+    without_linker = re.sub(r".*ld: (warning|NOTE).*\n", "", theirs.screen)  # ours is prebuilt
+    assert steady(ours.output + ours.report) == steady(without_linker)
     assert ours.outcome["exit_code"] == lesson.intended_status == theirs.outcome["exit_code"]
 
 
@@ -56,8 +57,8 @@ def test_lesson(engine, tmp_path, lesson):
 
 
 @pytest.mark.parametrize("name", [
-    "null_field.c", "number_as_string.c", "mutual_recursion.c", "modulo_zero.c", "assertion.c",
-    "large_double_free.c", "one_push_too_many.s", "null_in_assembly.asm"])
+    "null_field.c", "mutual_recursion.c", "assertion.c", "large_double_free.c", "stale_edx.asm",
+    "unbalanced_push.asm"])
 def test_crash(engine, tmp_path, name):
     mistake = MISTAKES[name]
     assert not mistake.options

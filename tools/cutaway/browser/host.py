@@ -79,7 +79,7 @@ class Host:
         """v86 translates the code that runs most, so a first command makes later ones faster."""
         self._toolbox = Toolbox(V86(machine), archive)
         Compiler.make_tools = functools.partial(ToolsInMachine, self._toolbox)
-        Compiler.gcc_version = lambda: int((BUILD / "gcc-version").read_text())
+        Compiler.version_of_gcc = lambda: int((BUILD / "gcc-version").read_text())
         self._toolbox.begin([CROSS + "gcc", "-g", "-Wall", "-pipe", "-no-pie", "warm.c"],
                             ToolsInMachine(self._toolbox, 0, WORKSPACE).environment,
                             {PROJECT / "warm.c": WARMING_PROGRAM})
@@ -174,7 +174,8 @@ class Host:
         yield from recording.follow(self._session.endings())
         story = recording.story
         if not story.steps:
-            self._report.append(f"cutaway: {story.ending.headline}" if story.ending.kind == "failure"
+            has_failed = story.ending.kind == "failure"
+            self._report.append(f"cutaway: {story.ending.headline}" if has_failed
                                 else "cutaway: the program ended before a line of its own ran.")
             return _result(recording.outcome, self._report)
         self._page, self._steps = page, story.steps

@@ -19,7 +19,7 @@ SETTINGS = struct.pack("<4IB19s", 0x4500, 0x5, 0xBF, 0x8A3B, 0,
 def boot_files(program: Program, arguments: Sequence[str], wishes: Wish, reads_keys: bool = True,
                rows: int = 24, columns: int = 80) -> dict[str, Path | bytes]:
     """SETTINGS has no key for Ctrl-Z, since no shell is there to go on with the program."""
-    launch = launch_file([program.guest_path, *arguments], environment(Options(), [program]), wishes,
-                         OUTPUT_TO_TERMINAL | INPUT_FROM_KEYS * reads_keys,
+    launch = launch_file([program.guest_path, *arguments], environment(Options(), [program]),
+                         wishes, OUTPUT_TO_TERMINAL | INPUT_FROM_KEYS * reads_keys,
                          struct.pack("<4H", rows, columns, 0, 0) + SETTINGS)
     return {**program.files, "/.launch": launch}

@@ -30,7 +30,7 @@ def serve(port: int) -> None:
     try:
         server = ThreadingHTTPServer(("127.0.0.1", port), partial(_Handler, directory=str(SITE)))
     except (OSError, OverflowError) as error:
-        raise CutawayError(f"cannot serve on port {port} ({error}); PORT=N chooses another") from None
+        raise CutawayError(f"cannot use port {port} ({error}); PORT=N chooses another") from None
     with server, contextlib.suppress(KeyboardInterrupt):
         print(f"The site is at http://127.0.0.1:{server.server_port}/ until you press Ctrl-C.",
               flush=True)
@@ -52,7 +52,7 @@ def main() -> None:
     print(f"The site is in {SITE.relative_to(ROOT)} ({megabytes:.0f} MB).")
     if args.source:
         gather_sources(SOURCES)
-        print(f"Its source packages are in {SOURCES.relative_to(ROOT)}. Publish the two side by side.")
+        print(f"Its source packages are in {SOURCES.relative_to(ROOT)}. Publish both folders.")
 
 
 if __name__ == "__main__":

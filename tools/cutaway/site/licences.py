@@ -35,7 +35,7 @@ def html_page(title: str, body: str) -> str:
 <link rel="icon" href="data:,">
 <title>{title}</title>
 <style>
-body {{ font: 1rem/1.5 system-ui, sans-serif; max-width: 52rem; margin: 2rem auto; padding: 0 1rem }}
+body {{ font: 1rem/1.5 system-ui, sans-serif; max-width: 52rem; margin: auto; padding: 1rem }}
 pre {{ white-space: pre-wrap; overflow-wrap: anywhere; font-size: 0.85rem }}
 summary {{ cursor: pointer; padding: 0.2rem 0 }}
 </style>
@@ -66,7 +66,7 @@ def page(modules: set[str]) -> str:
 
 
 def _terms_of(module: str, facts: dict[str, str]) -> str:
-    own = sorted(path for path in (MODULES / module).iterdir() if path.name.upper().startswith("LICEN"))
+    own = sorted((MODULES / module).glob("[Ll][Ii][Cc][Ee][Nn]*"))
     texts = [path.read_text() for path in own] or [f"Its licence is {COMMON}/{facts['license']}."]
     if module in ALSO_INSIDE:
         texts.insert(0, f"{ALSO_INSIDE[module]}\nThe source is at {facts['homepage']}")

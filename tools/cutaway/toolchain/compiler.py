@@ -40,7 +40,7 @@ WORD_OF_MAKE_RULE = re.compile(r"(?:\\[ #]|\S)+")
 class Compiler:
     # A browser has no processes. It replaces these two, and runs the same commands in a machine.
     make_tools: Callable[[float, Path], BuildTools] = BuildTools
-    gcc_version: Callable[[], int] = gcc_version
+    version_of_gcc: Callable[[], int] = gcc_version
 
     def __init__(self, options: Options, directory: Path) -> None:
         self.warnings: list[CompilerWarning] = []
@@ -137,7 +137,7 @@ class Compiler:
     def _flags(self, language: Language) -> list[str]:
         flags = [*FLAGS, *WITHOUT_UBUNTUS_DEFAULTS,
                  *(flag for flag, since in AS_IN_GCC_12[language]
-                   if Compiler.gcc_version() >= since),
+                   if Compiler.version_of_gcc() >= since),
                  *(["-fpie"] if self._is_pie else ["-fno-pie", "-no-pie"]), "-pipe",
                  "-idirafter", str(ROOT / "user" / "include")]
         return flags + ["-fdiagnostics-color=always"] * terminal.wants_colour(2)
