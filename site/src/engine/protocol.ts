@@ -42,7 +42,7 @@ export interface Listeners {
   onDiagnostics?: (diagnostics: Diagnostic[], text: string) => void;
 }
 
-/** The JSON of `cutaway run --json`, which docs/grading.md describes. */
+/** The JSON of `cutaway run --json`, which docs/running.md describes. */
 export interface Outcome {
   /** Such as "exit", "signal", "interrupted" or "compile-error". */
   outcome: string;
