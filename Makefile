@@ -34,8 +34,8 @@ leave_out = { rm -f $@; echo "The build goes on without $@." >&2; }
 PRODUCTS := $(BUILD)/kernel.elf $(BUILD)/kernel-checked.elf $(BUILD)/initrd.cpio \
 	$(if $(filter iso,$(OPTIONAL_PARTS)),$(BUILD)/cutaway.iso)
 ROOT_FILES :=
-include kernel/kernel.mk lib/heap/heap.mk lib/check/check.mk user/user.mk packaging/packaging.mk \
-	site/site.mk
+include kernel/kernel.mk lib/heap/heap.mk lib/check/check.mk user/user.mk packaging/packaging.mk
+include $(wildcard site/site.mk) # a copy for changing the kernel may leave the site out
 
 .PHONY: all setup run test test-systems bench debug lint clean help
 
