@@ -2,8 +2,12 @@
 
 import os
 import re
+import signal
 
 import pytest
+
+# A shell starts a background job with SIGINT ignored, which the tested commands would inherit.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def _fail_if_skipped(report):
