@@ -15,7 +15,7 @@ site: all $(NODE_MODULES) ## write build/site (EXAMPLES=DIR adds yours; SOURCE=1
 serve: site ## build the site, and serve it to this computer only (PORT=8000)
 	@$(SITE_TOOL) serve --port $(PORT)
 
-site-lint: $(NODE_MODULES)
+site-lint: $(NODE_MODULES) ## check the site's TypeScript, as `make lint` also does
 	@cd site && node_modules/.bin/tsc && node_modules/.bin/eslint --max-warnings 0 .
 
 $(NODE_MODULES): site/package-lock.json

@@ -141,7 +141,7 @@ def test_a_doctor_killed_during_its_trial_run_leaves_nothing(room):
     (["run", "spin.c"], "qemu"),
     (["debug", "--batch", "--ex", "continue", "spin.c"], "gdb"),
     (["debug", "--kernel", "--batch", "--ex", "delete", "--ex", "continue", "spin.c"], "gdb"),
-    (["trace", "-o", "spin.html", "spin.c"], "gdb"),
+    (["trace", "-o", "spin.html", "--max-steps", "1000000", "spin.c"], "qemu"),
     (["lab"], "qemu"),
     (["iso", "-o", "spin.iso", "spin.c"], "grub-mkrescue"),
 ], ids=lambda value: "-".join(value[:2]) if isinstance(value, list) else "")

@@ -94,6 +94,7 @@ def test_the_package_depends_on_every_tool_and_all_are_real_packages(made):
 
 USES = {
     "run": (["crash.c"], 139, "*target = value;"),
+    "grade": (["--tests", "tests", "crash.c"], 0, "null-pointer"),
     "debug": (["--batch", "--ex", "vmmap", "--ex", "list main", "null"], 0, "stack"),
     "trace": (["-o", "twice.html", "twice.c"], 134, "twice.html"),
     "lesson": (["layout"], 0, "Exercise"),
@@ -106,6 +107,8 @@ USES = {
 @pytest.mark.parametrize("command", COMMANDS)
 def test_every_command_works_from_a_read_only_installation(student, command):
     words, status, phrase = USES[command]
+    (student.work / "tests").mkdir(mode=0o755)
+    (student.work / "tests" / "quiet.out").touch(mode=0o644)
     assert phrase in student(command, *words, status=status)
 
 

@@ -12,7 +12,8 @@ def static_object(name: str) -> Path:
 
 def link_arguments(name: str) -> list[str]:
     """What to add to a static link for the program to use this heap."""
-    return [str(static_object(name))]
+    # Before leaks are listed, this frees what glibc keeps of ended threads. Nothing else links it.
+    return [str(static_object(name)), *["-Wl,-u,__libpthread_freeres"] * (name == "page")]
 
 
 def preload_library(name: str) -> Path:
