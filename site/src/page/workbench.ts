@@ -34,7 +34,8 @@ export class Workbench {
     $("#heap").append(...site.heaps.map((heap) => new Option(heap)));
     this.connectPrograms();
     this.connectFiles();
-    for (const id of ["arguments", "input", "has-input", "check", "heap", "by"]) field(id).oninput = () => this.readSettings();
+    for (const id of ["arguments", "input", "has-input", "check", "heap", "by"])
+      field(id).oninput = field(id).onchange = () => this.readSettings();
     $("#run").onclick = () => this.run(null);
     $("#trace").onclick = () => this.run("1");
     $("#share").onclick = () => void this.share();

@@ -4,6 +4,7 @@ import itertools
 import os
 import textwrap
 
+from cutaway.base.paths import ROOT
 from cutaway.base.terminal import BOLD, CYAN, DIM, WIDTH, clipped, coloured, columns, printable
 from cutaway.model.crash.data import SIGNAL_FRAME, Examination, Site
 from cutaway.model.data import Value
@@ -15,7 +16,8 @@ LONGEST_VALUE = 60
 
 
 def short_file(file: str) -> str:
-    return clipped(file if columns(file) <= 30 else os.path.basename(file), 40)
+    is_lesson = file.startswith(f"{ROOT}/user/lessons/")  # wherever Cutaway has been put
+    return clipped(file if columns(file) <= 30 and not is_lesson else os.path.basename(file), 40)
 
 
 def where(site: Site) -> str:
