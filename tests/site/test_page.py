@@ -206,7 +206,7 @@ def test_it_works_without_a_network_and_has_asked_only_for_its_own_files(machine
     machine.server.shutdown()
     machine.server.server_close()
     machine.browser.execute_cdp_cmd("Network.clearBrowserCache", {})
-    assert machine.load("#example=hello.c").finish("#run") == "The program exited with status 0."
+    assert machine.load("#example=list.c").finish("#run") == "The program exited with status 0."
 
 
 def test_firefox_runs_a_lesson_a_crash_and_a_trace(tmp_path):
