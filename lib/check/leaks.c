@@ -6,8 +6,8 @@
 #include "lib/check/heap.h"
 #include "lib/check/threads.h"
 
-#define THREAD_RECORD 1024 /* bytes at the thread pointer; pthread_setspecific keeps values there \
-                            */
+/* The bytes at the thread pointer, where pthread_setspecific keeps its values. */
+#define THREAD_RECORD 1024
 
 static struct search {
     struct block **live, **pending; /* by address; and those whose contents are still to be read */
