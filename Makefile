@@ -13,8 +13,9 @@ PORTABLE_PATHS := "-fdebug-prefix-map=$$PWD=/cutaway-source"
 # pytest reads these from pyproject.toml, but Ubuntu 22.04's is too old for that.
 IN_TESTS := PYTHONPATH="$$PWD/tools:$$PWD/tests"
 
-# The browsers are large, so they are installed only if the tests that are picked may need them.
-TESTS_WITH_PAGES := $(if $(filter tests/%,$(TESTS)),$(filter tests/tracing% tests/site%,$(TESTS)),all)
+# The browsers and npm are large, so they are installed only if the picked tests may need them.
+NEED_PAGES := tests/tracing% tests/site% tests/model tests/model/ tests/model/test_structure%
+TESTS_WITH_PAGES := $(if $(filter tests/%,$(TESTS)),$(filter $(NEED_PAGES),$(TESTS)),all)
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:

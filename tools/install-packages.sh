@@ -1,7 +1,7 @@
 #!/bin/sh
 # Usage: install-packages.sh NEED...
 # Installs the packages of packages.txt that are missing for each NEED: run, test, pages (the
-# browsers that some tests need), lint or systems.
+# browsers and npm, which some tests need), lint or systems.
 # Where there is no apt-get, it names the missing tools instead.
 set -eu
 
