@@ -32,6 +32,11 @@ void boot_options_parse(char *command_line)
             boot_options.program = after_prefix(word, "rdinit=");
         if (after_prefix(word, "schedule="))
             boot_options.seed = after_prefix(word, "schedule=");
+        if (after_prefix(word, "replace="))
+            boot_options.policy = after_prefix(word, "replace=");
+        if (after_prefix(word, "frames="))
+            boot_options.frames = after_prefix(word, "frames=");
+        boot_options.swap |= strcmp(word, "swap") == 0;
         boot_options.deadlocks |= strcmp(word, "deadlocks") == 0;
         boot_options.hosted |= strcmp(word, "hosted") == 0;
         boot_options.syscalls |= strcmp(word, "syscalls") == 0;

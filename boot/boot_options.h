@@ -12,6 +12,9 @@ struct boot_options {
     bool counted;        /* QEMU makes each instruction last one nanosecond */
     bool deadlocks;      /* end a process as soon as all of its threads wait for each other */
     const char *seed;    /* schedule=SEED, or NULL */
+    bool swap;           /* swap to the first ATA disk */
+    const char *policy;  /* replace=POLICY, or NULL */
+    const char *frames;  /* frames=N, or NULL */
     bool failalloc;      /* offer /proc/self/fail-nth */
 };
 

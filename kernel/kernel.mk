@@ -15,7 +15,7 @@ KERNEL_CFLAGS := -std=gnu11 -g -Wall -Wextra $(WERROR) -march=i686 -mtune=generi
 # Nothing in the kernel needs each call to align the stack to 16 bytes, and that costs time.
 KERNEL_ALIGNMENT := $(if $(findstring clang,$(CC)),-mstack-alignment=4,-mpreferred-stack-boundary=2)
 
-KERNEL_SOURCES := $(sort $(wildcard $(addsuffix /*.c,boot mm lib kernel kernel/*) \
+KERNEL_SOURCES := $(sort $(wildcard $(addsuffix /*.c,boot mm mm/swap lib kernel kernel/*) \
 	boot/*.asm kernel/*/*.asm))
 KERNEL_NAMES := $(KERNEL_BUILD)/syscall_names.h $(KERNEL_BUILD)/errno_names.h
 

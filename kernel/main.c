@@ -6,6 +6,7 @@
 #include "kernel/files/root.h"
 #include "kernel/lifecycle/lifecycle.h"
 #include "kernel/process/seeded.h"
+#include "kernel/process/swapping.h"
 #include "kernel/terminal/console.h"
 #include "lib/events.h"
 #include "mm/kheap.h"
@@ -47,5 +48,6 @@ void kernel_main(uint32_t magic, paddr_t information)
     if (boot_options.seed)
         seeded_start(boot_options.seed, on_tick);
     root_init(boot.archives, boot.archive_count); /* the archives become the file system */
+    swapping_init();
     schedule_start(first_process_create()->thread);
 }

@@ -138,6 +138,27 @@ void event_fault_ends(int outcome)
         fault_log_end(outcome);
 }
 
+void event_page_joins_queue(const struct resident *page)
+{
+    swap_log_joining(page);
+}
+
+void event_page_leaves_queue(const struct resident *page)
+{
+    swap_log_leaving(page);
+}
+
+void event_page_evicted(struct resident *page, bool was_written)
+{
+    if (current_process && logs_faults())
+        swap_log_eviction(page, was_written);
+}
+
+void event_swap_reset(void)
+{
+    swap_log_reset();
+}
+
 void event_memory_unmapped(const char *call, uint32_t start, uint32_t end)
 {
     history_note_unmap(call, start, end);

@@ -9,6 +9,7 @@
 
 struct address_space;
 struct process;
+struct resident;
 struct signal_info;
 struct thread;
 struct trap_frame;
@@ -30,6 +31,12 @@ void event_call_is_missing(const struct trap_frame *frame);
 void event_fault_begins(uint32_t address, bool is_write);
 void event_copy_faults(const struct address_space *space, uint32_t address, bool is_write);
 void event_fault_ends(int outcome);
+
+/* Swapping. The queue holds the pages that could be swapped out. */
+void event_page_joins_queue(const struct resident *page);
+void event_page_leaves_queue(const struct resident *page);
+void event_page_evicted(struct resident *page, bool was_written);
+void event_swap_reset(void);
 
 /* The system call named CALL has taken memory away, or has refused to give SIZE bytes. */
 void event_memory_unmapped(const char *call, uint32_t start, uint32_t end);

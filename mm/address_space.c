@@ -3,6 +3,8 @@
 #include "mm/copy_on_write.h"
 #include "mm/kmalloc.h"
 
+struct list all_spaces = {&all_spaces, &all_spaces};
+
 struct address_space *space_create(void)
 {
     struct address_space *space = kmalloc(sizeof *space);
@@ -19,6 +21,7 @@ struct address_space *space_create(void)
         kfree(space);
         return NULL;
     }
+    list_append(&all_spaces, &space->link);
     return space;
 }
 
@@ -30,6 +33,7 @@ void space_release(struct address_space *space)
     for (struct region *region; (region = region_from(space, 0));)
         region_remove_range(space, region->start, region->end);
     ASSERT(space->resident == 0); /* or a page outside every region was given a frame */
+    list_remove(&space->link);
     frame_release(kernel_to_physical(space->directory));
     kfree(space);
 }

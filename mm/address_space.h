@@ -2,12 +2,14 @@
  * it has touched. */
 #pragma once
 
+#include "lib/list.h"
 #include "mm/frame.h"
 #include "mm/page_table.h"
 #include "mm/policy.h"
 #include "mm/region.h"
 
 struct address_space {
+    struct list link; /* in all_spaces */
     pte_t *directory;
     struct tree regions;
     uint32_t region_count;
@@ -16,8 +18,11 @@ struct address_space {
     vaddr_t break_start, program_break; /* the heap's two ends; the break need not be aligned */
     uint32_t stack_limit;               /* in bytes */
     uint32_t resident, most_resident;   /* pages that take up RAM; page.c counts them */
+    uint32_t swapped;                   /* pages that are on the swap disk */
     struct space_policy policy;
 };
+
+extern struct list all_spaces;
 
 /* An empty space with one user and no limits, or NULL. */
 struct address_space *space_create(void);

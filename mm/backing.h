@@ -6,6 +6,7 @@
 
 struct backing {
     const struct backing_operations *operations;
+    bool may_be_swapped; /* it is shared memory, which only its regions can reach */
 };
 
 /* INDEX is the number of a page within the backing. */
@@ -15,8 +16,8 @@ struct backing_operations {
                                    paddr_t *frame);
     /* Says whether the page lies before the backing's end. */
     bool (*has_page)(struct backing *backing, uint32_t index);
-    /* The frame that the page has now, or NO_FRAME. It changes nothing. */
-    paddr_t (*find_page)(struct backing *backing, uint32_t index);
+    /* Where the backing keeps the page's frame, or NULL if it has none. It changes nothing. */
+    paddr_t *(*find_page)(struct backing *backing, uint32_t index);
     /* Turns pages FIRST up to END back into zeros that take no room. */
     void (*drop_pages)(struct backing *backing, uint32_t first, uint32_t end);
     /* Each region counts as a user of its backing. */

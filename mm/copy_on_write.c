@@ -18,7 +18,7 @@ bool cow_share_pages(struct address_space *parent, struct address_space *child,
                      const struct region *region, vaddr_t start, vaddr_t end)
 {
     int protection = protection_while_shared(region);
-    for_each_touched_page (page, parent, start, end) {
+    for_each_page_with_frame (page, parent, start, end) {
         pte_t entry = page_lookup(parent, page);
         if (!page_map(child, page, frame_hold(pte_frame(entry)), protection))
             return false;

@@ -1,6 +1,7 @@
 #include "mm/fault.h"
 
 #include "mm/copy_on_write.h"
+#include "mm/swap/hooks.h"
 
 /* Says whether REGION allows this ACCESS. Whatever can be written or executed can be read. */
 static bool region_allows(const struct region *region, enum access access)
@@ -52,6 +53,8 @@ enum fault_outcome fault_supply_page(struct address_space *space, const struct r
                                      vaddr_t page, enum access access)
 {
     ASSERT(region->start <= page && page < region->end);
+    if (swap_is_on && !swap_prepare_page(space, region, page, access))
+        return FAULT_NO_MEMORY;
     if (pte_state(page_lookup(space, page)) == PAGE_UNTOUCHED)
         return region->backing ? fill_from_file(space, region, page, access)
                                : fill_with_zeros(space, region, page, access);

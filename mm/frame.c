@@ -1,7 +1,7 @@
 #include "mm/frame.h"
 
 #include "lib/string.h"
-#include "mm/mmu.h"
+#include "mm/swap/hooks.h"
 
 struct frame *frame_table;
 uint32_t frame_table_length, frames_free, frames_total;
@@ -43,9 +43,9 @@ void frame_add_range(paddr_t start, paddr_t end)
 
 paddr_t frame_alloc(void)
 {
-    paddr_t frame = free_list;
-    if (frame == NO_FRAME)
+    if (free_list == NO_FRAME && !(swap_is_on && swap_out_one()))
         return NO_FRAME;
+    paddr_t frame = free_list;
     struct frame *record = record_of(frame, FRAME_FREE);
     free_list = record->next_free;
     frames_free--;
@@ -72,6 +72,8 @@ void frame_release(paddr_t frame)
     struct frame *record = record_of(frame, FRAME_IN_USE);
     if (--record->users > 0)
         return;
+    if (swap_is_on)
+        swap_forget_frame(frame);
     if (CHECKED)
         memset(physical_to_kernel(frame), JUNK, PAGE_SIZE);
     make_free(frame, record);

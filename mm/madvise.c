@@ -2,6 +2,7 @@
 #include "mm/adjusting.h"
 #include "mm/peek.h"
 #include "mm/region_edit.h"
+#include "mm/swap/swap.h"
 
 static bool advice_is_known(int advice)
 {
@@ -49,6 +50,8 @@ static int take_advice(struct address_space *space, struct region *part, int adv
         return locked || part->backing ? -EINVAL : 0;
     case MADV_COLD:
     case MADV_PAGEOUT:
+        if (swap_is_on && advice == MADV_PAGEOUT)
+            swap_out_range(space, part->start, part->end);
         return locked ? -EINVAL : 0;
     case MADV_POPULATE_READ:
         return populate(space, part, ACCESS_READ);
@@ -114,6 +117,6 @@ int memory_in_core(struct address_space *space, vaddr_t page)
     const struct region *region = region_containing(space, page);
     if (!region)
         return -ENOMEM;
-    return pte_state(page_lookup(space, page)) != PAGE_UNTOUCHED ||
+    return pte_has_frame(page_lookup(space, page)) ||
            region_backing_frame(region, page) != NO_FRAME;
 }

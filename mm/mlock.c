@@ -1,4 +1,4 @@
-/* mlock and its kin. Nothing is ever swapped out, so locking a page means supplying it now. */
+/* mlock and its kin. A locked page gets its frame at once, and is never swapped out. */
 #include "mm/adjusting.h"
 #include "mm/region_edit.h"
 

@@ -2,6 +2,7 @@
  * realloc of a large block is cheap. */
 #include "mm/adjusting.h"
 #include "mm/region_edit.h"
+#include "mm/swap/swap.h"
 
 /* Sets *MODEL to the region that the remapped part would be if it stayed where it is. */
 static int check_source(struct address_space *space, const struct remap_request *request,
@@ -32,17 +33,17 @@ static int check_source(struct address_space *space, const struct remap_request 
 /* Makes the tables that moving SIZE bytes of pages FROM one place TO another will need. */
 static bool prepare_tables(struct address_space *space, vaddr_t from, vaddr_t to, uint32_t size)
 {
-    for_each_touched_page (page, space, from, from + size)
+    for_each_page_with_frame (page, space, from, from + size)
         if (!page_entry_create(space->directory, to + (page - from)))
             return false;
-    return true;
+    return !swap_is_on || swap_prepare_move(space, from, to, size);
 }
 
 /* Moves SIZE bytes of pages FROM their place to the start of TARGET, whose tables are ready. */
 static void move_pages(struct address_space *space, vaddr_t from, const struct region *target,
                        uint32_t size)
 {
-    for_each_touched_page (page, space, from, from + size) {
+    for_each_page_with_frame (page, space, from, from + size) {
         pte_t entry = page_lookup(space, page);
         paddr_t frame = frame_hold(pte_frame(entry));
         bool is_read_only = pte_state(entry) == PAGE_RESIDENT && !(entry & PTE_WRITABLE);
@@ -50,6 +51,7 @@ static void move_pages(struct address_space *space, vaddr_t from, const struct r
         page_map(space, target->start + (page - from), frame,
                  is_read_only ? PROT_READ : target->protection);
     }
+    swap_move_pages(space, from, target->start, size);
 }
 
 static int move(struct address_space *space, struct remap_request *request, struct region *model)

@@ -1,5 +1,7 @@
 #include "mm/page.h"
 
+#include "mm/swap/hooks.h"
+
 paddr_t zero_frame;
 
 /* The table entry that gives FRAME to a program. These tables cannot forbid reading or executing
@@ -14,7 +16,7 @@ static pte_t entry_for(paddr_t frame, int protection)
 /* Says whether the page with this ENTRY takes up RAM. The shared frame of zeros does not count. */
 static bool takes_up_ram(pte_t entry)
 {
-    return pte_state(entry) != PAGE_UNTOUCHED && pte_frame(entry) != zero_frame;
+    return pte_has_frame(entry) && pte_frame(entry) != zero_frame;
 }
 
 /* Sets the ENTRY of PAGE to VALUE, and releases the frame that it named before. */
@@ -23,7 +25,9 @@ static inline void replace_entry(struct address_space *space, vaddr_t page, pte_
 {
     pte_t old = *entry;
     page_entry_set(entry, page, value);
-    if (pte_state(old) != PAGE_UNTOUCHED)
+    if (swap_is_on)
+        swap_note_entry(space, page, old);
+    if (pte_has_frame(old))
         frame_release(pte_frame(old));
     space->resident += takes_up_ram(value) - takes_up_ram(old);
     space->most_resident = MAX(space->most_resident, space->resident);
@@ -45,12 +49,17 @@ bool page_map(struct address_space *space, vaddr_t page, paddr_t frame, int prot
 void page_protect(struct address_space *space, vaddr_t page, int protection)
 {
     pte_t *entry = page_entry(space->directory, page);
-    ASSERT(entry && pte_state(*entry) != PAGE_UNTOUCHED);
-    page_entry_set(entry, page, entry_for(pte_frame(*entry), protection));
+    ASSERT(entry && pte_has_frame(*entry));
+    pte_t old = *entry;
+    page_entry_set(entry, page, entry_for(pte_frame(old), protection));
+    if (swap_is_on)
+        swap_note_entry(space, page, old);
 }
 
 void page_unmap_range(struct address_space *space, vaddr_t start, vaddr_t end)
 {
-    for_each_touched_page (page, space, start, end)
+    for_each_page_with_frame (page, space, start, end)
         replace_entry(space, page, page_entry(space->directory, page), 0);
+    if (swap_is_on)
+        swap_forget_pages(space, start, end);
 }

@@ -1,5 +1,5 @@
-/* The pages of a program. Only these functions change a program's table entries, and they keep
- * the TLB and the count of resident pages right. A page is named by its first address. */
+/* The pages of a program. Swapping aside, only these functions change a program's table entries.
+ * They keep the TLB and the count of resident pages right. A page is named by its first address. */
 #pragma once
 
 #include "mm/address_space.h"
@@ -26,20 +26,20 @@ void page_protect(struct address_space *space, vaddr_t page, int protection);
 void page_unmap_range(struct address_space *space, vaddr_t start, vaddr_t end);
 
 /* The first page from PAGE up to END that has a frame, or else END. */
-static inline vaddr_t page_next_touched(const struct address_space *space, vaddr_t page,
-                                        vaddr_t end)
+static inline vaddr_t page_next_with_frame(const struct address_space *space, vaddr_t page,
+                                           vaddr_t end)
 {
     while (page < end) { /* a table at a time, so that a missing table skips 4 MB */
         vaddr_t table_end = MIN(end, page - page % TABLE_SPAN + TABLE_SPAN);
         const pte_t *entry = page_entry(space->directory, page);
         for (; entry && page < table_end; entry++, page += PAGE_SIZE)
-            if (pte_state(*entry) != PAGE_UNTOUCHED)
+            if (pte_has_frame(*entry))
                 return page;
         page = table_end;
     }
     return end;
 }
 
-#define for_each_touched_page(page, space, start, end)                        \
-    for (vaddr_t page = page_next_touched(space, start, end); (page) < (end); \
-         (page) = page_next_touched(space, (page) + PAGE_SIZE, end))
+#define for_each_page_with_frame(page, space, start, end)                        \
+    for (vaddr_t page = page_next_with_frame(space, start, end); (page) < (end); \
+         (page) = page_next_with_frame(space, (page) + PAGE_SIZE, end))

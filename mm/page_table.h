@@ -18,6 +18,7 @@ typedef uint32_t pte_t; /* a page table entry */
 #define PTE_ACCESSED 0x020u /* the CPU sets it when the page is used */
 #define PTE_DIRTY 0x040u    /* and this when the page is written */
 #define PTE_LARGE 0x080u    /* a directory entry that maps 4 MB itself, with no table */
+#define PTE_SWAPPED 0x800u  /* the CPU ignores this bit; the kernel uses it in absent entries */
 
 #define TABLE_ENTRIES 1024u
 #define TABLE_SPAN (TABLE_ENTRIES * PAGE_SIZE) /* the 4 MB of addresses that one table covers */
@@ -26,6 +27,7 @@ enum page_state {
     PAGE_UNTOUCHED,    /* it has no frame, so the first access faults */
     PAGE_RESIDENT,     /* it has a frame, and the CPU can reach it */
     PAGE_INACCESSIBLE, /* it keeps its frame, but PROT_NONE hides that from the CPU */
+    PAGE_SWAPPED_OUT,  /* its contents are on the swap disk, and the entry says where */
 };
 
 /* Maps the kernel's gigabyte alone. boot/entry.asm fills it in. */
@@ -40,9 +42,15 @@ static inline paddr_t pte_frame(pte_t entry)
 /* The state of the page that has this table ENTRY. */
 static inline enum page_state pte_state(pte_t entry)
 {
-    if (entry == 0)
-        return PAGE_UNTOUCHED;
-    return entry & PTE_PRESENT ? PAGE_RESIDENT : PAGE_INACCESSIBLE;
+    if (entry & PTE_PRESENT)
+        return PAGE_RESIDENT;
+    return entry == 0 ? PAGE_UNTOUCHED : entry & PTE_SWAPPED ? PAGE_SWAPPED_OUT : PAGE_INACCESSIBLE;
+}
+
+/* Says whether the page that has this table ENTRY is resident or inaccessible. */
+static inline bool pte_has_frame(pte_t entry)
+{
+    return entry != 0 && !(entry & PTE_SWAPPED);
 }
 
 /* A directory with the kernel's gigabyte and nothing below it, or NULL. It is one frame. */

@@ -1,12 +1,15 @@
 #include "mm/peek.h"
 
 #include "lib/string.h"
+#include "mm/swap/slots.h"
 
 paddr_t space_frame_seen_at(const struct address_space *space, vaddr_t address)
 {
     pte_t entry = page_lookup(space, address);
-    if (pte_state(entry) != PAGE_UNTOUCHED)
+    if (pte_has_frame(entry))
         return pte_frame(entry);
+    if (swap_is_on && (entry = swap_entry_of(space, address)))
+        return slot_view(pte_slot(entry));
     const struct region *region = region_containing(space, address);
     if (!region)
         return stack_able_to_reach(space, address) ? zero_frame : NO_FRAME;
@@ -31,36 +34,10 @@ bool space_peek(const struct address_space *space, void *to, vaddr_t from, size_
     return true;
 }
 
-static enum fault_outcome prepare_for_poke(struct address_space *space, vaddr_t address)
-{
-    const struct region *region = region_containing(space, address);
-    if (!region && !(region = stack_grow_to(space, address)))
-        return FAULT_UNMAPPED;
-    if (region->flags & REGION_SHARED && !(region->protection & PROT_WRITE))
-        return FAULT_FORBIDDEN;
-    space->policy.has_patched_pages |= !(region->protection & PROT_WRITE);
-    return fault_supply_page(space, region, page_round_down(address), ACCESS_WRITE);
-}
-
-enum fault_outcome space_poke(struct address_space *space, vaddr_t to, const void *from,
-                              size_t size)
-{
-    if (size > 0 && !is_user_range(to, size))
-        return FAULT_UNMAPPED;
-    for (size_t count; size > 0; to += count, from = (const char *)from + count, size -= count) {
-        enum fault_outcome outcome = prepare_for_poke(space, to);
-        if (outcome != FAULT_RESOLVED)
-            return outcome;
-        count = MIN(size, PAGE_SIZE - page_offset(to));
-        memcpy(physical_to_kernel(space_frame_seen_at(space, to) + page_offset(to)), from, count);
-    }
-    return FAULT_RESOLVED;
-}
-
 uint32_t space_count_resident(const struct address_space *space, vaddr_t start, vaddr_t end)
 {
     uint32_t count = 0;
-    for_each_touched_page (page, space, start, end)
+    for_each_page_with_frame (page, space, start, end)
         count += pte_frame(page_lookup(space, page)) != zero_frame;
     return count;
 }
@@ -82,8 +59,9 @@ struct page_walk page_walk(const struct address_space *space, vaddr_t address)
 paddr_t region_backing_frame(const struct region *region, vaddr_t address)
 {
     struct backing *backing = region->backing;
-    return backing ? backing->operations->find_page(backing, region_index(region, address))
-                   : NO_FRAME;
+    const paddr_t *place =
+        backing ? backing->operations->find_page(backing, region_index(region, address)) : NULL;
+    return place && pte_has_frame(*place) ? *place : NO_FRAME;
 }
 
 struct region *region_last(const struct address_space *space)

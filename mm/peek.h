@@ -1,18 +1,15 @@
 /* Looking at an address space from outside, as /proc, a crash report and a debugger do. Looking
- * changes nothing: an untouched page stays untouched. */
+ * changes nothing: an untouched page stays untouched, and a page on the swap disk stays there. */
 #pragma once
 
 #include "mm/page.h"
 
-/* The frame that holds what a read of ADDRESS would find, or NO_FRAME. */
+/* The frame that holds what a read of ADDRESS would find, or NO_FRAME. For a page on the swap
+ * disk it is a copy, which lasts until the next call. */
 paddr_t space_frame_seen_at(const struct address_space *space, vaddr_t address);
 
 /* Reads whatever the protection. False if some byte is not mapped. */
 bool space_peek(const struct address_space *space, void *to, vaddr_t from, size_t size);
-
-/* For a debugger or a loader: writes whatever the protection, but never to a read-only file. */
-enum fault_outcome space_poke(struct address_space *space, vaddr_t to, const void *from,
-                              size_t size);
 
 /* The number of pages from START to END that have a frame, other than the frame of zeros. */
 uint32_t space_count_resident(const struct address_space *space, vaddr_t start, vaddr_t end);

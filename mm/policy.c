@@ -4,6 +4,7 @@
 #include "mm/copy_on_write.h"
 #include "mm/mapping.h"
 #include "mm/peek.h"
+#include "mm/swap/swap.h"
 
 /* Says whether REGION counts toward RLIMIT_DATA. */
 static bool is_data(const struct region *region)
@@ -27,10 +28,10 @@ static bool fits(uint32_t used, uint32_t more, uint32_t limit)
     return (uint64_t)used + more <= limit;
 }
 
-/* Linux's default: all regions together may exceed RAM, but no single one may. */
-static bool ram_could_hold(const struct region *model, uint32_t size)
+/* Linux's default: all regions together may exceed RAM and swap, but no single one may. */
+static bool machine_could_hold(const struct region *model, uint32_t size)
 {
-    return !(model->policy & POLICY_CHARGED) || size / PAGE_SIZE <= frames_total;
+    return !(model->policy & POLICY_CHARGED) || size / PAGE_SIZE <= frames_total + swap_slots_total;
 }
 
 bool policy_allows_growth(const struct address_space *space, const struct region *model,
@@ -41,7 +42,7 @@ bool policy_allows_growth(const struct address_space *space, const struct region
         return false;
     if (is_data(model) && !fits(policy->used.data, size, policy->limit.data))
         return false;
-    return ram_could_hold(model, size);
+    return machine_could_hold(model, size);
 }
 
 bool policy_allows_stack(const struct address_space *space, const struct region *stack,
@@ -129,7 +130,7 @@ bool policy_passes_pages_on(const struct region *region)
 static bool share_changed_pages(struct address_space *parent, struct address_space *child,
                                 const struct region *region)
 {
-    for_each_touched_page (page, parent, region->start, region->end) {
+    for_each_page_with_frame (page, parent, region->start, region->end) {
         bool is_changed =
             pte_frame(page_lookup(parent, page)) != region_backing_frame(region, page);
         if (is_changed && !cow_share_pages(parent, child, region, page, page + PAGE_SIZE))
@@ -147,9 +148,12 @@ bool policy_finish_fork(struct address_space *parent, struct address_space *chil
         if (region->policy & POLICY_DONT_FORK) {
             if (region_remove_range(child, region->start, region->end) != 0)
                 return false;
-        } else if (!ram_could_hold(region, region->end - region->start) ||
+        } else if (!machine_could_hold(region, region->end - region->start) ||
                    (parent->policy.has_patched_pages && was_never_writable_copy(region) &&
                     !share_changed_pages(parent, child, region))) {
+            return false;
+        } else if (parent->swapped && !(region->policy & POLICY_WIPE_ON_FORK) &&
+                   !swap_share_pages(parent, child, region)) {
             return false;
         }
     }

@@ -1,6 +1,7 @@
 #include "mm/region_edit.h"
 
 #include "mm/copy_on_write.h"
+#include "mm/swap/swap.h"
 
 /* Gives PART's protection and policy to the same addresses of REGION. */
 static int apply(struct address_space *space, struct region *region, const struct region *part)
@@ -17,9 +18,10 @@ static int apply(struct address_space *space, struct region *region, const struc
     region->protection = part->protection;
     region->policy = part->policy;
     policy_count(space, region, +1);
-    for_each_touched_page (page, space, region->start, region->end)
+    for_each_page_with_frame (page, space, region->start, region->end)
         page_protect(space, page, cow_protection(region, pte_frame(page_lookup(space, page))));
     region_merge(space, region);
+    swap_keep_to_limit(); /* pages that are no longer locked count again */
     return 0;
 }
 

@@ -11,9 +11,10 @@ void memory_forget_span(struct address_space *space, const struct backing_span *
             continue;
         vaddr_t start = region->start + (first - region->first_index) * PAGE_SIZE;
         vaddr_t end = start + (end_index - first) * PAGE_SIZE;
-        for_each_touched_page (page, space, start, end)
-            if (span->with_private_copies ||
-                pte_frame(page_lookup(space, page)) == region_backing_frame(region, page))
+        if (span->with_private_copies || region->flags & REGION_SHARED)
+            page_unmap_range(space, start, end);
+        for_each_page_with_frame (page, space, start, end)
+            if (pte_frame(page_lookup(space, page)) == region_backing_frame(region, page))
                 page_unmap_range(space, page, page + PAGE_SIZE);
     }
 }

@@ -9,3 +9,7 @@
 enum fault_outcome space_read(struct address_space *space, void *to, vaddr_t from, size_t size);
 enum fault_outcome space_write(struct address_space *space, vaddr_t to, const void *from,
                                size_t size);
+
+/* For a debugger or a loader: writes whatever the protection, but never to a read-only file. */
+enum fault_outcome space_poke(struct address_space *space, vaddr_t to, const void *from,
+                              size_t size);

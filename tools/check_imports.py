@@ -16,9 +16,10 @@ MAY_IMPORT: dict[str, set[str]] = {
     "in_gdb": {"base", "model", "views"},
     "toolchain": {"base"},
     "machine": {"base", "model", "toolchain"},
-    **dict.fromkeys(["running", "debugging", "course", "lab", "grading", "browser"], HOST),
+    **dict.fromkeys(["running", "debugging", "course", "lab", "grading", "swapping", "browser"],
+                    HOST),
     "site": HOST | {"course", "browser"},
-    "commands": HOST | {"debugging", "course", "lab", "grading"},
+    "commands": HOST | {"debugging", "course", "lab", "grading", "swapping"},
 }
 NOT_IN_THE_MODEL = {"subprocess", "socket", "signal", "multiprocessing", "threading", "fcntl"}
 

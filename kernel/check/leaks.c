@@ -39,7 +39,7 @@ void leaks_note_allocation(paddr_t frame, bool is_for_kmalloc, const uint32_t *e
 
 static void count_entry(pte_t entry)
 {
-    if (pte_state(entry) != PAGE_UNTOUCHED && entry / PAGE_SIZE < frame_table_length)
+    if (pte_has_frame(entry) && entry / PAGE_SIZE < frame_table_length)
         allocations[entry / PAGE_SIZE].table_references++;
 }
 

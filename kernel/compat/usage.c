@@ -4,7 +4,7 @@
 
 #include "kernel/process/process.h"
 #include "kernel/process/user.h"
-#include "mm/frame.h"
+#include "mm/swap/swap.h"
 
 #define CLOCK_TICK (10 * MILLISECOND) /* AT_CLKTCK */
 
@@ -87,6 +87,8 @@ long sys_sysinfo(vaddr_t result)
         .uptime = clock_now() / SECOND,
         .totalram = frames_total * PAGE_SIZE,
         .freeram = frames_free * PAGE_SIZE,
+        .totalswap = swap_slots_total * PAGE_SIZE,
+        .freeswap = swap_slots_free * PAGE_SIZE,
         .procs = thread_count,
         .mem_unit = 1,
     };

@@ -9,9 +9,10 @@ struct file;
 struct file_operations;
 
 enum line_kind {
-    LINE_NOTICE, /* the kernel has something to say */
-    LINE_CALL,   /* a system call, for a user who asked to see them */
-    LINE_FAULT,  /* likewise, a page fault */
+    LINE_NOTICE,   /* the kernel has something to say */
+    LINE_CALL,     /* a system call, for a user who asked to see them */
+    LINE_FAULT,    /* likewise, a page fault */
+    LINE_EVICTION, /* and with those, a page that leaves RAM */
 };
 
 /* Why the machine stops. The host reads these words. */

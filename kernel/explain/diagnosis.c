@@ -10,7 +10,7 @@
 #include "kernel/host/streams.h"
 #include "kernel/process/process.h"
 #include "lib/string.h"
-#include "mm/frame.h"
+#include "mm/swap/swap.h"
 
 void conclude(struct diagnosis *diagnosis, const char *cause, const char *deed, ...)
 {
@@ -86,10 +86,14 @@ static const char *activity(struct diagnosis *diagnosis)
 static void diagnose_out_of_memory(struct diagnosis *diagnosis)
 {
     conclude(diagnosis, "out-of-memory", "was running when the machine ran out of memory");
-    add_evidence(diagnosis,
-                 "All %s of page frames were in use, and this process held the most. malloc and "
-                 "mmap only promise memory: a frame is needed when a page is first touched.",
-                 size_in_words(frames_total * PAGE_SIZE));
+    if (swap_is_on && swap_slots_free == 0)
+        add_evidence(diagnosis, "The swap disk of %s was full, so no page could give up its frame.",
+                     size_in_words(swap_disk->pages * PAGE_SIZE));
+    else
+        add_evidence(diagnosis, "All %s of page frames were in use.",
+                     size_in_words(frames_total * PAGE_SIZE));
+    add_evidence(diagnosis, "This process held the most memory. malloc and mmap only promise "
+                            "memory: a frame is needed when a page is first touched.");
 }
 
 static bool is_from_itself(const struct signal_info *info)

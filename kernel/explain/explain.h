@@ -26,5 +26,12 @@ void syscall_log_end(const struct trap_frame *frame);
 void fault_log_begin(vaddr_t address, bool is_write, bool is_by_kernel);
 void fault_log_end(enum fault_outcome outcome);
 
+/* swap_log.c */
+struct resident;
+void swap_log_eviction(struct resident *page, bool was_written);
+void swap_log_joining(const struct resident *page);
+void swap_log_leaving(const struct resident *page);
+void swap_log_reset(void);
+
 /* Starts a line of either log with the pid or tid, unless it is about the very first thread. */
 struct sink *trace_line_begin(enum line_kind kind);

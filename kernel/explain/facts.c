@@ -7,6 +7,8 @@
 #include "kernel/files/path.h"
 #include "kernel/process/process.h"
 #include "mm/peek.h"
+#include "mm/swap/replacement.h"
+#include "mm/swap/swap.h"
 
 struct string_sink {
     struct sink sink, *destination;
@@ -51,6 +53,9 @@ static void print_region(struct sink *sink, const struct region *region)
           region->backing ? (uint64_t)region->first_index * PAGE_SIZE : 0,
           truth(region->flags & REGION_SHARED),
           space_count_resident(current_process->space, region->start, region->end));
+    uint32_t swapped = 0;
+    for_each_swapped_page(page, current_process->space, region->start, region->end) swapped++;
+    print(sink, ",\"swapped\":%u", swapped);
     print_text(sink, "permissions", protection_letters(region->protection));
     print_text(sink, "kind", region_kind_name(region->kind));
     print_path(sink, "name", region->backing ? inode_of(region->backing) : NULL);
@@ -104,21 +109,28 @@ void facts_print_memory(struct sink *sink)
     print(sink, "]}");
 }
 
-/* Prints the runs of resident pages, as pairs of addresses. WITH_BACKED adds the pages that the
- * program has not touched, but that have a frame in their region's backing. */
-static void print_runs(struct sink *sink, bool with_backed)
+/* Says whether PAGE may hold more than zeros, though it has no frame of its own. */
+static bool has_contents_elsewhere(const struct region *region, vaddr_t page)
+{
+    return region_backing_frame(region, page) != NO_FRAME ||
+           (swap_is_on && swap_entry_of(current_process->space, page));
+}
+
+/* Prints the runs of resident pages, as pairs of addresses. WITH_ABSENT adds the pages whose
+ * contents are in their region's backing, or on the swap disk. */
+static void print_runs(struct sink *sink, bool with_absent)
 {
     const struct address_space *space = current_process->space;
     vaddr_t run_end = 0;
     print(sink, "[");
     for_each_region (region, space) {
-        bool asks_backing = with_backed && region->backing;
+        bool asks_each = with_absent && (region->backing || space->swapped);
         for (vaddr_t page = region->start; page < region->end; page += PAGE_SIZE) {
-            if (!asks_backing &&
-                (page = page_next_touched(space, page, region->end)) == region->end)
+            if (!asks_each &&
+                (page = page_next_with_frame(space, page, region->end)) == region->end)
                 break;
             if (!space_count_resident(space, page, page + PAGE_SIZE) &&
-                !(asks_backing && region_backing_frame(region, page) != NO_FRAME))
+                !(asks_each && has_contents_elsewhere(region, page)))
                 continue;
             if (!run_end)
                 print(sink, "[%u,", page);
@@ -185,11 +197,25 @@ static void print_missing_calls(struct sink *sink)
     print(sink, "]");
 }
 
+static void print_swapping(struct sink *sink)
+{
+    const struct swap_counts *counts = &swap_counts;
+    print(sink, ",\"swap\":{\"faults\":%u,\"evictions\":%u,\"reads\":%u,\"writes\":%u",
+          counts->faults, counts->evictions, counts->reads, counts->writes);
+    print(sink, ",\"most_frames\":%u", counts->most_frames);
+    print_text(sink, "policy", swap_settings.policy->name);
+    print(sink,
+          swap_settings.frame_limit == NO_FRAME_LIMIT ? ",\"frames\":null}" : ",\"frames\":%u}",
+          swap_settings.frame_limit);
+}
+
 static void print_identity(struct sink *sink)
 {
     print(sink, "{\"pid\":%d,\"is_first\":%s", current_process->pid,
           truth(current_process == first_process));
     print_path(sink, "executable", current_process->executable);
+    if (swap_is_on)
+        print_swapping(sink);
 }
 
 void facts_print_crash(struct sink *sink, const struct diagnosis *diagnosis, int signal)

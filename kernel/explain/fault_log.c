@@ -5,22 +5,26 @@
 #include "kernel/explain/names.h"
 #include "kernel/files/inode.h"
 #include "mm/peek.h"
+#include "mm/swap/swap.h"
 
 /* One record is enough, because a page fault never sleeps. */
 static struct {
     bool is_open, is_write, is_by_kernel, had_region;
     vaddr_t address;
-    pte_t entry;
+    uint32_t evictions; /* so far */
+    pte_t entry, entry_on_disk;
 } fault;
 
 void fault_log_begin(vaddr_t address, bool is_write, bool is_by_kernel)
 {
     fault.is_open = true;
     fault.address = address;
+    fault.evictions = swap_counts.evictions;
     fault.is_write = is_write;
     fault.is_by_kernel = is_by_kernel;
     fault.had_region = region_containing(current_process->space, address);
     fault.entry = page_lookup(current_process->space, address);
+    fault.entry_on_disk = swap_is_on ? swap_entry_of(current_process->space, address) : 0;
 }
 
 static const char *refusal(enum fault_outcome outcome)
@@ -39,7 +43,9 @@ static const char *what_was_done(const struct region *region, pte_t after)
     paddr_t old = pte_frame(fault.entry), new = pte_frame(after);
     if (!region || pte_state(after) != PAGE_RESIDENT || after == fault.entry)
         return "nothing was done";
-    if (new == old)
+    if (fault.entry_on_disk)
+        return "swapped in";
+    if (new == old && fault.evictions == swap_counts.evictions) /* or the frame is used anew */
         return fault.is_write ? "made writable, with no copy" : "made readable";
     if (new == zero_frame)
         return "shared zero page";
@@ -74,6 +80,8 @@ void fault_log_end(enum fault_outcome outcome)
     print(line, ", eip 0x%08x): %s%s", frame->eip,
           region && !fault.had_region ? "stack growth, " : "",
           outcome == FAULT_RESOLVED ? what_was_done(region, after) : refusal(outcome));
+    if (outcome == FAULT_RESOLVED && fault.entry_on_disk)
+        print(line, " from slot %u", pte_slot(fault.entry_on_disk));
     if (outcome == FAULT_RESOLVED && pte_state(after) == PAGE_RESIDENT)
         print(line, ", frame 0x%08x", pte_frame(after));
     log_end();

@@ -5,14 +5,13 @@
 #include "kernel/process/user.h"
 #include "lib/string.h"
 #include "mm/adjusting.h"
-#include "mm/frame.h"
 #include "mm/kmalloc.h"
-#include "mm/mmu.h"
+#include "mm/swap/slots.h"
 
 struct file_page {
     struct tree_node node;
     uint32_t index;
-    paddr_t frame;
+    paddr_t frame; /* or, while shared memory is swapped out, an entry that names its slot */
 };
 
 static struct file_page *page_of(const struct tree_node *node)
@@ -109,7 +108,10 @@ static void drop_span(struct inode *inode, struct backing_span span)
     for (struct file_page *page; (page = page_from(inode, span.first)) && page->index < span.end;) {
         tree_remove(&inode->pages, &page->node);
         inode->page_count--;
-        frame_release(page->frame);
+        if (pte_has_frame(page->frame))
+            frame_release(page->frame);
+        else
+            slot_release(pte_slot(page->frame));
         storage_return(storage_per_page(inode));
         kfree(page);
     }
@@ -154,9 +156,10 @@ static enum fault_outcome backing_get_page(struct backing *backing, uint32_t ind
     return !error ? FAULT_RESOLVED : error == -ENOMEM ? FAULT_NO_MEMORY : FAULT_PAST_END;
 }
 
-static paddr_t backing_find_page(struct backing *backing, uint32_t index)
+static paddr_t *backing_find_page(struct backing *backing, uint32_t index)
 {
-    return frame_if_any(inode_of(backing), index);
+    struct file_page *page = page_from(inode_of(backing), index);
+    return page && page->index == index ? &page->frame : NULL;
 }
 
 static void backing_drop_pages(struct backing *backing, uint32_t first, uint32_t end)

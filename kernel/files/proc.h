@@ -33,5 +33,12 @@ struct proc_file {
  */
 extern const struct proc_file proc_files[], proc_thread_files[], proc_machine_files[];
 
+/* Reads the text that the file's `describe` gives. */
+long proc_text_read(struct file *file, struct transfer *transfer);
+
+/* proc_swap.c */
+extern const struct file_operations proc_swap_operations;
+void proc_swap_describe(struct buffer *text, const struct thread *thread);
+
 /* If not NULL, one more file for each /proc/PID. */
 extern const struct proc_file *proc_extra_file;

@@ -3,9 +3,9 @@
 #include "kernel/files/proc.h"
 #include "kernel/process/process.h"
 #include "kernel/process/user.h"
-#include "mm/frame.h"
 #include "mm/peek.h"
 #include "mm/region_edit.h"
+#include "mm/swap/swap.h"
 
 #define MAPS_NAME_COLUMN 49
 
@@ -113,6 +113,8 @@ static void describe_status(struct buffer *text, const struct thread *thread)
           used->locked / KB, sizes.resident * (PAGE_SIZE / KB));
     print(&text->sink, "VmData:\t%8u kB\nVmStk:\t%8u kB\nVmExe:\t%8u kB\n", used->data / KB,
           sizes.stack * (PAGE_SIZE / KB), sizes.code * (PAGE_SIZE / KB));
+    if (swap_is_on)
+        print(&text->sink, "VmSwap:\t%8u kB\n", process->space->swapped * (PAGE_SIZE / KB));
     unsigned threads = 0;
     for_each_thread_of (each, process)
         threads++;
@@ -162,9 +164,12 @@ static void describe_meminfo(struct buffer *text, const struct thread *thread)
     uint32_t free = frames_free * (PAGE_SIZE / KB);
     print(&text->sink, "MemTotal:       %8u kB\nMemFree:        %8u kB\nMemAvailable:   %8u kB\n",
           frames_total * (PAGE_SIZE / KB), free, free);
+    if (swap_is_on)
+        print(&text->sink, "SwapTotal:      %8u kB\nSwapFree:       %8u kB\n",
+              swap_slots_total * (PAGE_SIZE / KB), swap_slots_free * (PAGE_SIZE / KB));
 }
 
-static long text_read(struct file *file, struct transfer *transfer)
+long proc_text_read(struct file *file, struct transfer *transfer)
 {
     const struct thread *thread = thread_of(file->inode);
     struct buffer *text = &file->text;
@@ -205,9 +210,9 @@ static struct inode *working_directory_of(struct inode *link)
     return process ? process->working_directory : NULL;
 }
 
-static const struct file_operations text = {.read = text_read, .is_seekable = true};
+static const struct file_operations text = {.read = proc_text_read, .is_seekable = true};
 static const struct file_operations comm = {
-    .read = text_read, .write = name_write, .is_seekable = true};
+    .read = proc_text_read, .write = name_write, .is_seekable = true};
 static const struct file_operations pagewalk = {.read = pagewalk_read, .is_seekable = true};
 
 const struct proc_file proc_files[] = {
@@ -234,5 +239,6 @@ const struct proc_file proc_thread_files[] = {
 
 const struct proc_file proc_machine_files[] = {
     {"meminfo", S_IFREG | 0444, &text, describe_meminfo, NULL},
+    {"swap", S_IFREG | 0666, &proc_swap_operations, proc_swap_describe, NULL},
     {0},
 };

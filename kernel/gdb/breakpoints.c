@@ -4,6 +4,7 @@
 #include "kernel/process/process.h"
 #include "lib/string.h"
 #include "mm/peek.h"
+#include "mm/user_copy.h"
 
 #define BREAKPOINT_LIMIT 2048
 #define DEBUG_REGISTERS 4

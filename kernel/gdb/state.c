@@ -3,6 +3,7 @@
 #include "kernel/process/process.h"
 #include "lib/string.h"
 #include "mm/peek.h"
+#include "mm/user_copy.h"
 
 #define NOT_IN_A_CALL UINT32_MAX
 

@@ -17,6 +17,7 @@ static struct sink *begin_line(enum line_kind kind)
         [LINE_NOTICE] = MESSAGE_LOG,
         [LINE_CALL] = MESSAGE_CALL_LINE,
         [LINE_FAULT] = MESSAGE_FAULT_LINE,
+        [LINE_EVICTION] = MESSAGE_EVICTION_LINE,
     };
     line = link_begin(types[kind]);
     print(line, kind == LINE_NOTICE ? "cutaway: " : "");

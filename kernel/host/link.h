@@ -24,7 +24,9 @@ enum message_type {
     MESSAGE_PAGE = 21,
     MESSAGE_REGISTERS = 22,
     MESSAGE_STOP = 23,
-    MESSAGE_COLLECTED = 25, /* a piece of a file that --collect asks for */
+    MESSAGE_COLLECTED = 25,     /* a piece of a file that --collect asks for */
+    MESSAGE_REFERENCE = 26,     /* kernel/explain/swap_log.c */
+    MESSAGE_EVICTION_LINE = 27, /* another line for --faults */
     /* Both ways. */
     MESSAGE_GDB = 9,
     /* From the host. */

@@ -3,7 +3,7 @@
 #include "kernel/lifecycle/elf_file.h"
 #include "kernel/lifecycle/exec.h"
 #include "mm/mapping.h"
-#include "mm/peek.h"
+#include "mm/user_copy.h"
 
 /* Maps REQUEST at exactly its address, as a program's mmap would. */
 static int map(struct address_space *space, struct map_request request)

@@ -20,6 +20,7 @@ static int kind_of(int status)
 static struct usage sum(struct usage one, struct usage other)
 {
     return (struct usage){one.cpu_time + other.cpu_time, one.page_faults + other.page_faults,
+                          one.major_faults + other.major_faults,
                           MAX(one.most_resident, other.most_resident)};
 }
 

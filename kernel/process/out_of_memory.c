@@ -1,12 +1,13 @@
-/* All regions together may be larger than RAM. When a page fault finds no free frame, the kernel
- * kills the process that holds the most. */
+/* All regions together may be larger than RAM and swap. When a page fault can get no frame, the
+ * kernel kills the process that holds the most. */
 #include "kernel/process/process.h"
+#include "mm/swap/swap.h"
 
 #define FRAMES_FOR_ONE_FAULT 4 /* the page, its table, and a file's record of it */
 
 static uint32_t size_of(const struct process *process)
 {
-    uint32_t pages = process->space->resident;
+    uint32_t pages = process->space->resident + process->space->swapped;
     if (process->pid == INIT_PID)
         return 0;                                        /* as on Linux, it goes last */
     return process == first_process ? pages / 2 : pages; /* its end would be everyone's */
@@ -30,7 +31,7 @@ static struct process *largest_process(void)
 
 bool out_of_memory(void)
 {
-    if (frames_free >= FRAMES_FOR_ONE_FAULT)
+    if (frames_free >= FRAMES_FOR_ONE_FAULT && (!swap_is_on || swap_make_room()))
         return true; /* there are frames, so a second try can succeed */
 
     struct address_space *space = largest_process()->space;
@@ -42,11 +43,11 @@ bool out_of_memory(void)
 
     /* The victim will never run again, so its frames can go now. Its stack stays for the report,
      * unless that is all it has. */
-    uint32_t before = frames_free;
+    uint32_t before = frames_free + swap_slots_free;
     for_each_region (region, space)
         if (region->kind != KIND_STACK)
             page_unmap_range(space, region->start, region->end);
-    if (frames_free == before)
+    if (frames_free + swap_slots_free == before)
         page_unmap_range(space, 0, KERNEL_BASE);
     return true;
 }

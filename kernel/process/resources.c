@@ -2,6 +2,7 @@
 
 #include "kernel/process/process.h"
 #include "kernel/process/user.h"
+#include "mm/swap/swap.h"
 
 void limits_set_defaults(struct process *process)
 {
@@ -41,7 +42,8 @@ int limits_check_clone(bool is_for_thread)
         (!is_for_thread && process_count >= PROCESS_LIMIT))
         return -EAGAIN;
     /* Endless cloning stops here, while those that exist can still touch a few pages each. */
-    return frames_free < 12 * process_count + 4 * count ? -ENOMEM : 0;
+    uint32_t frames = frames_free + MIN(swap_frames_held, swap_slots_free);
+    return frames < 12 * process_count + 4 * count ? -ENOMEM : 0;
 }
 
 nanoseconds_t process_cpu_time(const struct process *process)
@@ -66,7 +68,8 @@ int usage_to_user(vaddr_t result, struct usage usage)
     struct rusage facts = {
         .ru_utime = {usage.cpu_time / SECOND, usage.cpu_time % SECOND / MICROSECOND},
         .ru_maxrss = usage.most_resident * (PAGE_SIZE / KB),
-        .ru_minflt = usage.page_faults,
+        .ru_minflt = usage.page_faults - usage.major_faults,
+        .ru_majflt = usage.major_faults,
     };
     return copy_to_user(result, &facts, sizeof facts);
 }

@@ -13,7 +13,7 @@ struct process;
 /* What a process, or all the children that it has waited for, has used. */
 struct usage {
     nanoseconds_t cpu_time;
-    uint32_t page_faults, most_resident;
+    uint32_t page_faults, major_faults, most_resident; /* a major fault reads the swap disk */
 };
 
 struct interval_timer {

@@ -7,6 +7,7 @@
 #include "kernel/host/link.h"
 #include "lib/string.h"
 #include "mm/peek.h"
+#include "mm/swap/swap.h"
 
 #define RECORDS_PER_MESSAGE 32
 
@@ -115,16 +116,22 @@ static void send_page(const struct address_space *space, vaddr_t page)
 }
 
 /* An entry that the core has made or changed has no PTE_RECORDED. */
+static void send_page_if_changed(const struct address_space *space, vaddr_t page)
+{
+    pte_t *entry = page_entry(space->directory, page);
+    if (*entry & PTE_RECORDED && !(*entry & PTE_DIRTY))
+        return;
+    pte_t marks = PTE_RECORDED | (*entry & PTE_DIRTY ? PTE_WAS_DIRTY : 0);
+    page_entry_set(entry, page, (*entry & ~PTE_DIRTY) | marks);
+    send_page(space, page);
+}
+
+/* A page may have been written and then swapped out, both since the last stop. */
 static void send_changed_pages(const struct address_space *space, vaddr_t start, vaddr_t end)
 {
-    for_each_touched_page (page, space, start, end) {
-        pte_t *entry = page_entry(space->directory, page);
-        if (*entry & PTE_RECORDED && !(*entry & PTE_DIRTY))
-            continue;
-        pte_t marks = PTE_RECORDED | (*entry & PTE_DIRTY ? PTE_WAS_DIRTY : 0);
-        page_entry_set(entry, page, (*entry & ~PTE_DIRTY) | marks);
-        send_page(space, page);
-    }
+    for_each_page_with_frame (page, space, start, end)
+        send_page_if_changed(space, page);
+    for_each_swapped_page(page, space, start, end) send_page_if_changed(space, page);
 }
 
 static void send_memory(const struct address_space *space)

@@ -6,7 +6,7 @@
 #include "kernel/process/user.h"
 #include "lib/events.h"
 #include "mm/adjusting.h"
-#include "mm/frame.h"
+#include "mm/swap/swap.h"
 
 #define VALIDATED_FLAGS                                                                      \
     (MAP_TYPE | MAP_FIXED | MAP_ANONYMOUS | MAP_DENYWRITE | MAP_EXECUTABLE | MAP_GROWSDOWN | \
@@ -32,13 +32,14 @@ static int map_anonymous(struct map_request *request)
         return memory_map(current_process->space, request);
     if (request->flags & MAP_GROWSDOWN)
         return -EINVAL;
-    if (!(request->flags & MAP_NORESERVE) && request->length / PAGE_SIZE > frames_total)
+    if (!(request->flags & MAP_NORESERVE) &&
+        request->length / PAGE_SIZE > frames_total + swap_slots_total)
         return -ENOMEM;
 
     struct inode *memory = inode_create(S_IFREG | 0600);
     if (!memory)
         return -ENOMEM;
-    memory->is_anonymous_memory = true;
+    memory->is_anonymous_memory = memory->backing.may_be_swapped = true;
     memory->size = request->length;
     request->backing = &memory->backing;
     int error = memory_map(current_process->space, request);

@@ -1,6 +1,7 @@
 /* The CPU raises a page fault when the page tables do not allow an access. It puts the address in
  * cr2, and the kind of access in the error code (Intel SDM 3A, 4.7). */
 #include "kernel/cpu/x86.h"
+#include "kernel/process/swapping.h"
 #include "kernel/trap/handlers.h"
 #include "lib/events.h"
 
@@ -11,6 +12,8 @@ void page_fault(struct trap_frame *frame)
     if (address >= KERNEL_BASE)
         frame->error_code |= PAGE_FAULT_WAS_PRESENT; /* hide which kernel pages exist */
     current_process->usage.page_faults++;
+    if (swap_is_on)
+        swapping_note_fault(frame, address);
 
     event_fault_begins(address, access == ACCESS_WRITE);
     enum fault_outcome outcome = fault_resolve(current_process->space, address, access);

@@ -6,12 +6,13 @@
 #include "lib/events.h"
 #include "mm/frame.h"
 #include "mm/mmu.h"
+#include "mm/swap/swap.h"
 
 #define CACHED_PAGES 256
 
 _Alignas(PAGE_SIZE) pte_t kernel_directory[TABLE_ENTRIES];
 
-static char *ram;
+static char *ram, *disk_contents;
 static uint32_t ram_end;
 static paddr_t active_directory;
 static struct translation {
@@ -70,14 +71,26 @@ static pte_t walk(vaddr_t address)
     return lower & (upper | ~(PTE_USER | PTE_WRITABLE));
 }
 
+/* The CPU changes the table only if its cached copy lacks the bits. */
+static void mark(struct translation *slot, pte_t bits)
+{
+    if ((slot->entry & bits) == bits)
+        return;
+    pte_t upper = ((pte_t *)physical_to_kernel(active_directory))[slot->page >> 22];
+    ((pte_t *)physical_to_kernel(upper & ~0xFFFu))[slot->page >> 12 & 0x3FF] |= bits;
+    slot->entry |= bits;
+}
+
 static uint32_t *translate(vaddr_t address, enum access access)
 {
     pte_t needed = PTE_PRESENT | PTE_USER | (access == ACCESS_WRITE ? PTE_WRITABLE : 0);
     struct translation *slot = cache_slot(address);
     if (slot->page != page_round_down(address) || !(slot->entry & PTE_PRESENT))
         *slot = (struct translation){page_round_down(address), walk(address)};
-    if ((slot->entry & needed) == needed)
+    if ((slot->entry & needed) == needed) {
+        mark(slot, PTE_ACCESSED | (access == ACCESS_WRITE ? PTE_DIRTY : 0));
         return physical_to_kernel(pte_frame(slot->entry) + page_offset(address));
+    }
     slot->entry = 0; /* a page fault drops the translation that caused it */
     return NULL;
 }
@@ -102,6 +115,7 @@ enum fault_outcome machine_access(struct address_space *space, vaddr_t address, 
 
 /* The linker puts these between mm/ and its allocators, as it does in the kernel. */
 uint32_t allocation_countdown;
+static bool is_starting_to_swap; /* its large tables cannot lie at the kernel heap's addresses */
 
 static bool should_fail(void)
 {
@@ -109,7 +123,7 @@ static bool should_fail(void)
 }
 
 paddr_t __real_frame_alloc(void), __real_frame_alloc_zeroed(void);
-void *__real_kmalloc(size_t size);
+void *__real_kmalloc(size_t size), *__real_kmalloc_zeroed(size_t size);
 
 paddr_t __wrap_frame_alloc(void)
 {
@@ -123,7 +137,29 @@ paddr_t __wrap_frame_alloc_zeroed(void)
 
 void *__wrap_kmalloc(size_t size)
 {
-    return should_fail() ? NULL : __real_kmalloc(size);
+    return should_fail() ? NULL : is_starting_to_swap ? malloc(size) : __real_kmalloc(size);
+}
+
+void *__wrap_kmalloc_zeroed(size_t size)
+{
+    return is_starting_to_swap ? calloc(1, size) : __real_kmalloc_zeroed(size);
+}
+
+static void transfer(uint32_t page, void *bytes, bool is_write)
+{
+    CHECK(page > 0 && page < swap_disk->pages);
+    char *place = disk_contents + (size_t)page * PAGE_SIZE;
+    memcpy(is_write ? place : bytes, is_write ? bytes : place, PAGE_SIZE);
+}
+
+void machine_start_swapping(uint32_t pages)
+{
+    static struct swap_disk disk = {"simulated", 0, transfer};
+    disk.pages = pages;
+    CHECK((disk_contents = malloc((size_t)pages * PAGE_SIZE)));
+    is_starting_to_swap = true;
+    CHECK(swap_start(&disk));
+    is_starting_to_swap = false;
 }
 
 /* Nobody listens here. */
@@ -135,4 +171,23 @@ void event_copy_faults(const struct address_space *space, uint32_t address, bool
 void event_fault_ends(int outcome)
 {
     (void)outcome;
+}
+
+void event_page_joins_queue(const struct resident *page)
+{
+    (void)page;
+}
+
+void event_page_leaves_queue(const struct resident *page)
+{
+    (void)page;
+}
+
+void event_page_evicted(struct resident *page, bool was_written)
+{
+    (void)page, (void)was_written;
+}
+
+void event_swap_reset(void)
+{
 }

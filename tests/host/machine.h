@@ -9,6 +9,9 @@ extern uint32_t allocation_countdown;
 
 void machine_init(uint32_t ram_size);
 
+/* Adds a swap disk of this many PAGES. */
+void machine_start_swapping(uint32_t pages);
+
 /* Reads or writes *WORD as a program would, page fault included. SPACE must be active. */
 enum fault_outcome machine_access(struct address_space *space, vaddr_t address, enum access access,
                                   uint32_t *word);

@@ -19,6 +19,9 @@ export interface RunRequest extends TerminalSize {
   check: boolean;
   /** One of `Site.heaps`. */
   heap: string;
+  /** As `--replace` and `--frames`. With both null, the machine does not swap. */
+  replace: string | null;
+  frames: number | null;
   /** What a step is. "default" is an instruction for assembly, and a line otherwise. */
   trace: null | "line" | "instruction" | "default";
 }

@@ -14,10 +14,15 @@ export interface Program {
   check: boolean;
   heap: string;
   by: StepKind;
+  /** One of POLICIES, or null for no swapping. */
+  replace: string | null;
+  frames: number | null;
 }
 
 /** Of saved work and of links. A later release must go on reading every earlier version. */
 export const FORMAT = 1;
+const POLICIES = ["fifo", "clock", "aging"];
+const MOST_FRAMES = 1 << 20;
 export const MOST_FILES = 64;
 export const MOST_CHARACTERS = 1_000_000; // in all of a program's files
 
@@ -36,7 +41,17 @@ int main(void)
 `;
 
 export function programOf(name: string, files = [{ name: "main.c", text: FIRST_PROGRAM }]): Program {
-  return { name, files: structuredClone(files), arguments: "", input: null, check: false, heap: "glibc", by: "default" };
+  return {
+    name, files: structuredClone(files), arguments: "", input: null, check: false, heap: "glibc", by: "default",
+    replace: null, frames: null,
+  };
+}
+
+/** The settings for swapping, from values that may be anything. */
+export function swappingOf(policy: unknown, frames: unknown): Pick<Program, "replace" | "frames"> {
+  const replace = POLICIES.find((each) => each === policy) ?? null;
+  const isLimit = replace && typeof frames === "number" && frames >= 1;
+  return { replace, frames: isLimit ? Math.min(Math.floor(frames), MOST_FRAMES) : null };
 }
 
 export function toJson(program: Program): string {
@@ -71,6 +86,7 @@ export function fromJson(text: string): Program {
     check: check === true,
     heap: typeof heap === "string" ? heap : "glibc",
     by: by === "line" || by === "instruction" ? by : "default",
+    ...swappingOf(given.replace, given.frames),
   };
 }
 

@@ -57,7 +57,7 @@ export class Runs {
       const result = await this.engine.run({
         files: structuredClone(program.files), arguments: splitArguments(program.arguments), input: program.input,
         check: program.check, heap: program.heap, trace: step === null ? null : program.by,
-        columns: this.terminal.cols, rows: this.terminal.rows,
+        replace: program.replace, frames: program.frames, columns: this.terminal.cols, rows: this.terminal.rows,
       }, {
         onStage: ifLatest((stage: Stage) => this.showStage(stage, program)),
         onOutput: ifLatest((bytes: Uint8Array) => this.terminal.write(bytes)),

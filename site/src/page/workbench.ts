@@ -7,7 +7,7 @@ import { Editor } from "./editor";
 import { chooseFiles, download } from "./files";
 import { linkTo, packed } from "./links";
 import { notify, withdraw } from "./notices";
-import { MOST_FILES, type Program, programOf, type StepKind } from "./program";
+import { MOST_FILES, type Program, programOf, type StepKind, swappingOf } from "./program";
 import { Runs } from "./runs";
 import { newId, remember, savedPrograms, Work } from "./storage";
 
@@ -34,7 +34,7 @@ export class Workbench {
     $("#heap").append(...site.heaps.map((heap) => new Option(heap)));
     this.connectPrograms();
     this.connectFiles();
-    for (const id of ["arguments", "input", "has-input", "check", "heap", "by"])
+    for (const id of ["arguments", "input", "has-input", "check", "heap", "by", "replace", "frames"])
       field(id).oninput = field(id).onchange = () => this.readSettings();
     $("#run").onclick = () => this.run(null);
     $("#trace").onclick = () => this.run("1");
@@ -59,6 +59,9 @@ export class Workbench {
     field("check").checked = program.check;
     field("heap").value = program.heap;
     field("by").value = program.by;
+    field("replace").value = program.replace ?? "";
+    field("frames").value = String(program.frames ?? "");
+    $("#frames-label").hidden = !program.replace;
     $("#saved").textContent = work.isSaved ? "Saved in this browser." : "It is saved when you change it.";
     this.showFile(program.files[0] as SourceFile);
     this.listPrograms();
@@ -78,7 +81,9 @@ export class Workbench {
     Object.assign(this.program, {
       arguments: field("arguments").value, input: field("has-input").checked ? field("input").value : null,
       check: field("check").checked, heap: field("heap").value, by: field("by").value as StepKind,
+      ...swappingOf(field("replace").value, Number(field("frames").value)),
     });
+    $("#frames-label").hidden = !this.program.replace;
     this.save();
   }
 

@@ -3,15 +3,20 @@
 import argparse
 import math
 import os
+import re
 import shlex
+from collections.abc import Container
 from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 HEAPS = ("free-list", "bitmap", "pool", "composite", "page")  # of lib/heap
+POLICIES = ("fifo", "clock", "aging")  # of mm/swap
 
 MOST_MEGABYTES = 3584  # a PC keeps the rest of the 4 GB for devices
 LARGEST_SEED = 2**32 - 1
+DEFAULT_SWAP_MEGABYTES = 256
+MOST_FRAMES = 2**20  # in 4 GB
 
 
 class Wanted(NamedTuple):
@@ -32,6 +37,9 @@ class Options:
     collect: list[Wanted] = field(default_factory=list)
     env: list[str] = field(default_factory=list)  # NAME=VALUE
     mem: int = 256
+    swap: int | None = None
+    replace: str | None = None
+    frames: int | None = None
     timeout: float | None = None
     schedule: int | None = None
     json: Path | None = None
@@ -42,9 +50,16 @@ class Options:
     check_kernel: bool = False
 
     @property
+    def swap_megabytes(self) -> int:
+        """A policy or a number of frames needs a disk too."""
+        return self.swap or DEFAULT_SWAP_MEGABYTES * bool(self.replace or self.frames)
+
+    @property
     def boot_options(self) -> list[str]:
         return (["syscalls"] * self.syscalls + ["faults"] * self.faults
-                + ["deadlocks"] * self.check
+                + ["deadlocks"] * self.check + ["swap"] * bool(self.swap_megabytes)
+                + [f"replace={self.replace}"] * bool(self.replace)
+                + [f"frames={self.frames}"] * bool(self.frames)
                 + [f"schedule={self.schedule}"] * (self.schedule is not None))
 
 
@@ -77,6 +92,20 @@ def parse_megabytes(text: str) -> int:
     return int(text)
 
 
+def parse_frames(text: str) -> int:
+    if not text.isdecimal() or not 1 <= int(text) <= MOST_FRAMES:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a number from 1 to {MOST_FRAMES}")
+    return int(text)
+
+
+def parse_policy(text: str) -> str:
+    """The kernel checks the name, since a student may have added a policy to it."""
+    if not re.fullmatch(r"[\w-]{1,30}", text, re.ASCII):
+        raise argparse.ArgumentTypeError(f"'{text}' is not the name of a policy, such as "
+                                         + ", ".join(POLICIES))
+    return text
+
+
 def _seed(text: str) -> int:
     if not text.isdecimal() or int(text) > LARGEST_SEED:
         raise argparse.ArgumentTypeError(f"'{text}' is not a whole number from 0 to {LARGEST_SEED}")
@@ -105,8 +134,12 @@ def add_compile_timeout(parser: argparse.ArgumentParser) -> None:
                         help="stop a compiler that takes longer (default: %(default)s)")
 
 
-def add_options(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
+def add_options(parser: argparse.ArgumentParser, only: Container[str] | None = None) -> None:
+    """ONLY names the fields of Options that the command has a use for."""
+    def add(flag: str, **details: Any) -> None:
+        if only is None or details.get("dest", flag[2:].replace("-", "_")) in only:
+            parser.add_argument(flag, **details)
+
     add("--check", action="store_true",
         help="stop at the first mistake, even one that would not crash, and list leaks")
     add("--static", action="store_true", help="link statically")
@@ -123,6 +156,11 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         help="set an environment variable")
     add("--mem", type=parse_megabytes, default=Options.mem, metavar="MB",
         help="the machine's RAM (default: %(default)s)")
+    add("--swap", type=parse_megabytes, metavar="MB", help="add a swap disk of this size")
+    add("--replace", type=parse_policy, metavar="POLICY",
+        help="how the page to swap out is chosen: fifo, clock (the default) or aging")
+    add("--frames", type=parse_frames, metavar="N",
+        help="let the program's data use at most N page frames, and swap out the rest")
     add("--timeout", type=parse_seconds, metavar="SECONDS",
         help="end the program this long after boot, with status 124")
     add("--schedule", type=_seed, metavar="SEED",

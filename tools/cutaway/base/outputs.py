@@ -31,6 +31,7 @@ class Kind(enum.Enum):
     CORE = rb"\x7fELF.{12}\x04"
     EXECUTABLE = rb"\x7fELF.{12}[\x02\x03]"
     DRAWING = rb"(<!DOCTYPE html>|<svg ).*The look of every drawing"
+    PLOT = rb"<svg .*A plot of page faults"
     IMAGE = rb".{32769}CD001"
     TRACE = rb"(\d+\n){4}[arf] "
     STREAM = rb"(?!)"  # what a program prints could be anything

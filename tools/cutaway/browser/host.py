@@ -118,8 +118,9 @@ class Host:
         for_leaks = Wish.EXAMINE_EXIT if program.lists_leaks else Wish.NONE
         wishes = FOR_REPORTS | (Wish.RECORD if request["trace"] else for_leaks)
         input = None if request["input"] is None else request["input"].encode(errors="replace")
+        swapping = Options(replace=request.get("replace"), frames=request.get("frames"))
         v86.boot(boot_files(program, request["arguments"], wishes, input is None,
-                            request["rows"], request["columns"]))
+                            request["rows"], request["columns"]), options=swapping.boot_options)
         self._begin(BrowserSession(v86, program, self._build.options, wishes, input), write)
         self._run = self._trace(request) if request["trace"] else self._run_plainly()
         return {}

@@ -2,7 +2,7 @@
 
 import importlib
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -20,10 +20,12 @@ class V86:
     def __init__(self, machine: Any) -> None:
         self._machine = machine
 
-    def boot(self, files: Mapping[str, Path | bytes], *more_archives: Any) -> None:
+    def boot(self, files: Mapping[str, Path | bytes], *more_archives: Any,
+             options: Sequence[str] = ()) -> None:
         with tempfile.TemporaryDirectory() as directory:
             write_archive(archive := Path(directory, "archive"), files)
-            self._machine.boot(*more_archives, _for_javascript(archive.read_bytes()))
+            self._machine.boot(" ".join(options), *more_archives,
+                               _for_javascript(archive.read_bytes()))
 
     def send(self, kind: Message, payload: bytes = b"") -> None:
         assert len(payload) <= MAX_PAYLOAD

@@ -18,6 +18,7 @@ COMMANDS = {
     "trace": "record a run as a page to step through, or a picture",
     "lesson": "list the course, or take one lesson",
     "lab": "check and measure allocators",
+    "swap": "compare the page replacement policies on a program",
     "iso": "make a bootable image with a menu of your own programs",
     "doctor": "check that the tools are installed",
 }

@@ -79,7 +79,7 @@ class _CountedSession(Session):
         super().serve_until(looks_first)
 
     def _keep_output(self, kind: Message, data: bytes) -> None:
-        if kind in (Message.CALL_LINE, Message.FAULT_LINE, Message.STDERR):
+        if kind in (Message.CALL_LINE, Message.FAULT_LINE, Message.EVICTION_LINE, Message.STDERR):
             self.errors += data[:ERRORS_KEPT + 1 - len(self.errors)]
         if kind not in (Message.STDOUT, Message.STDERR) or self.wrote_too_much:
             return

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import gdb
 
-from cutaway.model.data import KERNEL_BASE, PAGE_SIZE, PRESENT, WRITABLE
+from cutaway.model.data import KERNEL_BASE, PAGE_SIZE, PRESENT, WRITABLE, frame_in, slot_in
 from cutaway.model.facts import Fact, Where
 from cutaway.model.places import named
 from cutaway.model.snapshot import Snapshot
@@ -84,6 +84,8 @@ $esp or 0x08048000. Looking changes nothing: an untouched page stays without a f
             yield "No region holds this address: a touch is a fault, unless it grows the stack."
         elif region.permissions == "---":
             yield "Its region allows no access: a touch is a segmentation fault."
+        elif slot_in(walk.table_entry):
+            yield "The page is swapped out: the next touch is a page fault that reads it back."
         elif not walk.table_entry & PRESENT:
             yield "The page has no frame yet: the first touch will give it one."
         elif "w" in region.permissions and not walk.table_entry & WRITABLE:
@@ -117,10 +119,12 @@ For any other variable, describes the variable's own address: whereis x, like wh
             yield from _history_of_block(snapshot, address)
         if region := snapshot.region_at(address):
             page = address - address % PAGE_SIZE
-            is_resident = snapshot.pagewalk(page).table_entry & ~0xFFF
+            entry = snapshot.pagewalk(page).table_entry
             yield (f"  in the {region.kind} region {address_text(region.start)}-"
                    f"{address_text(region.end - 1)}, {region.permissions}, "
-                   + ("on a resident page" if is_resident else "on a page with no frame yet"))
+                   + ("on a resident page" if frame_in(entry) else
+                      "on a page that is swapped out" if slot_in(entry) else
+                      "on a page with no frame yet"))
 
 
 def _history_of_block(snapshot: Snapshot, address: int) -> Iterator[str]:

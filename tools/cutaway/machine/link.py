@@ -38,6 +38,8 @@ class Message(enum.IntEnum):
     STOP = 23
     POINTS = 24
     COLLECTED = 25  # a piece of a file that --collect asks for
+    REFERENCE = 26  # for `cutaway swap`
+    EVICTION_LINE = 27  # of --faults
 
 
 class Wish(enum.IntFlag):

@@ -9,13 +9,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cutaway.base.errors import CutawayError
+from cutaway.base.outputs import naming_errors
 from cutaway.base.workspace import child_process
 from cutaway.toolchain.archive import contents_size, write_archive
 from .gdb_relay import private_listener
 from .link import Link
 
 KERNEL_END = 2 << 20  # it is loaded at 1 MB, and is smaller than another
-QEMU_LOG, SERIAL_LOG = "qemu.log", "serial.log"
+QEMU_LOG, SERIAL_LOG, SWAP_DISK = "qemu.log", "serial.log", "swap.img"
+SWAP_SIGNATURE = b"SWAPSPACE2".rjust(4096, b"\0")  # kernel/process/swapping.c looks for it
 
 # qboot is a firmware that only loads the kernel, and so takes half the time of a PC's BIOS.
 # It does not route the classic interrupt controller through the APIC, so the CPU gets none.
@@ -75,6 +77,15 @@ def boot(directory: Path, kernel: Path, files: Mapping[str, Path | bytes], megab
         for each in theirs:
             each.close()
         yield Machine(qemu.pid, Link(link), stub, monitor)
+
+
+def swap_disk(directory: Path, megabytes: int) -> list[str]:
+    """Makes the disk in the machine's DIRECTORY, and gives QEMU's options for it. The file takes
+    room on the host only where it has been written."""
+    with naming_errors(directory / SWAP_DISK), (directory / SWAP_DISK).open("wb") as disk:
+        disk.write(SWAP_SIGNATURE)
+        disk.truncate(megabytes << 20)
+    return ["-drive", f"file={SWAP_DISK},format=raw,if=ide,cache=unsafe,werror=report"]
 
 
 def _for_schedule(qemu_options: Sequence[str]) -> list[str]:

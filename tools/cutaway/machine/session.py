@@ -66,6 +66,8 @@ class Session(Conversation):
             enter = resources.enter_context
             self._log = enter(SerialLog(options.serial_log))
             resources.callback(self.terminal.restore)
+            if options.swap_megabytes:
+                self._qemu_options += qemu.swap_disk(self.directory, options.swap_megabytes)
             self.machine = enter(qemu.boot(
                 self.directory, self.kernel,
                 {**self.program.files, **self.collection.request(), "/.launch": launch},
@@ -186,7 +188,8 @@ class Session(Conversation):
             case Message.STDOUT | Message.STDERR:
                 self._log.add_output(payload)
                 self._write(1 if kind == Message.STDOUT else 2, payload)
-            case Message.CALL_LINE | Message.FAULT_LINE:  # a recording has them unasked
+            case Message.CALL_LINE | Message.FAULT_LINE | Message.EVICTION_LINE:
+                # A recording has them unasked.
                 if self.options.syscalls if kind == Message.CALL_LINE else self.options.faults:
                     self._log.add_kernel_line(b"cutaway: " + payload)
                     self._write(2, payload)

@@ -12,6 +12,7 @@ KERNEL_BASE = 0xC0000000
 
 # The bits of a page table entry: Intel SDM 3A, tables 4-5 and 4-6.
 PRESENT, WRITABLE, USER, ACCESSED, DIRTY, LARGE, GLOBAL = 0x1, 0x2, 0x4, 0x20, 0x40, 0x80, 0x100
+SWAPPED = 0x800  # the kernel's own bit
 
 PlaceKind = Literal[
     "null", "reserved", "unmapped", "kernel",
@@ -39,6 +40,7 @@ class Region:
     offset: int
     shared: bool
     resident: int  # pages that have a frame
+    swapped: int = 0  # pages on the swap disk
 
 
 @dataclass
@@ -81,6 +83,16 @@ class MemoryMap:
         first = next((each for each in self.threads if not each.stack_end), None)
         return first if first and any(each.kind == "stack" and each.start <= address < each.end
                                       for each in self.regions) else None
+
+
+def frame_in(entry: int) -> int:
+    """The frame that a page table entry names, or 0."""
+    return 0 if slot_in(entry) else entry - entry % PAGE_SIZE
+
+
+def slot_in(entry: int) -> int:
+    """The slot of the swap disk that a page table entry names, or 0."""
+    return entry // PAGE_SIZE if entry & (SWAPPED | PRESENT) == SWAPPED else 0
 
 
 @dataclass

@@ -12,7 +12,7 @@ from cutaway.model.recording.data import Request, Step
 from cutaway.model.recording.process import Points
 from cutaway.model.recording.replay import NoSuchStart, Replay
 from cutaway.views.outcome import Outcome, write_json
-from cutaway.views.trace.story import Ending, Story, Surroundings, ending_of
+from cutaway.views.trace.story import Ending, KernelLine, Story, Surroundings, ending_of
 from .progress import Progress, Silence
 from .reporter import Reporter
 
@@ -87,9 +87,9 @@ class Recording:
                 self._replay.take_map(payload)
             case Message.TABLE:
                 self._replay.take_table(payload)
-            case Message.CALL_LINE | Message.FAULT_LINE:
+            case Message.CALL_LINE | Message.FAULT_LINE | Message.EVICTION_LINE:
                 self._progress.erase()
-                self.story.add_kernel_line(payload, kind == Message.CALL_LINE)
+                self.story.add_kernel_line(payload, KernelLine[kind.name.removesuffix("_LINE")])
             case Message.STDOUT | Message.STDERR:
                 self._progress.erase()
                 self.story.output.add(payload)

@@ -64,6 +64,8 @@ class Reporter:
         outcome.regions = self._own.get("memory", {}).get("regions", [])
         outcome.children = self._children
         outcome.extra.update(self._leak_fields)
+        if "swap" in self._own:
+            outcome.extra["swap"] = self._own["swap"]
         outcome.missing_calls = session.missing_calls
         if self._child_count > CHILDREN_SHOWN:
             outcome.extra["crashed_children"] = self._child_count

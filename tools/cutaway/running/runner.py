@@ -19,14 +19,14 @@ from .reporter import Reporter
 
 
 @contextmanager
-def built(words: Sequence[str], options: Options,
-          products: Sequence[Output] = ()) -> Iterator[tuple[Program, Path]]:
+def built(words: Sequence[str], options: Options, products: Sequence[Output] = (),
+          write_failure: results.FailureWriter = write_json) -> Iterator[tuple[Program, Path]]:
     """Gives the program and a workspace to run it in. PRODUCTS are the files that the command
     will write besides its results."""
     inputs, outputs = Inputs(named_inputs(words, options)), [*results.requested(options), *products]
     outputs += [Output(host, Kind.STREAM, "--collect") for _, host in options.collect
                 if host and not host.is_dir()]
-    with results.recording_failure(options, inputs), workspace() as directory:
+    with results.recording_failure(options, inputs, write_failure), workspace() as directory:
         inputs.check(outputs)
         rebuild.kernel(options.check_kernel)
         program = build(list(words), options, directory)

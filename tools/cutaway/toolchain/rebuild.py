@@ -21,7 +21,8 @@ def kernel(is_checking: bool = False) -> Path:
     if not (BUILD / "kernel.elf").exists():
         raise CutawayError(f"the kernel is not built yet: run `make` in {ROOT}")
     name = "kernel-checked" if is_checking else "kernel"
-    folders: list[str | Path] = ["boot", "mm", "lib", "kernel", *ROOT.glob("kernel/*/")]
+    folders: list[str | Path] = ["boot", "mm", "mm/swap", "lib", "kernel",
+                                 *ROOT.glob("kernel/*/")]
     return _fresh(BUILD / f"{name}.elf", folders, BUILD / name / "sources")
 
 

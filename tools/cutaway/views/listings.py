@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from cutaway.base.languages import ASSEMBLY, language_of
 from cutaway.model.data import (ACCESSED, DIRTY, GLOBAL, KERNEL_BASE, LARGE, PAGE_SIZE, PRESENT,
-                                RESERVED_END, USER, WORD, WRITABLE, Call, Frame, MemoryMap,
-                                PageWalk, Region, Slot, Value)
+                                RESERVED_END, SWAPPED, USER, WORD, WRITABLE, Call, Frame,
+                                MemoryMap, PageWalk, Region, Slot, Value, slot_in)
 from cutaway.model.facts import Fact, Where
 from cutaway.model.places import named
 from cutaway.model.stack.traps import FIRST_IRQ, SYSTEM_CALL
@@ -151,6 +151,7 @@ def map_lines(memory_map: MemoryMap, mark: int | None = None) -> list[str]:
         if region.kind == "heap" and region.start < memory_map.break_end <= region.end:
             detail = f"the break is at {address_text(memory_map.break_end)}"
         detail = _threads_in(memory_map, region) or detail
+        detail += f" ({region.swapped} swapped out)" * bool(region.swapped)
         rows.append((region.start, region.end, region.permissions, region.kind,
                      f"{region.resident} of {pages}", detail))
         above = region.start
@@ -185,6 +186,8 @@ def pagewalk_lines(walk: PageWalk) -> list[str]:
                 f"  the byte         at physical {address_text(frame + walk.address % (1 << 22))}"]
     lines += [f"  page table       at physical {address_text(walk.directory_entry & ~0xFFF)}",
               _entry_line(f"entry {table_index}", walk.table_entry)]
+    if slot := slot_in(walk.table_entry):
+        return [*lines, f"  the page         in slot {slot} of the swap disk"]
     if not walk.table_entry & PRESENT:
         return lines
     frame = walk.table_entry & ~0xFFF
@@ -201,4 +204,5 @@ def entry_flags(entry: int) -> str:
              "user" if entry & USER else "kernel only"]
     flags += [word for bit, word in [(ACCESSED, "accessed"), (DIRTY, "dirty"), (GLOBAL, "global")]
               if entry & bit]
-    return ", ".join(flags) if entry & PRESENT else "not present"
+    return ", ".join(flags) if entry & PRESENT else (
+        "not present, swapped out" if entry & SWAPPED else "not present")

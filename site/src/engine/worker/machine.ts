@@ -10,6 +10,9 @@ const MULTIBOOT_PORT = 0xf4; // reading it makes v86 load the kernel
 const KERNEL_END = 4 << 20; // at the most
 const FIRST_JIT_SLOT = 1024;
 const HEADER_SIZE = 4;
+const SWAP_SIZE = 128 << 20;
+const SWAP_SIGNATURE = "SWAPSPACE2"; // kernel/process/swapping.c looks for it
+const PAGE_SIZE = 4096;
 
 /** The kinds of kernel/host/link.h that are not left to Python. */
 export const enum Kind {
@@ -48,6 +51,7 @@ export class Machine {
         }),
         memory_size: megabytes << 20,
         vga_memory_size: 256 << 10,
+        hda: { buffer: swapDisk() },
         autostart: false,
         disable_keyboard: true,
         disable_mouse: true,
@@ -83,15 +87,15 @@ export class Machine {
     };
   }
 
-  /** Starts again, with the files of some cpio archives. */
-  boot(...archives: Uint8Array[]): void {
+  /** Starts again, with some boot OPTIONS and the files of some cpio archives. */
+  boot(options: string, ...archives: Uint8Array[]): void {
     const { cpu } = this;
     this.inbox = [];
     this.port.reset();
     cpu.reset_cpu();
     cpu.jit_clear_cache();
     cpu.zero_memory(0, KERNEL_END); // v86's loader leaves the kernel's .bss as it finds it
-    cpu.load_multiboot_option_rom(this.kernel.buffer, joined(archives).buffer, "hosted");
+    cpu.load_multiboot_option_rom(this.kernel.buffer, joined(archives).buffer, `hosted ${options}`);
     cpu.reg32[0] = cpu.io.port_read32(MULTIBOOT_PORT);
     cpu.load_multiboot_option_rom(this.kernel.buffer, new ArrayBuffer(0), ""); // forgets the archive
   }
@@ -119,6 +123,13 @@ export class Machine {
     const deadline = performance.now() + milliseconds;
     while (!this.inbox.length && performance.now() < deadline) this.run();
   }
+}
+
+/** It takes up memory only where the kernel has written. */
+function swapDisk(): ArrayBuffer {
+  const disk = new Uint8Array(SWAP_SIZE);
+  disk.set(new TextEncoder().encode(SWAP_SIGNATURE), PAGE_SIZE - SWAP_SIGNATURE.length);
+  return disk.buffer;
 }
 
 export function joined(pieces: Uint8Array[]): Bytes {

@@ -82,7 +82,7 @@ export class Program {
     const archives = packsOfLesson(name).map((pack) => parts.packs.open(pack));
     const [machine, ...files] = await this.unlessStopped(
       Promise.all([parts.machine(), ...archives]));
-    machine.boot(...files);
+    machine.boot("", ...files);
     this.begin(machine);
     const ending = await this.follow(machine, () => plainEnding(machine) ?? machine.run());
     const outcome = { version: 1, outcome: "exit", exit_code: 0 };

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
-from ..data import KERNEL_BASE, LARGE, PAGE_SIZE, PRESENT, WORD
+from ..data import KERNEL_BASE, LARGE, PAGE_SIZE, PRESENT, WORD, frame_in
 from ..errors import Unknown
 from ..facts import Fact, Part, Purpose, User
 from ..objects import Object
@@ -88,8 +88,8 @@ def _tables(kernel: Kernel, directory: int, first: int, end: int) -> Iterator[tu
 
 
 def _pages(kernel: Kernel, start: int, table: int) -> Iterator[tuple[int, int]]:
-    return ((start + index * PAGE_SIZE, entry & FRAME_BITS)
-            for index, entry in enumerate(kernel.table_at(table)) if entry & FRAME_BITS)
+    return ((start + index * PAGE_SIZE, frame_in(entry))
+            for index, entry in enumerate(kernel.table_at(table)) if frame_in(entry))
 
 
 def _uses_by_space(kernel: Kernel, space: Object, user: Fact) -> Uses:

@@ -5,12 +5,12 @@ stands in for the kernel's `monitor` commands.
 """
 
 import bisect
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from ..binary.image import Image
 from ..binary.types import Type
-from ..data import KERNEL_BASE, LARGE, PAGE_SIZE, PRESENT, WORD
+from ..data import KERNEL_BASE, LARGE, PAGE_SIZE, PRESENT, WORD, frame_in, slot_in
 from ..errors import Unknown
 from ..memory import Memory
 from ..objects import Object
@@ -105,17 +105,16 @@ class Kernel(Target):
         backing = region["backing"]
         return path_of_inode(self.container(backing, "inode", "backing")) if backing else ""
 
-    def _resident_pages(self) -> list[int]:
+    def _pages(self, is_wanted: Callable[[int], object]) -> list[int]:
+        """Those of the current process whose table entries are wanted."""
         if (process := self._current()) is None:
             return []
         directory = self.table_at(int(process["space"]["directory"]) - KERNEL_BASE)
-        no_frame_of_its_own = (0, int(self.variable("zero_frame")))
         return [(index * ENTRIES + page) * PAGE_SIZE
                 for index, table in enumerate(directory[:KERNEL_BASE >> 22]) if table & PRESENT
-                for page, entry in enumerate(self.table_at(table))
-                if entry & FRAME_BITS not in no_frame_of_its_own]
+                for page, entry in enumerate(self.table_at(table)) if is_wanted(entry)]
 
-    def _region(self, region: Object, resident: list[int]) -> dict[str, Any]:
+    def _region(self, region: Object, pages: dict[str, list[int]]) -> dict[str, Any]:
         start, end = int(region["start"]), int(region["end"])
         flags = {name: bit for bit, name in self.type("region_flag").enumerators.items()}
         return {"start": start, "end": end, "kind": self.kind_of(region),
@@ -124,19 +123,22 @@ class Kernel(Target):
                                        for bit, letter in PROTECTIONS),
                 "offset": int(region["first_index"]) * PAGE_SIZE if region["backing"] else 0,
                 "shared": bool(int(region["flags"]) & flags["REGION_SHARED"]),
-                "resident": bisect.bisect_left(resident, end) - bisect.bisect_left(resident, start)}
+                **{state: bisect.bisect_left(each, end) - bisect.bisect_left(each, start)
+                   for state, each in pages.items()}}
 
     def _memory_map(self) -> dict[str, Any]:
         if (process := self._current()) is None:
             numbers = "pid", "break_start", "break", "stack_limit", "stack_start", "thread_pointer"
             return {**dict.fromkeys(numbers, 0), "regions": []}
-        space, resident = process["space"], self._resident_pages()
+        space, no_frame_of_its_own = process["space"], (0, int(self.variable("zero_frame")))
+        pages = {"resident": self._pages(lambda entry: frame_in(entry) not in no_frame_of_its_own),
+                 "swapped": self._pages(slot_in)}
         tls = int(self.variable("current_thread")["tls"]["descriptors"][0])
         return {"pid": int(process["pid"]), "break_start": int(space["break_start"]),
                 "break": int(space["program_break"]), "stack_limit": int(space["stack_limit"]),
                 "stack_start": int(process["start"]["stack_pointer"]),
                 "thread_pointer": (tls >> 16 & 0xFFFFFF) | tls >> 56 << 24,  # it is in two parts
-                "regions": [self._region(each, resident) for each in self.regions(space)]}
+                "regions": [self._region(each, pages) for each in self.regions(space)]}
 
     def _page_walk(self, address: int) -> dict[str, int]:
         directory = self.register("cr3")

@@ -9,7 +9,7 @@ from dataclasses import replace
 from enum import IntEnum
 from typing import Any, NamedTuple
 
-from ..data import PAGE_SIZE, WORD
+from ..data import PAGE_SIZE, WORD, frame_in, slot_in
 from ..errors import Unknown, Unreadable
 from ..target import Target
 from .data import PageTables
@@ -61,16 +61,24 @@ def entries_of(table: bytes) -> dict[int, int]:
             if entry}
 
 
-def resident_runs(tables: PageTables) -> list[tuple[int, int]]:
-    """The pages that have a frame, other than the frame of zeros."""
+def _runs(tables: PageTables, is_wanted: Callable[[int], object]) -> list[tuple[int, int]]:
     runs: list[tuple[int, int]] = []
     for number, table in sorted(tables.tables.items()):
         for index, entry in entries_of(table).items():
-            if entry - entry % PAGE_SIZE != tables.zero_frame:
+            if is_wanted(entry):
                 page = number * TABLE_SPAN + index * PAGE_SIZE
                 runs.append((runs.pop()[0] if runs and runs[-1][1] == page else page,
                              page + PAGE_SIZE))
     return runs
+
+
+def resident_runs(tables: PageTables) -> list[tuple[int, int]]:
+    """The pages that have a frame, other than the frame of zeros."""
+    return _runs(tables, lambda entry: frame_in(entry) not in (0, tables.zero_frame))
+
+
+def swapped_runs(tables: PageTables) -> list[tuple[int, int]]:
+    return _runs(tables, slot_in)
 
 
 class RecordedMachine(Target):

@@ -95,9 +95,10 @@ class Moment(Snapshot):
         # A new page of a file may not have been readable. Any other held what it does now.
         bounds = self.map.break_end, [
             each if each.kind == "mapping" and (each.name or each.shared)
-            else replace(each, resident=0) for each in self.map.regions]
+            else replace(each, resident=0, swapped=0) for each in self.map.regions]
         has_lost_pages = before is not None and any(
-            old.resident > new.resident for old, new in zip(before.regions, self.map.regions))
+            old.resident + old.swapped > new.resident + new.swapped
+            for old, new in zip(before.regions, self.map.regions))
         if bounds != self._bounds or has_lost_pages:
             self._bounds = bounds
             self.memo.forget_all()

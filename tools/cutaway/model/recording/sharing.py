@@ -2,7 +2,7 @@
 
 import functools
 
-from ..data import PAGE_SIZE, MemoryMap
+from ..data import PAGE_SIZE, MemoryMap, frame_in
 from .data import PagePair, PageTables, Sharing
 from .machine import TABLE_SPAN, entries_of
 
@@ -14,7 +14,7 @@ OWN_DATA = ("stack", "heap", "data", "bss", "mapping")  # the kinds of region, i
 def _frames_of(tables: PageTables) -> dict[int, int]:
     return {number * TABLE_SPAN + index * PAGE_SIZE: frame
             for number, table in tables.tables.items() for index, entry in entries_of(table).items()
-            if (frame := entry - entry % PAGE_SIZE) != tables.zero_frame}
+            if (frame := frame_in(entry)) not in (0, tables.zero_frame)}
 
 
 def sharing_of(pids: tuple[int, int], parent: PageTables, child: PageTables,

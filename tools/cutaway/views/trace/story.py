@@ -2,7 +2,9 @@
 
 import codecs
 import re
+from collections import Counter
 from dataclasses import dataclass, field
+from enum import Enum
 from pathlib import Path
 from typing import Literal
 
@@ -60,6 +62,12 @@ class Stream:
         return "".join(self._pieces)
 
 
+class KernelLine(Enum):
+    CALL = "system call"
+    FAULT = "page fault"
+    EVICTION = "evicted page"
+
+
 @dataclass
 class Surroundings:
     """What has happened outside the program's memory, up to a step."""
@@ -67,15 +75,15 @@ class Surroundings:
     label: str = ""  # the step's number for the user
     written: int = 0  # characters of output
     typed: int = 0  # and of input
-    # The first of the system calls and page faults since the step before, and how many there were.
+    # The first of the kernel's lines since the step before, and how many there were of each kind.
     kernel_lines: list[str] = field(default_factory=list)
-    calls: int = 0
-    faults: int = 0
+    counts: Counter[KernelLine] = field(default_factory=Counter)
 
     @property
     def summary(self) -> str:
-        left_out = self.calls + self.faults - len(self.kernel_lines)
-        return (f"{counted(self.calls, 'system call')}, {counted(self.faults, 'page fault')}"
+        left_out = self.counts.total() - len(self.kernel_lines)
+        return (", ".join(counted(self.counts[kind], kind.value) for kind in KernelLine
+                          if self.counts[kind] or kind != KernelLine.EVICTION)
                 + f"; {left_out:,} are not listed" * bool(left_out))
 
 
@@ -92,10 +100,10 @@ class Story:
     ending: Ending = field(default_factory=lambda: Ending("exit", ""))
     exit_code: int = 0
 
-    def add_kernel_line(self, line: bytes, is_call: bool) -> None:
+    def add_kernel_line(self, line: bytes, kind: KernelLine) -> None:
         latest = self.latest
-        latest.calls, latest.faults = latest.calls + is_call, latest.faults + (not is_call)
-        if (latest.calls if is_call else latest.faults) <= MOST_KERNEL_LINES:
+        latest.counts[kind] += 1
+        if latest.counts[kind] <= MOST_KERNEL_LINES:
             latest.kernel_lines.append(line.decode(errors="replace").strip())
 
     def add_step(self, step: Step) -> Surroundings:

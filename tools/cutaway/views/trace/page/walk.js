@@ -4,7 +4,7 @@
 /* exported showWalk, chooseAddress */
 
 const DIRECTORY = 1024, KERNEL_TABLES = 768; // the directory is recorded as one more table
-const PAGE = 4096, TABLE_SPAN = 1024 * PAGE, PRESENT = 1, LARGE = 0x80;
+const PAGE = 4096, TABLE_SPAN = 1024 * PAGE, PRESENT = 1, LARGE = 0x80, SWAPPED = 0x800;
 
 /** What LOOK last found in a step's changes to the tables, up to the current step. */
 function latest(look) {
@@ -33,6 +33,7 @@ function walkOf(address) {
   if (outer >= KERNEL_TABLES) return [...rows, ["table", "it is the kernel's own, and is not recorded"]];
   const entry = latest(tables => tables[outer]?.[inner]), frame = frameOf(entry);
   rows.push(["table", `at ${hex(frameOf(inDirectory))}; entry ${inner} is ${described(entry)}`]);
+  if (entry & SWAPPED) return [...rows, ["frame", `none: the page is in slot ${frame / PAGE} of the swap disk`]];
   if (!(entry & PRESENT)) return [...rows, ["frame", "none can be reached: an access causes a page fault"]];
   const remark = frame === latest(tables => tables.zeros) ? " (the shared frame of zeros)" : "";
   return [...rows, ["frame", `at ${hex(frame)}${remark}; the byte is at ${hex(frame + address % PAGE)}`]];

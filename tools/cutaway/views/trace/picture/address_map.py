@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from cutaway.model.data import KERNEL_BASE, PAGE_SIZE, RESERVED_END, MemoryMap, Region
 from cutaway.model.recording.data import PageTables, Step
-from cutaway.model.recording.machine import resident_runs
+from cutaway.model.recording.machine import resident_runs, swapped_runs
 from cutaway.views.wording.notation import address_text, size_text
 from . import svg
 from .rows import change_mark
@@ -21,6 +21,7 @@ TOP, BAND, REMARK, GAP = 28, 36, 14, 20  # heights
 PAGES_WIDTH = 96
 MOST_MAPPINGS = 5
 NAMES = {"rodata": "read-only", "data": ".data", "bss": ".bss"}
+MARKS = {"#": "page resident", "s": "page swapped"}
 STYLES = {"stack": "frame", "heap": "used", "library": "library", "mapping": "library"}
 
 
@@ -33,7 +34,8 @@ class Band:
     pages: int = 0
     resident: int = 0
     remark: str = ""
-    marks: str = ""  # "#" for each stretch with a resident page, the lowest first
+    marks: str = ""  # for each stretch, the lowest first: a key of MARKS, or "."
+    swapped: int = 0
 
 
 def draw(step: Step, before: Step | None) -> Drawing:
@@ -47,7 +49,7 @@ def draw(step: Step, before: Step | None) -> Drawing:
 @svg.remembered
 def _bands_of(map: MemoryMap, tables: PageTables) -> list[Band]:
     """From the top down, gaps included."""
-    resident = resident_runs(tables)
+    runs = {"s": swapped_runs(tables), "#": resident_runs(tables)}
     groups: list[list[Region]] = []
     for region in map.regions:
         last = groups[-1][-1] if groups else None
@@ -61,7 +63,7 @@ def _bands_of(map: MemoryMap, tables: PageTables) -> list[Band]:
         groups[first:end] = [list(itertools.chain(*groups[first:end]))]
 
     bands = [Band(0, RESERVED_END, "never mapped", "gap")]
-    for band in [*(_band(group, map, resident) for group in groups),
+    for band in [*(_band(group, map, runs) for group in groups),
                  Band(KERNEL_BASE, 1 << 32, "kernel", "kernel", remark="1 GB, out of reach")]:
         if band.start - bands[-1].end >= RESERVED_END:
             bands.append(Band(bands[-1].end, band.start, "unmapped", "gap"))
@@ -69,7 +71,7 @@ def _bands_of(map: MemoryMap, tables: PageTables) -> list[Band]:
     return bands[::-1]
 
 
-def _band(regions: list[Region], map: MemoryMap, resident: list[tuple[int, int]]) -> Band:
+def _band(regions: list[Region], map: MemoryMap, runs: dict[str, list[tuple[int, int]]]) -> Band:
     first, start, end = regions[0], regions[0].start, regions[-1].end
     name = NAMES.get(first.kind, first.kind)
     if len({region.name for region in regions if region.name}) > 1 or len(
@@ -77,18 +79,19 @@ def _band(regions: list[Region], map: MemoryMap, resident: list[tuple[int, int]]
         name = "mappings"
     elif STYLES.get(first.kind) == "library":
         name = os.path.basename(first.name).partition(".so")[0] or "mmap"
-    first_run = bisect.bisect_right(resident, start, key=lambda run: run[1])
     span = end - start
     marks = ["."] * min(span // PAGE_SIZE, PAGES_WIDTH // 2)
-    for low, high in itertools.takewhile(lambda run: run[0] < end, resident[first_run:]):
-        low, high = ((at - start) * len(marks) // span
-                     for at in (max(low, start), min(high, end) - 1))
-        marks[low:high + 1] = "#" * (high + 1 - low)
+    for mark, its_runs in runs.items():
+        first_run = bisect.bisect_right(its_runs, start, key=lambda run: run[1])
+        for low, high in itertools.takewhile(lambda run: run[0] < end, its_runs[first_run:]):
+            low, high = ((at - start) * len(marks) // span
+                         for at in (max(low, start), min(high, end) - 1))
+            marks[low:high + 1] = mark * (high + 1 - low)
     return Band(start, end, name, STYLES.get(first.kind, "static"),
                 sum(region.end - region.start for region in regions) // PAGE_SIZE,
                 sum(region.resident for region in regions),
                 f"break {address_text(map.break_end)}" * (first.kind == "heap"),
-                "".join(marks))
+                "".join(marks), sum(region.swapped for region in regions))
 
 
 @svg.remembered
@@ -114,6 +117,10 @@ def _draw(bands: list[Band], changed: frozenset[Band]) -> Drawing:
     parts.append(svg.text(0, y + 13, "0", "small") + svg.text(WIDTH - 2, 19, "4 GB", "small end")
                  + svg.rectangle(BAND_X, y + 5, 8, 8, "page resident")
                  + svg.text(BAND_X + 13, y + 13, "resident pages", "small"))
+    if any(band.swapped for band in bands):
+        y += 14
+        parts.append(svg.rectangle(BAND_X, y + 5, 8, 8, "page swapped")
+                     + svg.text(BAND_X + 13, y + 13, "swapped out", "small"))
     return Drawing(tuple(parts), WIDTH, y + 20)
 
 
@@ -135,7 +142,7 @@ def _draw_band(band: Band, height: int, is_changed: bool) -> Markup:
         x = 5.0
         for mark, run in itertools.groupby(band.marks):
             length = width * len(list(run))
-            parts.append(svg.rectangle(x, 21, length, 10, "page resident") * (mark == "#"))
+            parts.append(svg.rectangle(x, 21, length, 10, MARKS.get(mark, "")) * (mark in MARKS))
             x += length
         count = f"{band.resident}/{band.pages}"
         is_long = len(count) > 9
@@ -143,4 +150,5 @@ def _draw_band(band: Band, height: int, is_changed: bool) -> Markup:
                               "detail end"))
     parts.append(change_mark(0, 0) * is_changed)
     tip = f"{address_text(band.start)} to {address_text(band.end - 1)}, {size}"
+    tip += f", {band.swapped} swapped out" * bool(band.swapped)
     return svg.group(tuple(parts), "band", tip, (band.start, band.end))

@@ -1,0 +1,1 @@
+"""`cutaway swap`: compares the replacement policies on one program."""
