@@ -139,6 +139,17 @@ static bool share_changed_pages(struct address_space *parent, struct address_spa
     return true;
 }
 
+/* Shares those pages of REGION that the child needs, and that space_fork has passed over. */
+static bool share_other_pages(struct address_space *parent, struct address_space *child,
+                              const struct region *region)
+{
+    if (parent->policy.has_patched_pages && was_never_writable_copy(region) &&
+        !share_changed_pages(parent, child, region))
+        return false;
+    return !parent->swapped || region->policy & POLICY_WIPE_ON_FORK ||
+           swap_share_pages(parent, child, region);
+}
+
 bool policy_finish_fork(struct address_space *parent, struct address_space *child)
 {
     child->policy.limit = parent->policy.limit;
@@ -149,11 +160,7 @@ bool policy_finish_fork(struct address_space *parent, struct address_space *chil
             if (region_remove_range(child, region->start, region->end) != 0)
                 return false;
         } else if (!machine_could_hold(region, region->end - region->start) ||
-                   (parent->policy.has_patched_pages && was_never_writable_copy(region) &&
-                    !share_changed_pages(parent, child, region))) {
-            return false;
-        } else if (parent->swapped && !(region->policy & POLICY_WIPE_ON_FORK) &&
-                   !swap_share_pages(parent, child, region)) {
+                   !share_other_pages(parent, child, region)) {
             return false;
         }
     }

@@ -6,6 +6,7 @@
 #include "kernel/process/process.h"
 #include "lib/string.h"
 #include "mm/kmalloc.h"
+#include "mm/swap/replacement.h"
 #include "mm/swap/swap.h"
 
 #define SIGNATURE "SWAPSPACE2" /* Linux's mkswap writes it at the end of the first page */
@@ -55,6 +56,15 @@ static bool disk_is_for_swapping(void)
            memcmp(page + PAGE_SIZE - length, SIGNATURE, length) == 0;
 }
 
+static void refuse_policy(const char *name)
+{
+    char names[200] = "";
+    for (size_t i = 0; replacement_policies[i]; i++)
+        format_text(names + strlen(names), sizeof names - strlen(names), " %s",
+                    replacement_policies[i]->name);
+    give_up("there is no replacement policy %s. The policies are:%s", name, names);
+}
+
 void swapping_init(void)
 {
     static struct swap_disk disk = {"ata", 0, transfer_with_disk};
@@ -64,7 +74,7 @@ void swapping_init(void)
         return;
     }
     if (boot_options.policy && !swapping_set_policy(boot_options.policy))
-        give_up("replace=%s names no replacement policy", boot_options.policy);
+        refuse_policy(boot_options.policy);
     if (boot_options.frames && !swapping_set_frames(boot_options.frames))
         give_up("frames=%s is not a number from 1 up", boot_options.frames);
 

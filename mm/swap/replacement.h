@@ -17,6 +17,7 @@ struct replacement_policy {
 };
 
 extern const struct replacement_policy fifo_policy, clock_policy, aging_policy;
+extern const struct replacement_policy *const replacement_policies[]; /* NULL ends it */
 
 /* The page at the front of QUEUE. */
 static inline struct candidate *queue_front(const struct list *queue)

@@ -3,11 +3,11 @@
 #include "lib/string.h"
 #include "mm/swap/resident.h"
 
-static const struct replacement_policy *const policies[] = {
+const struct replacement_policy *const replacement_policies[] = {
     &fifo_policy,
     &clock_policy,
     &aging_policy,
-    &references_policy,
+    NULL,
 };
 
 bool swap_is_on;
@@ -33,10 +33,10 @@ bool swap_start(const struct swap_disk *disk)
 
 const struct replacement_policy *swap_policy_named(const char *name)
 {
-    for (size_t i = 0; i < COUNT_OF(policies); i++)
-        if (strcmp(policies[i]->name, name) == 0)
-            return policies[i];
-    return NULL;
+    for (size_t i = 0; replacement_policies[i]; i++)
+        if (strcmp(replacement_policies[i]->name, name) == 0)
+            return replacement_policies[i];
+    return strcmp(references_policy.name, name) == 0 ? &references_policy : NULL;
 }
 
 void swap_reset(void)

@@ -81,6 +81,25 @@ def test_heap(engine, tmp_path, heap):
     assert bool(ours.outcome.get("leaks")) == (heap == "page")
 
 
+def test_swapping_gives_the_desktops_counts(engine, tmp_path):
+    source = tmp_path / "source" / "rounds.c"
+    source.parent.mkdir()
+    source.write_text("""#include <fcntl.h>
+        #include <sys/mman.h>
+        #include <unistd.h>
+        int main(void) {
+            int sum = mlockall(MCL_CURRENT), (*pages)[1024] = mmap(
+                0, 20 * 4096, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+            write(open("/proc/swap", O_WRONLY), "reset", 5);
+            for (int i = 0; i < 60; i++)
+                sum += ++pages[i % 20][0] + pages[i % 3][1];
+            return sum;
+        }""")
+    ours = compare(engine, tmp_path, [source], "--replace", "aging", "--frames", "8",
+                   replace="aging", frames=8)
+    assert ours.outcome["exit_code"] == 120 and ours.outcome["swap"]["reads"] > 30
+
+
 def test_an_exercise_compiles_with_the_lessons_headers(engine, tmp_path):
     compare(engine, tmp_path, catalog.find("free-list").sources)
 

@@ -184,6 +184,20 @@ def test_check_and_the_heap_can_be_chosen(machine):
     assert machine.finish("#run") == "The program crashed."
 
 
+def test_swapping_is_turned_on_in_the_page(machine):
+    machine.go(link({"swap.c": """#include <sys/resource.h>
+        static char pages[40][4096];
+        int main(void) {
+            struct rusage usage;
+            for (int i = 0; i < 80; i++) pages[i % 40][0]++;
+            return getrusage(RUSAGE_SELF, &usage) + (usage.ru_majflt >= 40);
+        }"""}))
+    assert not machine.find("#frames").is_displayed()
+    Select(machine.find("#replace")).select_by_visible_text("fifo")
+    machine.find("#frames").send_keys("8")
+    assert "status 1" in machine.finish("#run")
+
+
 def test_a_student_types_in_the_terminal_and_stops_a_loop(machine):
     machine.go(link({"echo.c": ECHO, "twice.h": "#define TWICE(n) (2 * (n))"}, arguments="'a b' c"))
     machine.find("#run").click()

@@ -135,3 +135,18 @@ def test_a_step_is_drawn_alike_on_demand_and_in_its_turn(tmp_path, monkeypatch):
     parts = [""] * drawn["first"] + drawn["parts"]
     assert joined(parts, drawn["drawings"][3]) == joined(whole["parts"], whole["steps"][39][4][3])
     assert len(drawn["parts"]) < len(whole["parts"]) / 3
+
+
+def test_pages_leave_and_return_and_no_value_changes(trace, in_own_directory):
+    program = c_program("""for (int i = 0; i < 6; i++)
+        pages[i % 3][0] += i + 1;
+        return 0;""", before="static int pages[3][1024] __attribute__((aligned(4096)));\n")
+    plain = [(step["slots"], step["elements"]) for step in trace(program).steps]
+    page = trace(program, "--frames", 2)
+    assert [(step["slots"], step["elements"]) for step in page.steps] == plain
+    step = page.at("return 0")[0]
+    summary, *lines = next(each["kernel"] for each in reversed(page.steps) if each["kernel"][1:])
+    assert "evicted page" in summary and any("swapped in from slot" in line for line in lines)
+    page.open(f"#step={step['number']}").find("#address").send_keys(
+        hex(slot(step, "pages[0]")["low"]))
+    assert "swapped out" in page.text("#walk") and "of the swap disk" in page.text("#walk")

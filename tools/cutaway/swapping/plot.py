@@ -11,7 +11,8 @@ LEFT, RIGHT, TOP, BOTTOM = 90, 580, 50, 380
 MOST_TICKS = 8
 COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"]
 # Lines often lie on each other, so each also has a mark of its own.
-MARKS = ["m-6 0a6 6 0 1 0 12 0a6 6 0 1 0-12 0", "m-4-4h8v8h-8z", "m0-5l5 9h-10z", "m0-5l5 5-5 5-5-5z"]
+MARKS = ["m-6 0a6 6 0 1 0 12 0a6 6 0 1 0-12 0", "m-4-4h8v8h-8z", "m0-5l5 9h-10z",
+         "m0-5l5 5-5 5-5-5z"]
 STYLE = """/* A plot of page faults against frames. */
 text { font: 14px sans-serif; fill: #1c2430; }
 .title { font-weight: bold; } .middle { text-anchor: middle; } .end { text-anchor: end; }
@@ -30,9 +31,9 @@ def _line(policy: str, number: int, points: Sequence[tuple[float, float]]) -> st
     colour = "#1c2430" if policy == OPTIMAL else COLOURS[number % len(COLOURS)]
     dashes = ' stroke-dasharray="6 4"' * (policy == OPTIMAL)
     mark, key = MARKS[number % len(MARKS)], TOP + 10 + 24 * number
-    line = "L".join(f"{x:g} {y:g}" for x, y in points)
+    line = "M" * bool(points) + "L".join(f"{x:g} {y:g}" for x, y in points)
     marks = "".join(f"M{x:g} {y:g}{mark}" for x, y in [*points, (RIGHT + 36, key)])
-    return (f'<g stroke="{colour}"><path d="{"M" * bool(line)}{line}M{RIGHT + 20} {key}h32"{dashes}/>'
+    return (f'<g stroke="{colour}"><path d="{line}M{RIGHT + 20} {key}h32"{dashes}/>'
             f'<path d="{marks}"/></g>' + svg.text(RIGHT + 60, key + 5, policy))
 
 

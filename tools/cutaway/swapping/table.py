@@ -34,5 +34,6 @@ def table_lines(results: Sequence[Result]) -> list[str]:
 
 
 def write_json(path: Path, results: Sequence[Result], message: str | None = None) -> None:
-    fields = {"version": JSON_VERSION, "results": list(map(asdict, results))}
-    write_text(path, json.dumps(fields | ({"message": message} if message else {}), indent=2) + "\n")
+    fields = {"version": JSON_VERSION, "results": list(map(asdict, results)),
+              **({"message": message} if message else {})}
+    write_text(path, json.dumps(fields, indent=2) + "\n")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from cutaway.base import terminal
 from cutaway.base.errors import CutawayError
-from cutaway.base.options import Options
+from cutaway.base.options import MOST_FRAMES, Options
 from cutaway.machine.link import Message, Wish
 from cutaway.machine.session import Session
 from cutaway.machine.streams import Streams
@@ -48,9 +48,11 @@ class Trials:
         self._exit_code = 0
 
     def count_pages(self) -> int:
-        """The first run has no limit. It reads our standard input, and keeps it for the others."""
+        """The first run has all the frames that it wants. It reads our standard input, and keeps
+        that for the other runs."""
+        options = replace(self._options, frames=MOST_FRAMES)
         with self._input.open("wb") as kept, open(os.devnull, "wb") as nothing, Session(
-                self._program, self._arguments, self._options, self._workspace,
+                self._program, self._arguments, options, self._workspace,
                 wishes=Wish.EXAMINE_CRASHES, streams=Streams(stdout=nothing.fileno()),
                 signals=()) as session:
             def keep_input(kind: Message, data: bytes) -> None:
@@ -60,7 +62,7 @@ class Trials:
             outcome = _follow(session, Reporter(session, terminal.say))
         if outcome.kind != "exit":
             raise CutawayError("the policies can be compared only on a program that runs to its "
-                               "end" + ". A longer --timeout may help" * (outcome.kind == "timeout"))
+                               "end" + ". Try a longer --timeout" * (outcome.kind == "timeout"))
         self._exit_code = outcome.exit_code
         return max(1, int(outcome.extra["swap"]["most_frames"]))
 
