@@ -82,7 +82,7 @@ class Trials:
     def optimum(self, sizes: Sequence[int]) -> Iterator[Result]:
         """One recording serves its own number of frames, and every larger one."""
         references: list[int] | None = None
-        tried = set()
+        tried: set[int] = set()
         for frames in sorted(sizes):
             limit = min(frames, MOST_RECORDED_FRAMES) if not tried else frames
             if references is None and limit not in tried:
