@@ -58,6 +58,9 @@ uint32_t resident_visit(struct resident *resident,
 /* How many pages the faulting instruction needs at the same time. The limit gives way to this. */
 extern uint32_t pages_needed_together;
 
+/* Swaps out the page that the policy chooses. False if no page can go. */
+bool swap_out_victim(void);
+
 /* Swaps out every page that can go. */
 void swap_out_all(void);
 

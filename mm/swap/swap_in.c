@@ -120,7 +120,7 @@ bool swap_prepare_page(struct address_space *space, const struct region *region,
 
     bool has_room;
     if (region_keeps_pages(region)) {
-        has_room = frames_free > 0 || swap_out_one();
+        has_room = frames_free > 0 || swap_out_victim();
     } else {
         pages_needed_together = is_for_instruction ? count_page(page) : 1;
         if (swap_settings.policy == &references_policy)

@@ -2,6 +2,10 @@
 #include "lib/events.h"
 #include "mm/swap/resident.h"
 
+/* The kernel takes no more frames for itself when programs have only this many. They can then still
+ * run, and learn that their system call has failed. */
+#define FRAMES_LEFT_TO_PROGRAMS 8
+
 uint32_t pages_needed_together = 1;
 
 /* A free slot. If the disk is full, a page that is in RAM gives up its copy. */
@@ -68,7 +72,7 @@ static bool evict(struct resident *victim)
     return true;
 }
 
-bool swap_out_one(void)
+bool swap_out_victim(void)
 {
     struct list held;
     struct resident *victim = NULL;
@@ -87,18 +91,23 @@ bool swap_out_one(void)
     return victim && evict(victim);
 }
 
+bool swap_out_one(void)
+{
+    return swap_frames_held > FRAMES_LEFT_TO_PROGRAMS && swap_out_victim();
+}
+
 bool swap_make_room(void)
 {
     uint32_t limit = MAX(swap_settings.frame_limit, pages_needed_together);
     while (frames_free == 0 || swap_frames_held >= limit)
-        if (!swap_out_one())
+        if (!swap_out_victim())
             return false;
     return true;
 }
 
 void swap_keep_to_limit(void)
 {
-    while (swap_frames_held > swap_settings.frame_limit && swap_out_one())
+    while (swap_frames_held > swap_settings.frame_limit && swap_out_victim())
         continue;
 }
 

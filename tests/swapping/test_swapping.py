@@ -1,5 +1,6 @@
 """Programs that need more memory than the machine has, and disks that fail."""
 
+import errno
 import re
 import subprocess
 from pathlib import Path
@@ -60,6 +61,23 @@ def test_the_largest_process_is_killed_and_the_others_go_on():
                         'wait(&status); printf("%d", status);')
     result = cutaway("run", *SMALL_MACHINE, "--swap", 2, program)
     assert (result.returncode, result.stdout) == (0, "9")
+
+
+def test_a_program_goes_on_when_the_kernel_has_taken_all_the_ram():
+    program = c_program("while (mmap(0, 1, 0, MAP_SHARED | MAP_ANONYMOUS, -1, 0) != MAP_FAILED) {}"
+                        "return errno;")
+    assert cutaway("run", *SMALL_MACHINE, "--swap", 4, program).returncode == errno.ENOMEM
+
+
+def test_an_image_refuses_the_options():
+    result = cutaway("iso", "--frames", 20, "-o", "a.iso", c_program(""))
+    assert result.returncode == 125 and "need a swap disk" in result.stderr
+
+
+def test_a_seed_gives_the_same_run_however_slow_the_disk(tmp_path):
+    first, second = (run_with_json(tmp_path, "--static", "--frames", 1200, "--schedule", 5, LARGE,
+                                   "--", "threads").report for _ in range(2))
+    assert first == second and first["swap"]["reads"] > 0
 
 
 def test_an_instruction_that_needs_more_pages_than_the_limit_gets_them():

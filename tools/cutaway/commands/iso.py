@@ -1,6 +1,6 @@
 """Makes a bootable CD image whose menu holds your own programs, with --and between them. The
 options, and any arguments after --, apply to every program. An image has no host to write to, so
---json, --core, --serial-log and --collect do not apply."""
+--json, --core, --serial-log and --collect do not apply, and it has no disk to swap to."""
 
 import argparse
 import shlex
@@ -39,6 +39,8 @@ def execute(args: argparse.Namespace) -> int:
         raise CutawayError("--json, --core and --serial-log record a run, and iso runs nothing")
     if options.collect:
         raise CutawayError("--collect needs a host to copy to, and an image has none")
+    if options.swap_megabytes:
+        raise CutawayError("--swap, --replace and --frames need a swap disk, and an image has none")
     if "--and" in args.arguments:
         raise CutawayError("the arguments after -- go to every program, so they must come last")
     inputs = Inputs(named_inputs(args.program, options))
