@@ -8,7 +8,7 @@ struct node {
 
 static struct node *insert(struct node *head, int value)
 {
-    struct node *node = NULL; /* NOLINTNEXTLINE: this is the mistake */
+    struct node *node = NULL; /* This is the mistake. */
     node->next = head;
     node->value = value;
     return node;

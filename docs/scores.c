@@ -3,7 +3,7 @@
 static int total(const int *scores, int count)
 {
     int sum = 0;
-    for (int i = 0; i <= count; i++) /* NOLINTNEXTLINE: the mistake is <= */
+    for (int i = 0; i <= count; i++) /* The mistake: <= should be < */
         sum += scores[i];
     return sum;
 }

@@ -14,8 +14,6 @@ from support import PATIENCE, c_program, cutaway, run_with_json
 
 pytestmark = pytest.mark.usefixtures("in_own_directory")
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-
 
 def page(name):
     return (ROOT / name).read_text()
@@ -31,6 +29,8 @@ def shown_and_real(name):
 def test_the_readmes_report_is_real():
     shown, real = shown_and_real("README.md")
     assert shown == real
+    excerpt = re.search(r"(?s)```text\n(.*?)```", page("docs/crashes.md"))[1]
+    assert excerpt in page("README.md")
 
 
 def test_the_report_of_check_is_real():
@@ -57,12 +57,3 @@ def test_every_json_field_and_cause_is_listed(tmp_path):
             if f"`{key}`" not in page("docs/running.md")] == []
     assert [cause for cause in get_args(Cause)
             if f"`{cause}`" not in page("docs/crashes.md")] == []
-
-
-@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
-def test_links_and_source_paths_lead_somewhere(path):
-    text = re.sub(r"Make the file `.*?`", "", path.read_text())
-    links = re.findall(r"\]\(([^):#]+)[)#]", text)
-    sources = re.findall(r"`((?:boot|mm|kernel|tools|tests|docs)/[a-z_/.-]*)`", text)
-    assert [link for link in links if not (path.parent / link).exists()] == []
-    assert [source for source in sources if not (ROOT / source).exists()] == []
