@@ -221,6 +221,10 @@ def test_it_works_without_a_network_and_has_asked_only_for_its_own_files(machine
     machine.server.server_close()
     machine.browser.execute_cdp_cmd("Network.clearBrowserCache", {})
     assert machine.load("#example=list.c").finish("#run") == "The program exited with status 0."
+    for address, heading in ("manual/", "Cutaway"), ("manual/docs/list.c.html", "docs/list.c"):
+        machine.browser.get(machine.url + address)
+        assert machine.text("main h1") == heading
+        assert machine.script("return [...document.images].every((each) => each.naturalWidth)")
 
 
 def test_firefox_runs_a_lesson_a_crash_and_a_trace(tmp_path):
@@ -333,8 +337,27 @@ def test_every_screen_fits_a_phone(page):
     try:
         for fragment in "", "#lesson=frames", "#editor":
             assert page.load(fragment).script("return document.documentElement.scrollWidth") <= 390
+        for path in built_site().glob("manual/docs/*.html"):
+            page.browser.get(f"{page.url}manual/docs/{path.name}")
+            assert page.script("return document.documentElement.scrollWidth") <= 390, path
+            assert page.find("main h1").location["y"] < 200, path
     finally:
         resize(page.browser, 1366, 680)
+
+
+def test_the_manual_has_the_theme_that_was_chosen_on_the_page(page):
+    def paper():
+        return page.find("body").value_of_css_property("background-color")
+
+    light = paper()
+    page.find("#theme").click()
+    dark = paper()
+    page.find('#top [href^="manual"]').click()
+    page.find('.contents [href="docs/start.html"]').click()
+    wait_until(lambda: page.browser.title.startswith("Where to start"))
+    assert paper() == dark != light
+    page.find("#theme").click()
+    assert paper() == light
 
 
 def test_a_failed_download_is_explained_and_can_be_tried_again(tmp_path):

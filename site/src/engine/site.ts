@@ -45,7 +45,7 @@ export interface Site {
   version: string;
   /** Cutaway's own version. */
   release: string;
-  /** All but site.json and offline.js. `isLazy` marks those that the engine fetches on demand. */
+  /** All but site.json and offline.js. `isLazy` marks those that the first screen does not need. */
   files: { path: string; size: number; isLazy: boolean }[];
   /** "glibc" is the first. */
   heaps: string[];

@@ -3,8 +3,8 @@
 
 import { fromJson, type Program, toJson, Unreadable } from "./program";
 
-// Several courses may have their sites on one host.
-const PREFIX = `cutaway ${new URL(".", location.href).pathname} `;
+// Several courses may have their sites on one host. The scripts are in the site's top folder.
+const PREFIX = `cutaway ${new URL(".", import.meta.url).pathname} `;
 const PROGRAMS = `${PREFIX}program `;
 
 /** Something small that can be lost, such as the theme. Blocked storage throws at any use. */

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cutaway import VERSION
 from cutaway.base.options import HEAPS
-from cutaway.base.paths import BUILD
+from cutaway.base.paths import BUILD, ROOT
 from cutaway.toolchain.build_tools import CROSS
 from . import compiler, examples, lessons, licences, python
 from .packs import FOLDER, Packs, digest
@@ -33,14 +33,16 @@ def build_site(destination: Path, examples_directory: Path | None) -> None:
     modules = bundle("engine/worker/main.ts", site / "worker.js", PYODIDE_LOCK=python.lock_file(),
                      CONTENTS={"packs": packs.table, "lessons": packs_of_lessons})
     modules |= bundle("page/main.ts", site / "main.js")
+    modules |= bundle("manual/main.ts", site / "manual.js")
+    run("node", "render-manual.js", ROOT, site / "manual")
     shutil.copytree(SOURCE / "static", site, dirs_exist_ok=True)
     (site / "licences.html").write_text(licences.page(modules), encoding="utf-8")
 
     paths = {str(path.relative_to(site)): path for path in files_under(site)}
     contents = {
         "release": VERSION,
-        "files": [{"path": name, "size": path.stat().st_size, "isLazy": name.startswith(FOLDER)}
-                  for name, path in paths.items()],
+        "files": [{"path": name, "size": path.stat().st_size,
+                   "isLazy": name.startswith((FOLDER, "manual"))} for name, path in paths.items()],
         "heaps": ["glibc", *HEAPS], "lessons": lessons.described(set(programs)),
         "examples": programs_to_open}
     version = digest(json.dumps([contents, [digest(path.read_bytes())
