@@ -24,7 +24,7 @@ export const FORMAT = 1;
 const POLICIES = ["fifo", "clock", "aging"];
 const MOST_FRAMES = 1 << 20;
 export const MOST_FILES = 64;
-export const MOST_CHARACTERS = 1_000_000; // in all of a program's files
+export const MOST_CHARACTERS = 1_000_000; // in a file that is opened
 
 const FIRST_PROGRAM = `#include <stdio.h>
 #include <stdlib.h>
