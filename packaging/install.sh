@@ -33,6 +33,9 @@ touch "$home/.installed"
 cp -R --parents cutaway LICENSE docs boot mm kernel lib user iso tools \
     build/kernel.elf build/kernel-checked.elf build/initrd.cpio build/heap build/check \
     build/root "$home"
+# A student's tree is made from these too, and grading compiles only what the student has changed.
+cp -R --parents assignments Makefile packaging/packaging.mk .gitignore .clang-format .vscode \
+    compile_flags.txt build/kernel-checked build/kernel/*.h "$home"
 [ ! -e build/cutaway.iso ] || cp build/cutaway.iso "$home/build"
 find "$home" -name __pycache__ -prune -exec rm -r {} +
 rm -r "$home/tools/describe" "$home"/tools/check_*.py

@@ -18,8 +18,9 @@ MAY_IMPORT: dict[str, set[str]] = {
     "machine": {"base", "model", "toolchain"},
     **dict.fromkeys(["running", "debugging", "course", "lab", "grading", "swapping", "browser"],
                     HOST),
+    "assignments": HOST | {"grading"},
     "site": HOST | {"course", "browser"},
-    "commands": HOST | {"debugging", "course", "lab", "grading", "swapping"},
+    "commands": HOST | {"debugging", "course", "lab", "grading", "swapping", "assignments"},
 }
 NOT_IN_THE_MODEL = {"subprocess", "socket", "signal", "multiprocessing", "threading", "fcntl"}
 

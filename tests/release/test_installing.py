@@ -98,6 +98,7 @@ USES = {
     "debug": (["--batch", "--ex", "vmmap", "--ex", "list main", "null"], 0, "stack"),
     "trace": (["-o", "twice.html", "twice.c"], 134, "twice.html"),
     "lesson": (["layout"], 0, "Exercise"),
+    "assignment": (["start", "brk", "my brk"], 0, "ASSIGNMENT.md"),
     "lab": (["--heap", "pool", "--heap", "glibc-tuned", "merging"], 0, "merging"),
     "iso": (["-o", "class.iso", "crash.c", "--and", "null"], 0, "Wrote class.iso"),
     "doctor": ([], 0, "runs on the kernel"),
@@ -110,6 +111,11 @@ def test_every_command_works_from_a_read_only_installation(student, command):
     (student.work / "tests").mkdir(mode=0o755)
     (student.work / "tests" / "quiet.out").touch(mode=0o644)
     assert phrase in student(command, *words, status=status)
+
+
+def test_an_installation_grades_an_assignment(student):
+    student("assignment", "start", "--solution", "brk", "my brk")
+    assert "brk: 7 of 7 stages passed" in student("assignment", "grade", "my brk")
 
 
 def test_version(student):

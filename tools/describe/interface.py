@@ -5,6 +5,7 @@ import importlib
 import re
 from dataclasses import dataclass, field
 
+from cutaway.assignments.catalog import assignments
 from cutaway.commands import cli
 from cutaway.lab import allocators, trace_file
 from cutaway.toolchain import catalog
@@ -60,5 +61,7 @@ def _argument(action: argparse.Action) -> Argument:
 def _names_for(destination: str) -> list[str]:
     """The names that an argument takes besides files, which argparse's choices cannot express."""
     lessons = [lesson.name for lesson in catalog.lessons()]
+    tasks = [assignment.name for assignment in assignments()]
     return {"program": lessons, "name": lessons, "traces": trace_file.shipped_names(),
+            "words": ["start", "grade", *tasks], "assignment": tasks,
             "heaps": list(allocators.NAMES)}.get(destination, [])

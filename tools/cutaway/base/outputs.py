@@ -23,7 +23,7 @@ Identity = tuple[int, int]  # a device and an inode, which are the same under ev
 class Kind(enum.Enum):
     """Each value matches the start of such a file, as Cutaway writes it."""
 
-    JSON = rb'\{\s*"version": \d+,\s*"(outcome|results|submissions)"'
+    JSON = rb'\{\s*"version": \d+,\s*"(outcome|results|submissions|assignment)"'
     GRADE_BOOK = rb'"?name"?,"?passed"?,"?total"?,'
     GRADESCOPE = rb'\{\s*"score": \d+,\s*"output": "Tests passed: '
     FEEDBACK = rb"Cutaway's feedback on "

@@ -17,6 +17,7 @@ COMMANDS = {
     "debug": "open GDB on a program, or on the kernel",
     "trace": "record a run as a page to step through, or a picture",
     "lesson": "list the course, or take one lesson",
+    "assignment": "list the kernel assignments, start one, or grade it",
     "lab": "check and measure allocators",
     "swap": "compare the page replacement policies on a program",
     "iso": "make a bootable image with a menu of your own programs",
@@ -31,7 +32,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def _overview() -> str:
-    commands = "\n".join(f"  {name:8}{summary}" for name, summary in COMMANDS.items())
+    commands = "\n".join(f"  {name:12}{summary}" for name, summary in COMMANDS.items())
     return ("usage: cutaway COMMAND [options] [PROGRAM...] [-- ARG...]\n\n"
             f"{commands}\n\n`cutaway COMMAND --help` says more. Start with: cutaway run FILE.c")
 

@@ -24,9 +24,9 @@ def overview(result: Result) -> str:
         lines += textwrap.wrap(printable(f"Compiled: {', '.join(result.compiled)}."), WIDTH)
     lines += map(printable, result.remarks)
     if not result.was_built:
-        lines += ["", _block("No test could be run:", result.marks[0].report["message"])]
+        lines += ["", block("No test could be run:", result.marks[0].report["message"])]
     elif result.messages:
-        lines += ["", _block("Messages from the build:", result.messages)]
+        lines += ["", block("Messages from the build:", result.messages)]
     return "\n".join(lines)
 
 
@@ -37,9 +37,9 @@ def explanation(mark: Mark) -> str:
             f"  {label:9} {'(nothing more)' if line is None else quoted(line)}" for label, line in
             [("expected:", mark.difference.expected), ("yours:", mark.difference.actual)]))
     if mark.explanation and mark.verdict != "too-much-output":  # that is about our own signal
-        parts.append(_block("Cutaway's report:", mark.explanation))
+        parts.append(block("Cutaway's report:", mark.explanation))
     if mark.errors:
-        parts.append(_block("The program's standard error:", mark.errors))
+        parts.append(block("The program's standard error:", mark.errors))
     return "\n\n".join(parts)
 
 
@@ -70,10 +70,10 @@ def _finding(mark: Mark) -> str:
             return printable(f"The program printed far too much, and was stopped{place}.")
         case "compile-error":
             return "The submission did not compile."
-    return _block("The test could not be marked:", mark.report.get("message") or "it was stopped")
+    return block("The test could not be marked:", mark.report.get("message") or "it was stopped")
 
 
-def _block(heading: str, text: str) -> str:
+def block(heading: str, text: str) -> str:
     """Indented, so that nothing which a program prints can pass for a line of the page's own."""
     lines = (f"  {printable(line.expandtabs())}".rstrip() for line in text.rstrip().split("\n"))
     return "\n".join([heading, *lines])

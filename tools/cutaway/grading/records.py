@@ -42,8 +42,6 @@ class Records:
         self._waiting: dict[int, Path] = {}
 
     def prepare(self, inputs: Inputs) -> None:
-        """Refuses what would lose work. Then it removes earlier results, which must not pass for
-        these if the command fails or is killed."""
         if self._to.gradescope and len(self._names) > 1:
             raise CutawayError("--gradescope writes the results of one submission, but "
                                f"{len(self._names)} were named")
@@ -52,11 +50,7 @@ class Records:
                 self._to.feedback.mkdir(parents=True, exist_ok=True)
         outputs = self._files + [Output(page, Kind.FEEDBACK, "--feedback", is_named_by_user=False)
                                  for page in self._pages]
-        inputs.check(outputs)
-        for output in outputs:
-            if output.holds_earlier_output:
-                with naming_errors(output.path):
-                    output.path.resolve().unlink()
+        remove_earlier(outputs, inputs)
 
     def add(self, number: int, result: Result, folder: Path) -> None:
         """FOLDER keeps the result until the end."""
@@ -95,6 +89,16 @@ class Records:
                f'  "is_sandboxed": {json.dumps(is_sandboxed)}\n}}\n')
 
 
+def remove_earlier(outputs: Sequence[Output], inputs: Inputs) -> None:
+    """Refuses what would lose work. Then it removes earlier results, which must not pass for
+    these if the command fails or is killed."""
+    inputs.check(outputs)
+    for output in outputs:
+        if output.holds_earlier_output:
+            with naming_errors(output.path):
+                output.path.resolve().unlink()
+
+
 def _mark_json(mark: Mark) -> dict[str, Any]:
     return {"name": mark.name, "verdict": mark.verdict, "file": mark.file,
             "difference": asdict(mark.difference) if mark.difference else None,
@@ -112,14 +116,20 @@ def _csv_row(cells: Sequence[str | int]) -> bytes:
 
 
 def _gradescope(result: Result) -> dict[str, Any]:
-    """Each format is named as text, so that nothing a program prints is taken for HTML."""
+    return gradescope_form(feedback.overview(result), [
+        (mark.name, mark.verdict == "pass", feedback.explanation(mark)) for mark in result.marks])
+
+
+def gradescope_form(overview: str, tests: Sequence[tuple[str, bool, str]]) -> dict[str, Any]:
+    """TESTS are each a name, whether it passed, and its feedback. Each format is named as text,
+    so that nothing a program prints is taken for HTML."""
     return {
-        "score": result.passed,
-        "output": feedback.overview(result),
+        "score": sum(has_passed for _, has_passed, _ in tests),
+        "output": overview,
         "output_format": "text",
         "test_output_format": "text",
         "test_name_format": "text",
-        "tests": [{"name": printable(mark.name), "score": int(mark.verdict == "pass"),
-                   "max_score": 1, "status": "passed" if mark.verdict == "pass" else "failed",
-                   "output": feedback.explanation(mark)} for mark in result.marks],
+        "tests": [{"name": printable(name), "score": int(has_passed), "max_score": 1,
+                   "status": "passed" if has_passed else "failed", "output": text}
+                  for name, has_passed, text in tests],
     }

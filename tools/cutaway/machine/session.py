@@ -39,9 +39,9 @@ class Session(Conversation):
     def __init__(self, program: Program, arguments: Sequence[str], options: Options,
                  workspace: Path, *, wishes: Wish = Wish.NONE, streams: Streams = Streams(),
                  qemu_options: Sequence[str] = (),
-                 signals: Sequence[int] = FORWARDED_SIGNALS) -> None:
+                 signals: Sequence[int] = FORWARDED_SIGNALS, kernel: Path | None = None) -> None:
         super().__init__(program, options, wishes)
-        self.kernel = rebuild.kernel(options.check_kernel)
+        self.kernel = kernel or rebuild.kernel(options.check_kernel)
         self.streams = streams
         self.wants_colour = wants_colour(streams.stderr)
         self.directory = Path(tempfile.mkdtemp(prefix="machine-", dir=workspace))

@@ -12,6 +12,8 @@ from cutaway.base.paths import ROOT
 CHECKOUT = "/cutaway-source"  # what the Makefile calls this directory in debug information
 NOT_THE_USERS = ("/usr/include/", "/usr/lib/", "/usr/i686-linux-gnu/", f"{ROOT}/lib/")
 
+source_root = ROOT  # where CHECKOUT really is; a kernel that is being graded has its own
+
 
 @dataclass(frozen=True)
 class SourceFile:
@@ -61,7 +63,7 @@ class LineTable:
     def _source_file(self, name: str) -> SourceFile:
         path = os.path.normpath(os.path.join(self._directory, name))
         if path.startswith(CHECKOUT + "/"):
-            path = f"{ROOT}{path.removeprefix(CHECKOUT)}"
+            path = f"{source_root}{path.removeprefix(CHECKOUT)}"
         elif not os.path.exists(path) and os.path.exists(name):  # it was compiled elsewhere
             path = os.path.abspath(name)
         return SourceFile(name, path, not self._is_library and not path.startswith(NOT_THE_USERS))

@@ -1,0 +1,1 @@
+"""`cutaway assignment`: kernels with one part left to write, and their grading."""
