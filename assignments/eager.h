@@ -24,7 +24,7 @@ static inline bool eager_copy_pages(struct address_space *parent, struct address
 {
     if (region->flags & REGION_SHARED)
         return true;
-    for_each_touched_page (each, parent, start, end) {
+    for_each_page_with_frame (each, parent, start, end) {
         paddr_t original = pte_frame(page_lookup(parent, each));
         if (eager_map_copy(child, region, each, original) != FAULT_RESOLVED)
             return false;

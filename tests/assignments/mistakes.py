@@ -16,6 +16,7 @@ class Mistake(NamedTuple):
 IDENTITY, USAGE = "kernel/compat/identity.c", "kernel/compat/usage.c"
 TABLE, COPY, COW = "mm/page_table.c", "mm/user_copy.c", "mm/copy_on_write.c"
 FAULT, FUTEX = "mm/fault.c", "kernel/process/futex.c"
+RESIDENT = "mm/swap/resident.c"
 PROTECT_PARENT = "page_protect(parent, page, protection);"
 
 MISTAKES = {
@@ -93,6 +94,17 @@ MISTAKES = {
                 "    frame_hold(frame);\n    paddr_t copy =", "read_only", "frames were leaked"),
         Mistake("mprotect forgotten", COW, "frame_is_shared(frame) ? protection_while_shared",
                 "false ? protection_while_shared", "mprotect", "mprotect made a shared frame"),
+    ],
+    "replacement": [
+        Mistake("no invlpg", RESIDENT,
+                "page_entry_set(use.entry, use.page, *use.entry & ~PTE_ACCESSED);",
+                "*use.entry &= ~PTE_ACCESSED;", "accessed", "for lack of invlpg"),
+        Mistake("shifts left", "mm/swap/aging.c",
+                "page->history >> 1 | (candidate_take_accessed(page) ? NEWEST_BIT : 0)",
+                "(page->history << 1 | candidate_take_accessed(page)) % 256",
+                "aging", "page 5 made aging evict page 4, and not page 3"),
+        Mistake("dirty bit not read", RESIDENT, "resident_visit(resident_from(page), read_bits);",
+                "", "dirty", "a dirty page left without being written"),
     ],
     "futex": [
         Mistake("wakes all", FUTEX, "        if (!is_same(&waiter->key, key) ||",

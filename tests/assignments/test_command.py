@@ -13,7 +13,7 @@ from support import PATIENCE, cutaway
 
 pytestmark = pytest.mark.usefixtures("in_own_directory")
 
-NAMES = "system-call page-walk brk demand-paging stack-growth mmap copy-on-write futex"
+NAMES = "system-call page-walk brk demand-paging stack-growth mmap copy-on-write replacement futex"
 STACK = (ROOT / "mm/stack.c").read_text()
 GROWING = "        region_resize("  # which only a stack that grows comes to
 
@@ -117,7 +117,8 @@ def test_a_panic_shows_the_students_line_and_later_stages_still_run():
 def test_a_kernel_that_hangs_is_stopped_once():
     result = grade(before_growing("for (;;) continue;"))
     assert result.verdicts == ["timeout"] + ["error"] * 5
-    assert "It is probably in an endless" in result.stdout and "for (;;)" in result.stdout
+    assert "The kernel stopped answering while the program wrote" in result.stdout
+    assert "for (;;)" in result.stdout
 
 
 def test_stopping_the_machine_with_success_is_no_pass():

@@ -3,7 +3,7 @@
 import re
 import subprocess
 import zipfile
-from itertools import pairwise
+from itertools import accumulate
 from pathlib import Path
 
 import pytest
@@ -73,13 +73,13 @@ def statements(contents):
 
 
 def test_it_holds_no_trace_of_the_solution(assignment, tree):
-    """No long line of the removed code is anywhere in it, and no two in a row."""
+    """No run of removed lines is anywhere in it, unless it is as short as a common idiom."""
     traces = set()
     for name, solved in starter.solution_of(assignment).items():
         kept = statements((tree / name).read_bytes())
         removed = [line for line in statements(solved) if line not in kept]
-        traces |= {line for line in removed if len(line) > 55}
-        traces |= {one + other for one, other in pairwise(removed)}
+        for start in range(len(removed)):
+            traces.update([run for run in accumulate(removed[start:]) if len(run) > 75][:1])
     assert traces
 
     files = {path.relative_to(tree): path.read_bytes() for path in tree.rglob("*")

@@ -99,6 +99,7 @@ USES = {
     "trace": (["-o", "twice.html", "twice.c"], 134, "twice.html"),
     "lesson": (["layout"], 0, "Exercise"),
     "assignment": (["start", "brk", "my brk"], 0, "ASSIGNMENT.md"),
+    "swap": (["--references", "1 2 3 1", "--frames", "2"], 0, "optimal"),
     "lab": (["--heap", "pool", "--heap", "glibc-tuned", "merging"], 0, "merging"),
     "iso": (["-o", "class.iso", "crash.c", "--and", "null"], 0, "Wrote class.iso"),
     "doctor": ([], 0, "runs on the kernel"),
