@@ -76,12 +76,14 @@ class _StageSession(Session):
 def run_stage(program: Program, stage: Stage, tree: Path) -> Mark:
     """TREE has the kernel. The program says a new password when all its checks have held, so that
     neither an early exit nor fixed text can pass for that."""
-    password, said = os.urandom(8).hex(), []
+    password = os.urandom(8).hex()
+    said: list[str] = []
     lines.source_root = tree
     try:
         with open(os.devnull, "r+b") as nothing:
             streams = Streams(*[nothing.fileno()] * 3)
-            with _StageSession(program, stage, password, tree, streams) as session:
+            session = _StageSession(program, stage, password, tree, streams)
+            with session:
                 reporter = Reporter(session, said.append)
                 for facts in session.endings():
                     reporter.take(facts)
