@@ -7,7 +7,7 @@ int global = 5;
 
 static void without_nesting(void)
 {
-    heading("Without nesting, a non-local name is a static address");
+    heading("Without nesting, a variable that is not local has a static address");
     RECORD(global = 6);
     printf("  global = 6;   is   %s   and global is at 0x%08x\n", instruction_at(first_step()),
            ADDRESS(&global));
@@ -46,16 +46,19 @@ int main(void)
             ENTER_NESTED();
             heading("The two links of each frame, when inner has called helper");
             draw_links(RUNNING);
-            printf("The control link leads to the caller; the access link, to the function that\n"
-                   "is written around this one. For helper they differ.\n");
+            printf("The control link leads to the caller. The access link leads to the function\n"
+                   "that encloses this one. For helper, they differ.\n");
 
             heading("Who sets the access link");
-            printf("A caller at depth p gives a callee at depth x = p + 1 its own frame. For\n"
-                   "x <= p it follows p - x + 1 links, and passes on where it arrives.\n");
+            printf("The caller sets it. Let the caller have depth p, and the callee depth x. If\n"
+                   "x = p + 1, the caller passes its own frame. If x <= p, it follows p - x + 1\n"
+                   "access links, and passes the frame that it reaches.\n");
             draw_calls(RUNNING);
-            printf("Textbooks point the link at the frame's ebp, as Free Pascal does (see the\n"
-                   "pascal lesson). gcc passes it in ecx, and points it at a record, within the\n"
-                   "frame, of captured variables. helper got 0x%08x; b is at 0x%08x.\n",
+            printf("In the classic design, which Free Pascal uses (see the lesson pascal), the\n"
+                   "link holds the outer frame's ebp. gcc passes the link in ecx. It points at\n"
+                   "a record in the outer frame, which holds the variables that nested\n"
+                   "functions use.\n"
+                   "helper got 0x%08x, and b is at 0x%08x.\n",
                    RUNNING->access_link, ADDRESS(&b));
         }
 
@@ -68,8 +71,9 @@ int main(void)
             {
                 ENTER_NESTED();
                 int e = a + b + c;
-                printf("A name declared at depth d and used at depth p is p - d links away.\n"
-                       "inner uses:\n");
+                printf("inner has depth 4 and a is declared at depth 1, so a is 3 links away. A\n"
+                       "name that is declared at depth d and used at depth p is p - d links\n"
+                       "away. inner uses:\n");
                 draw_use(RUNNING, "e", &e);
                 draw_use(RUNNING, "c", &c);
                 draw_use(RUNNING, "b", &b);

@@ -70,8 +70,9 @@ int main(void)
     print_numbers("Sorted:", numbers, COUNT(numbers));
 
     heading("The order of calls and returns");
-    printf("The calls, 1 to %d, read down the tree: a parent before its children. That is\n"
-           "pre-order. The returns are in post-order, children before their parent:\n",
+    printf("The calls happen in the order 1 to %d, so a parent comes before its children.\n"
+           "This order is called pre-order. The returns happen in post-order, in which the\n"
+           "children come before their parent:\n",
            calls);
     print_numbers("  returned:", return_order, returns);
     printf("A call that has returned is in the tree, but no longer on the stack.\n");

@@ -62,19 +62,20 @@ _start:                                 ; nobody called this: there is no return
         row [esi], `NULL ends the environment\n`
 
         say `\n== 2. A system call ==\n`
-        say `eax says which call; ebx, ecx and edx are its arguments; then int 0x80.\n`
+        say `The program puts the number of the call in the register eax, and the arguments\n`
+        say `in ebx, ecx and edx. Then it runs int 0x80.\n`
         mov eax, SYS_WRITE
         mov ebx, STDOUT
         mov ecx, greeting
         mov edx, greeting.end - greeting
         int 0x80
         mov esi, eax
-        say "The kernel answers in eax. It wrote "
+        say "The kernel returns the result in eax. It wrote "
         say_hex esi
         say ` bytes.\n`
 
         say `\n== 3. A frame built by hand, for subtract(9, 4) ==\n`
-        push 4                          ; the caller pushes the arguments, last first
+        push 4                          ; the caller pushes the arguments, the last one first
         push 9
         call subtract                   ; this pushes the return address
         add esp, 8                      ; and the caller takes them off again
@@ -83,7 +84,7 @@ _start:                                 ; nobody called this: there is no return
         say_hex esi
         say `\n`
 
-        mov eax, SYS_EXIT               ; with nothing to return to, the only way out
+        mov eax, SYS_EXIT               ; _start cannot return, so it must call exit
         xor ebx, ebx
         int 0x80
 

@@ -23,10 +23,13 @@ static void allocate_and_free(void)
     get(200);
     bitmap_heap.release(first);
     draw_marks("free(the first)", map->map[0]);
-    printf("300 bytes took %zu blocks, %zu bytes, wasting %zu. No size is stored: free reads\n"
-           "on from the head until the bodies end.\n",
+    printf("300 bytes took %zu blocks, which are %zu bytes, so %zu are wasted. No size\n"
+           "is stored. free finds the end by reading the map from the head to the last body\n"
+           "block.\n",
            given / BITMAP_BLOCK_SIZE, given, given - 300);
-    printf("The map has room for %zu MB in %u-byte blocks: %zu blocks, %td ints.\n",
+    printf("The map covers %zu MB in %u-byte blocks. That is %zu blocks, whose bits\n"
+           "fill\n"
+           "%td ints.\n",
            bitmap_state.capacity * BITMAP_BLOCK_SIZE / MB, BITMAP_BLOCK_SIZE, bitmap_state.capacity,
            map->backup - map->map);
 }
@@ -35,10 +38,11 @@ static void damage(void)
 {
     heading("A damaged map is restored from its backup");
     map->map[0] = 0;
-    draw_marks("map, wiped", map->map[0]);
+    draw_marks("map, erased", map->map[0]);
     draw_marks("backup", map->backup[0]);
     get(100);
-    printf("malloc saw the two differ, and a checksum told it which to trust. Repairs: %zu.\n",
+    printf("malloc saw that the two copies differ. A checksum, which is a number computed\n"
+           "from the map, told it which copy was right. Repairs: %zu.\n",
            map->repairs);
 }
 
@@ -49,7 +53,7 @@ static void compare_block_sizes(void)
     for (unsigned i = 0; i < COUNT(requests); i++)
         requests[i] = 1 + pseudo_random(1000);
 
-    printf("  block   mean waste   map of 1 MB   map of 16 MB   that, in a %u KB cache\n",
+    printf("  block   mean waste   map of 1 MB   map of 16 MB   in a %u KB CPU cache\n",
            CACHE_SIZE / KB);
     for (unsigned block = 512; block >= 16; block /= 2) {
         unsigned waste = 0, map_bytes = BITMAP_WORDS(MB / block) * sizeof *map->map;
@@ -77,10 +81,12 @@ static void search(void)
         flat++;
     while (map->full[upper] == UINT32_MAX)
         upper++;
-    printf("With the heap nearly full, the first free block is number %zu. To find it:\n",
+    printf("The second level is a smaller map, with one bit for each word of the main map.\n"
+           "The bit says that all the blocks of that word are in use.\n"
+           "With the heap nearly full, the first free block is number %zu. To find it:\n",
            bitmap_next_free(map, 0));
     printf("  the map alone                       %3u words read\n", flat + 1);
-    printf("  with a bit for each full map word   %3u words read, then 1 of the map\n", upper + 1);
+    printf("  with the second level               %3u words read, then 1 of the map\n", upper + 1);
 }
 
 int main(void)

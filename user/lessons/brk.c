@@ -23,8 +23,8 @@ int main(void)
     sbrk(-ADDRESS(sbrk(0)) % page); /* start at a page boundary, if the break is not at one */
     start = sbrk(0);
 
-    heading("The break moves by bytes; memory comes by pages");
-    printf("The break starts at 0x%08x, just above .bss. A page is %d bytes.\n", ADDRESS(start),
+    heading("The break moves by bytes, but the kernel gives whole pages");
+    printf("The break starts at 0x%08x, just above the globals. A page is %d bytes.\n", ADDRESS(start),
            page);
     printf("  call          break        bytes   mapped to    pages\n");
     move_break(100);
@@ -41,11 +41,11 @@ int main(void)
     ATTEMPT(the_break[0] = 1);
     ATTEMPT(next_page[-1] = 1);
     ATTEMPT(next_page[0] = 1);
-    printf("Textbooks say that memory ends at the break. The CPU protects only whole pages,\n"
-           "so an overrun of up to %d bytes goes unnoticed here.\n",
+    printf("In principle, the program's memory ends at the break. But the CPU protects only\n"
+           "whole pages, so nothing notices a write to the next %d bytes.\n",
            next_page - the_break);
 
-    heading("Lowering the break gives pages back");
+    heading("Lowering the break returns pages to the kernel");
     move_break(-2 * page);
     ATTEMPT(the_break[-1] = 1);
     return 0;

@@ -79,25 +79,25 @@ int main(void)
 {
     heading("A nested function as an argument: its code, and an access link");
     operation *adder = make_adder(10);
-    printf("A pointer to a function is one word, but add needs two. So gcc writes a small\n"
-           "piece of code, a trampoline, into the frame. It puts the access link in ecx,\n"
-           "and jumps to the real add.\n");
+    printf("A pointer to a function is one word, but add needs two: its code and its access\n"
+           "link. So gcc writes a small piece of code, called a trampoline, into the frame.\n"
+           "The trampoline puts the access link in ecx, and jumps to the real add.\n");
 
-    heading("It cannot outlive its frame");
+    heading("The trampoline cannot be used after its frame is gone");
     printf("make_adder has returned the pointer. After one more call, it points at:\n");
     do_other_work();
     printf("  0x%08x  the word 0x%08x\n", ADDRESS(adder), word_at(ADDRESS(adder)));
-    printf("The trampoline and total were in the frame, and that call has reused the place.\n");
+    printf("The trampoline and total were in the frame, and that call has overwritten them.\n");
 
-    heading("A closure on the heap can outlive it");
+    heading("A closure on the heap can be used after the function has returned");
     struct closure *add_ten = make_closure(10), *add_twenty = make_closure(20);
     use_closure(add_ten);
     use_closure(add_twenty);
-    printf("They share their code, and each has its own total. Someone must free them, which\n"
-           "is why most languages with closures have a garbage collector.\n");
+    printf("The two closures share their code, and each has its own total. Something must\n"
+           "free them, which is why most languages with closures have a garbage collector.\n");
 
     if (show_lambdas) {
-        heading("A C++ lambda is such a record, with a choice for each variable");
+        heading("A C++ lambda is a closure that holds a copy or an address");
         show_lambdas();
     }
     return 0;

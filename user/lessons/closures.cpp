@@ -14,7 +14,8 @@ extern "C" void show_lambdas(void)
            sizeof by_value, word_at(ADDRESS(&by_value)), by_value(1));
     printf("  [&total]  is %zu bytes, which hold 0x%08x  called with 1, it gives %d\n",
            sizeof by_reference, word_at(ADDRESS(&by_reference)), by_reference(1));
-    printf("The first has a copy, and may outlive the frame. The second has an address, like\n"
-           "an access link, and may not. Neither needs a trampoline: a lambda's type tells\n"
-           "the compiler which code to call.\n");
+    printf("The first lambda holds a copy of total, so it can be used after the function\n"
+           "has returned. The second holds an address, like an access link, so it cannot.\n"
+           "Neither needs a trampoline, because a lambda's type tells the compiler which\n"
+           "code to call.\n");
 }

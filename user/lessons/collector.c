@@ -106,7 +106,8 @@ static void count_references(void)
     draw_heap("made");
     drop(list), drop(ring);
     draw_heap("dropped");
-    printf("Both locals were dropped. X still has %d reference, from Y, and Y has %d, from X.\n",
+    printf("The two locals that pointed at P and X are gone, so P and Q were freed. But X\n"
+           "still has %d reference, from Y, and Y has %d, from X.\n",
            ring->references, ring->next->references);
 }
 
@@ -138,26 +139,30 @@ int main(void)
     struct cell *local = new_cell('D', NULL);
     register struct cell *in_register = new_cell('E', NULL);
     collect();
-    printf("Cell C pointed at a live cell, but no root led to C itself.\n");
+    printf("Each [ ] is a block, or cell, and [A -> B] means that cell A points at cell B.\n"
+           "C pointed at a cell that is in use, but no root led to C itself, so C was\n"
+           "freed.\n");
 
-    heading("An integer that looks like a pointer keeps garbage alive");
+    heading("An integer that looks like a pointer keeps an unused cell from being freed");
     unsigned number = ADDRESS(local);
     printf("The pointers to %c and %c become NULL. An integer in main holds %u.\n", local->name,
            in_register->name, number);
     local = in_register = NULL;
     collect();
-    printf("The collector cannot tell, so it keeps D. This is called being conservative.\n");
+    printf("The collector cannot know whether that word is an integer or a pointer, so it\n"
+           "keeps D. A collector that works in this way is called conservative.\n");
 
     heading("Reference counting cannot free a cycle");
     count_references();
-    printf("Marking starts from the roots, so it has no such trouble:\n");
+    printf("Mark and sweep starts from the roots, so it frees the cycle:\n");
     collect();
 
-    heading("Copying packs the live cells together, but C forbids it");
+    heading("Copying moves the used cells together, but is not safe in C");
     printf("  before   global = 0x%08x   the integer = %u\n", ADDRESS(global), number);
     copy_from((unsigned *)&global, &number);
     printf("  after    global = 0x%08x   the integer = %u\n", ADDRESS(global), number);
-    printf("Every root must be changed to the new address, and that has spoiled the integer.\n"
-           "Java can move objects because its compiler records which words are pointers.\n");
+    printf("A copying collector moves the cells, so it must change every root to the new\n"
+           "address. Here it has also changed the integer, which is wrong. Java can move\n"
+           "objects because its compiler records which words are pointers.\n");
     return 0;
 }

@@ -18,7 +18,7 @@ static const struct heap glibc_heap = {"glibc", glibc_allocate, free, NULL, NULL
 static void *blocks[3000];
 static size_t sizes[COUNT(blocks)];
 
-/* Mostly small requests, some of middling size, and a few large ones. */
+/* Mostly small requests, some of medium size, and a few large ones. */
 static void fill(const struct heap *heap, unsigned i)
 {
     sizes[i] = i % 1000 == 0 ? 150 * KB
@@ -51,7 +51,7 @@ static void run_workload(const struct heap *heap)
            100.0 * live / held, (mapped_bytes() - before) / KB);
 }
 
-/* Each heap starts afresh, in a process of its own. */
+/* Each heap starts empty, in a process of its own. */
 static void compare(const struct heap *heap)
 {
     int status;
@@ -75,21 +75,22 @@ static void route(size_t size, int count)
 
 int main(void)
 {
-    heading("One workload, six heaps");
+    heading("Six heaps get the same requests");
     printf("  heap       asked for      held  in use  held after freeing all\n");
     const struct heap *heaps[] = {&free_list_heap, &bitmap_heap, &pool_heap,
                                   &composite_heap, &page_heap,   &glibc_heap};
     for (unsigned i = 0; i < COUNT(heaps); i++)
         compare(heaps[i]);
-    printf("Held is address space from the kernel. The bitmap rounds each request up to a\n"
-           "block, and pools to a slot or a page. The page heap gives each block pages of\n"
-           "its own, to catch bugs. For speed as well, and other workloads: cutaway lab\n");
+    printf("\"held\" is the memory that the heap has got from the kernel. The bitmap rounds\n"
+           "each request up to whole blocks, and the pool heap to a slot or to whole pages.\n"
+           "The page heap gives each block its own pages, to catch bugs. The command\n"
+           "cutaway lab also measures speed, and has other lists of requests.\n");
 
     heading("The composite heap picks a method by size");
     route(32, 1);
     route(48, 100);
     route(5000, 1);
     route(200 * KB, 1);
-    printf("A small size gets a pool once it has proved common.\n");
+    printf("A small size gets a pool only after there have been many requests for it.\n");
     return 0;
 }

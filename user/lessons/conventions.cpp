@@ -74,8 +74,9 @@ extern "C" void call_foo(void)
 
     float m;
     memcpy(&m, &entry->stack[2], sizeof m);
-    printf("The call is foo(3, 2.5); flds, lea and fstps together push the float.\n"
-           "Arguments are pushed right to left, so the first is nearest. foo finds:\n");
+    printf("The call is foo(3, 2.5). Together, flds, lea and fstps push the float. The\n"
+           "arguments are pushed from right to left, so the first one is nearest to esp.\n"
+           "When foo starts, the stack holds:\n");
     printf("  0x%08x  esp+8  m = %g\n", entry->esp + 8, m);
     printf("  0x%08x  esp+4  n = %u\n", entry->esp + 4, entry->stack[1]);
     printf("  0x%08x  esp    the return address\n", entry->esp);
@@ -95,7 +96,8 @@ static void show_four_conventions(void)
     RECORD(f_thiscall(401, 402, 403));
     draw_call("thiscall", 401);
     printf("Every ret pops the 4-byte return address. Under cdecl the caller pops the\n"
-           "arguments, so their number may vary, as printf's do. Otherwise f pops them.\n");
+           "arguments, so their number may vary from call to call, as it does for printf.\n"
+           "Under the other three conventions, f pops them.\n");
 }
 
 static void show_names(void)
@@ -107,8 +109,10 @@ static void show_names(void)
     printf("  stdcall   %-18s _f@%zu\n", name_at(ADDRESS(f_stdcall)), bytes);
     printf("  fastcall  %-18s @f@%zu\n", name_at(ADDRESS(f_fastcall)), bytes);
     printf("  thiscall  %-18s (for methods, which have C++ names)\n", name_at(ADDRESS(f_thiscall)));
-    printf("ELF leaves a C name as written. Win32 decorates it with the convention and the\n"
-           "arguments' size. C++ mangles in the types, so that overloads can be told apart:\n");
+    printf("ELF, the file format of Linux, leaves a C name as it is written. 32-bit Windows\n"
+           "(Win32) adds marks for the convention and the size of the arguments. C++ adds\n"
+           "the types of the parameters, so that two functions can have the same name in\n"
+           "the source. This is called name mangling:\n");
     printf("  f(int, int, int)   %s\n", name_at(ADDRESS((void (*)(int, int, int))f)));
     printf("  f(int, float)      %s\n", name_at(ADDRESS((void (*)(int, float))f)));
 }

@@ -62,9 +62,10 @@ static void be_the_child(void)
     use_pages("the child reads", PAGES, false);
     use_pages("the child writes", WRITTEN, true);
     use_pages("the child writes again", WRITTEN, true);
-    printf("A write to a read-only page faults. The kernel sees that the page is only\n"
-           "shared. It copies the page to a new frame, makes the entry writable, and runs\n"
-           "the write again. Now one address has two values:\n");
+    printf("A write to a read-only page causes a page fault. The kernel sees that this page\n"
+           "is read-only only because it is shared. It copies the page to a new frame,\n"
+           "makes the page writable, and lets the CPU repeat the write. Now the same\n"
+           "address has a different value in each process:\n");
     draw_value("child, after its write");
 }
 
@@ -73,7 +74,7 @@ int main(void)
     pages = mmap(NULL, PAGES * sizeof *pages, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS,
                  -1, 0);
     require(pages != MAP_FAILED, "mmap");
-    heading("fork shares the frames, and the first write parts them");
+    heading("fork shares the frames, and the first write to a page copies it");
     for (int i = 0; i < PAGES; i++) {
         pages[i].value = 1;
         parents_frames[i] = frame_in(walk_to(&pages[i]).table_entry);
@@ -94,10 +95,11 @@ int main(void)
     heading("The child has ended, so the parent needs no copies");
     draw_columns();
     use_pages("the parent writes", WRITTEN, true);
-    printf("It still faults, because fork made its entries read-only too.\n"
-           "The CPU keeps copies of entries in a cache, the TLB, and does not notice when a\n"
-           "table changes. With an old, writable copy there, the parent could have written\n"
-           "into the child's memory with no fault. So after changing an entry, the kernel\n"
-           "drops its copy with the instruction invlpg, or all copies by loading cr3.\n");
+    printf("Each write still faults, because fork made the parent's pages read-only too.\n"
+           "The CPU keeps copies of page table entries in a cache, called the TLB, and does\n"
+           "not notice when a table changes. If an old, writable copy had stayed there, the\n"
+           "parent could have written into the child's memory with no fault. So when the\n"
+           "kernel changes an entry, it removes the copy with the instruction invlpg. It\n"
+           "can also remove all the copies, by loading the register cr3.\n");
     return 0;
 }

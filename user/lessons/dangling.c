@@ -42,12 +42,14 @@ int main(void)
     printf("  *pointer              reads %d\n", at_first);
     printf("  unrelated();          puts its own local at 0x%08x\n", newcomer_address);
     printf("  *pointer              reads %d\n", later);
-    printf("Returning moves esp, and erases nothing, so the first read seems to work. The\n"
-           "next call reuses the place. There is no fault: it is still the program's stack.\n");
+    printf("A return moves esp, but erases nothing, so the first read seems to work. The\n"
+           "next call then uses the same address. There is no fault, because the address is\n"
+           "still part of the program's stack.\n");
 
     heading("When the compiler can see the mistake");
     printf("  return &i;            gives 0x%08x\n", ADDRESS(return_directly()));
-    printf("Textbooks write it this way. gcc warns, and returns NULL instead, so that the\n"
-           "first use crashes. dangle hides the mistake by going through a variable.\n");
+    printf("This is the simplest form of the mistake. gcc warns about it, and returns NULL\n"
+           "instead, so that the first use of the pointer crashes. dangle first stores the\n"
+           "address in a variable, which hides the mistake from gcc.\n");
     return 0;
 }

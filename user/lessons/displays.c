@@ -51,15 +51,16 @@ static void inner(struct record *link)
     draw_display("middle calls inner");
     helper(display[1]);
     draw_display("helper has returned");
-    printf("helper took outer's place, kept it in its own record, and put it back. It is at\n"
-           "depth 2, so it never looks at entries 3 and 4.\n");
+    printf("helper saved entry 2 in its own record, replaced it, and restored it at the\n"
+           "return. helper is at depth 2, so it never uses entries 3 and 4.\n");
 
     heading("inner, at depth 4, reads main's variable, at depth 1");
     RECORD(result = own.link->link->link->variable);
     draw_recording("By three access links");
     RECORD(result = display[1]->variable);
     draw_recording("By the display");
-    printf("To find the record, the chain takes a load for each level; the display, one.\n");
+    printf("To find the record, the chain of links needs one read of memory for each level.\n"
+           "The display needs only one read.\n");
     LEAVE(4);
 }
 
@@ -88,8 +89,9 @@ static void measure_a_call(void)
     draw_recording("At entry, save the old entry and set the new one");
     RECORD(LEAVE(2));
     draw_recording("At return, restore it");
-    printf("In this plain form every call pays that, even one that uses no outer variable.\n"
-           "Programs are seldom nested deeply, and both gcc and Free Pascal use links.\n");
+    printf("In this simple form, every call runs these instructions, even if it uses no\n"
+           "outer variable. Functions are rarely nested deeply, and both gcc and Free\n"
+           "Pascal use access links instead.\n");
 }
 
 int main(void)

@@ -52,7 +52,7 @@ int main(void)
     show();
     heading("main calls shadow, which calls show");
     shadow();
-    printf("Under static scope the text of the program decides, and x is always main's.\n"
-           "Under dynamic scope the newest caller that has an x decides.\n");
+    printf("Under static scope, the text of the program decides, so x is always main's.\n"
+           "Under dynamic scope, x belongs to the most recent caller that has an x.\n");
     return 0;
 }

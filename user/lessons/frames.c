@@ -1,4 +1,4 @@
-/* Every field of an activation record, and the instructions that build one and take it down. */
+/* Every field of an activation record, and the instructions that build one and remove it. */
 #include <cutaway/recorder.h>
 #include <cutaway/stack.h>
 
@@ -46,39 +46,42 @@ int main(void)
            "This is the stack while perimeter(5, 2) runs:\n"
            "  address     offset    name                value\n");
     perimeter(5, 2);
-    printf("Read it from the top, in the order that it was built. The caller pushed the\n"
-           "arguments, and then the address at which it will go on. perimeter pushed the\n"
-           "caller's ebp, to give back later, and pointed ebp at that slot. Then it lowered\n"
-           "esp, to make room for its local. It finds everything by counting from ebp.\n"
-           "The gaps are there because gcc keeps esp a multiple of 16 at each call.\n");
+    printf("The frame was built from the top of the picture down. The caller pushed the\n"
+           "arguments, and then the return address. perimeter pushed the caller's ebp, so\n"
+           "that it can restore it later, and set ebp to the address of that word. Then it\n"
+           "lowered esp, to make room for its local. It finds each variable at a fixed\n"
+           "distance (offset) from ebp. The unused bytes are called padding. They are there\n"
+           "because gcc keeps esp a multiple of 16 at each call.\n");
 
     heading("Three calls deep: score(5), add_squares(3, 4), square(4)");
     float total = score(5);
-    printf("\nThe newest frame is lowest: the stack grows down. Each has an ebp of its own.\n"
-           "Each saved ebp holds the address of the one above it: that chain of control\n"
-           "links is how a debugger finds the callers.\n"
-           "add_squares wants the register ebx, to keep a * a during its call of square, so\n"
-           "it has saved what was there. score has worked out bonus / 2, and keeps it in a\n"
-           "temporary, a slot with no name, until it can add the rest.\n"
-           "All three have now returned, and score gave %g.\n",
+    printf("\nThe newest frame is the lowest, because the stack grows down. Each frame has\n"
+           "its own value of ebp. Each saved ebp holds the address of the saved ebp above\n"
+           "it, and is called a control link. A debugger follows these links to find the\n"
+           "callers.\n"
+           "add_squares keeps a * a in the register ebx while it calls square. So it has\n"
+           "first saved the value that its caller had in ebx.\n"
+           "score has computed bonus / 2, and needs it after its call. It keeps it in a\n"
+           "temporary, which is a word of the frame that has no name in the source.\n"
+           "All three functions have now returned, and score gave %g.\n",
            total);
 
-    heading("One call, add(3, 4), an instruction at a time");
+    heading("One call, add(3, 4), one instruction at a time");
     RECORD(add(3, 4));
     const struct step *entry = step_at_entry(), *back = step_after_return();
-    printf("Read  mov A,B  as: copy A to B.  $0x4 is 4;  0x8(%%ebp) is the word at ebp+8.\n");
+    printf("mov A,B  copies A to B.  $0x4 is the number 4.  0x8(%%ebp) is the word at ebp+8.\n");
     draw_first_step();
-    printf("The caller pads, and pushes the arguments; call pushes the return address.\n");
+    printf("The caller adds padding, and pushes the arguments. call pushes a return address.\n");
     draw_steps(first_step(), entry);
-    printf("The prologue saves ebp, points ebp at that slot, and makes room for locals.\n");
+    printf("The prologue (the start of add) saves ebp, sets it, and makes room for locals.\n");
     draw_steps(entry, entry + 3);
-    printf("The body does sum = x + y, finding each from ebp, and returns sum in eax.\n");
+    printf("The body computes sum = x + y, with offsets from ebp, and puts sum in eax.\n");
     draw_steps(entry + 3, back - 2);
-    printf("The epilogue: leave restores esp and ebp; ret pops the return address.\n");
+    printf("In the epilogue, leave restores esp and ebp, and ret pops the return address.\n");
     draw_steps(back - 2, back);
     printf("The caller removes the arguments and the padding.\n");
     draw_steps(back, last_step());
-    printf("Textbooks draw a slot for the return value. Here it is in a register: eax = %u.\n",
+    printf("The return value needs no place in the frame. It is in a register: eax = %u.\n",
            back->eax);
     return 0;
 }

@@ -30,30 +30,34 @@ int main(void)
     printf("Each [ ] is a block, with its size in bytes, in the order of their addresses.\n");
     char *a = get('a', 28), *b = get('b', 100), *c = get('c', 12), *d = get('d', 44);
     char *e = get('e', 12);
-    printf("A request for k bytes takes k + 4: the size is kept in front, for free to read.\n");
+    printf("A request for 28 bytes takes 28 + 4. The 4 bytes before the block are its\n"
+           "header. They hold the block's size, which free will need.\n");
     draw_header(a, 28);
     draw_header(b, 100);
-    printf("Textbooks stop there. This heap then rounds up to 16, to keep blocks aligned.\n");
+    printf("This heap also rounds each size up to a multiple of 16, to keep blocks aligned.\n");
 
-    heading("Blocks are freed in any order, and leave holes");
+    heading("Blocks are freed in any order, and leave gaps between used blocks");
     put_back(b);
     put_back(d);
-    printf("The holes themselves hold the list: a prev and a next pointer each.\n");
+    printf("The list is stored in the free blocks. Each holds a pointer to the previous\n"
+           "free block (prev), and a pointer to the next one.\n");
     draw_free_list();
 
-    heading("Search: the first block on the list that is large enough");
+    heading("Search: malloc takes the first free block that is large enough");
     char *f = get('f', 60);
-    printf("d's hole, first on the list, was too small. b's was split.\n");
+    printf("The block that d had was first on the list, but it was too small. So malloc\n"
+           "split the block that b had.\n");
 
     heading("Merge: a freed block joins its free neighbours");
     put_back(c);
 
-    heading("One overrun breaks the list");
+    heading("A write past the end of a block (an overrun) breaks the list");
     draw_free_list();
     printf("Now the program writes 72 bytes into f, which has 60, and calls malloc(200).\n");
     memset(f, 'f', 72);
     draw_free_list();
-    printf("0x66 is the letter f. The write went unnoticed; it is malloc that will crash.\n");
+    printf("0x66 is the letter f, so the write has overwritten the list. Nothing noticed\n"
+           "that. The program will crash later, when malloc follows the list.\n");
     free_list_heap.release(take(&free_list_heap, 200));
     return *e;
 }

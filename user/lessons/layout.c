@@ -33,19 +33,21 @@ int main(void)
 
     heading("This program's address space");
     draw_address_space(examples, COUNT(examples));
-    printf("\nThe highest address is at the top. At the right is one thing from each area.\n"
-           "Globals that are given a value lie in data; those that start at zero, in .bss.\n"
-           "Where it says (free) there is no memory at all, until the program asks for it.\n");
+    printf("\nThe highest address is at the top. At the right is an example from each area.\n"
+           "Globals with an initial value are in data. Those that start at zero are in\n"
+           ".bss. A (free) area has no memory at all, until the program asks for some.\n");
 
     heading("The stack grows down, and the heap grows up");
     grow(1);
-    printf("They grow toward each other, across free memory. Textbooks draw nothing\n"
-           "between them; here, as on Linux, the shared libraries lie in that gap.\n");
+    printf("They grow toward each other, across free memory. Simple diagrams show nothing\n"
+           "between them. Here, as on Linux, the shared libraries (code that many programs\n"
+           "use, such as printf) lie in that gap.\n");
 
-    heading("The kernel's share");
+    heading("The kernel's part of the address space");
     unsigned kernel_start = region_at(ADDRESS(&local)).end;
-    printf("The stack ends at 0x%08x. The %u GB above it is the kernel's, in every\n"
-           "process, and out of the program's reach. 32-bit Windows keeps 2 GB by default.\n",
+    printf("The stack ends at 0x%08x. In every process, the %u GB above it belongs to\n"
+           "the kernel, the program that manages the machine. Your program may not use it.\n"
+           "32-bit Windows keeps 2 GB by default.\n",
            kernel_start, -kernel_start / (1024 * MB));
     free(block);
     return 0;

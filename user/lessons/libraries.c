@@ -33,7 +33,7 @@ static void draw_frames_of_libc(const char *who)
 int main(int argc, char **argv)
 {
     if (argc > 1) {
-        draw_frames_of_libc("The program started afresh");
+        draw_frames_of_libc("A second run of the program");
         return 0;
     }
 
@@ -42,7 +42,8 @@ int main(int argc, char **argv)
     heading("Before main: the dynamic linker and the C library");
     printf("The kernel mapped the dynamic linker, ld.so, at 0x%08lx:\n", getauxval(AT_BASE));
     draw_regions_of("ld-linux");
-    printf("ld.so mapped the C library. r-x is code, r-- constants, and rw- variables:\n");
+    printf("ld.so mapped the C library. The letters mean read, write and execute, so r-x is\n"
+           "code, r-- is constants, and rw- is variables:\n");
     draw_regions_of("libc.so");
 
     heading("dlopen adds a library while the program runs");
@@ -60,7 +61,7 @@ int main(int argc, char **argv)
     }
     int status;
     wait(&status);
-    printf("The code is in RAM once, however many programs use it. Data that a process\n"
-           "writes is in a frame of its own.\n");
+    printf("The code is in the same frame of RAM for all the programs that use it. When a\n"
+           "process writes to data, it gets a frame of its own for that page.\n");
     return status != 0;
 }

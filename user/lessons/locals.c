@@ -1,7 +1,7 @@
 /* Locals lie at fixed offsets from ebp, in an order that the compiler chooses. */
 #include <cutaway/stack.h>
 
-/* The textbook's rule: each local goes below the one declared before it, aligned. */
+/* The simplest rule: each local goes below the one declared before it, aligned. */
 static void place_as_declared(const char *name, int size, int alignment)
 {
     static int depth;
@@ -19,7 +19,7 @@ __attribute__((no_stack_protector)) static void plain(void)
     double ratio = 0.5;
     int year = 1843;
 
-    heading("The textbook: in the order of declaration");
+    heading("The simplest rule: in the order of declaration");
     printf("char flag; char name[8]; short count; double ratio; int year;\n");
     AS_DECLARED(flag), AS_DECLARED(name), AS_DECLARED(count), AS_DECLARED(ratio), AS_DECLARED(year);
 
@@ -54,16 +54,17 @@ static void descend(int depth)
 int main(void)
 {
     plain();
-    printf("C promises no order. year was declared last, but gcc starts with the locals\n"
-           "whose address is never taken.\n");
+    printf("C does not promise any order. year was declared last, but gcc first places the\n"
+           "locals whose address the program never takes.\n");
 
     heading("gcc with the stack protector");
     guarded();
-    printf("The protector is a compiler option that catches overruns. Now the array comes\n"
-           "first, just under a secret word, and the rest go by size. An overrun of name\n"
-           "hits that canary, and not the other locals.\n");
+    printf("The protector puts a secret value, called the canary, in the frame, and checks\n"
+           "it before the function returns. The array is now just below the canary, and the\n"
+           "other locals follow in order of size. So a write past the end of name changes\n"
+           "the canary, and not the other locals.\n");
 
-    heading("The address changes with each call; the offset never does");
+    heading("The address changes with each call, but the offset does not");
     descend(1);
     return 0;
 }

@@ -1,4 +1,4 @@
-/* mmap makes a new region of pages, empty or showing a file; munmap takes pages away. */
+/* mmap makes a new region of pages, with zeros or with a file in them; munmap takes pages away. */
 #include <sys/mman.h>
 
 #include <cutaway/faults.h>
@@ -25,16 +25,17 @@ static void anonymous(void)
     printf("Asking for %zu bytes, near 0x%08x, gives:\n", size, ADDRESS(QUIET_PLACE + 100));
     char *start = map(QUIET_PLACE + 100, size, ANONYMOUS, -1);
     struct region region = region_at(ADDRESS(start));
-    printf("That is %u bytes, from a page boundary. The last of them holds %d.\n",
+    printf("The region has %u bytes, and starts where a page starts.\n"
+           "Its last byte holds %d.\n",
            region.end - region.start, *(char *)(region.end - 1));
     if (mmap(start + 100, size, READ_WRITE, ANONYMOUS | MAP_FIXED, -1, 0) == MAP_FAILED)
-        printf("To insist on 0x%08x is refused: %s.\n", ADDRESS(start + 100), strerror(errno));
+        printf("A request for exactly 0x%08x is refused: %s.\n", ADDRESS(start + 100), strerror(errno));
     munmap(start, size);
 }
 
 static void of_a_file(void)
 {
-    heading("A file mapping shows a file as memory");
+    heading("A file mapping lets a program use a file as memory");
     char path[] = "/tmp/note-XXXXXX", text[6] = "";
     int fd = mkstemp(path);
     require(fd >= 0 && write(fd, "hello", 5) == 5, path);
@@ -60,7 +61,7 @@ static void protect(char *start, int protection)
 
 static void protections(void)
 {
-    heading("mprotect says what may be done: r is read, w is write");
+    heading("mprotect sets what is allowed: r means read, and w means write");
     char *start = map(QUIET_PLACE, 1, ANONYMOUS, -1);
     ATTEMPT(*start = 1);
     protect(start, PROT_READ);

@@ -1,4 +1,4 @@
-/* What happens when a program follows NULL, and why. */
+/* What happens when a program uses a null pointer, and why. */
 #include <sys/mman.h>
 
 #include <cutaway/faults.h>
@@ -34,20 +34,23 @@ int main(void)
     struct node copy;
 
     heading("Reading through NULL");
-    printf("node is NULL, which is address %u. This program catches each fault, to go on.\n",
+    printf("node is NULL, which is address %u. This program catches the signal of each\n"
+           "fault, so that it can continue.\n",
            ADDRESS(node));
     ATTEMPT(copy.key = node->key);
     ATTEMPT(copy.next = node->next);
-    printf("A member's address is the pointer plus its offset, so not every fault is at 0.\n");
+    printf("The address of a member is the pointer plus the member's offset, which is its\n"
+           "distance from the start of the struct. So not every fault is at address 0.\n");
 
     heading("The lowest addresses are reserved");
     unsigned lowest = lowest_mappable_address();
-    printf("  the lowest page that can be had is at 0x%08x\n", lowest);
-    printf("Nothing can ever be in the first %u KB. If something were, the mistake would\n"
-           "quietly read or change it. As it is, the program stops at the very line.\n",
+    printf("  the lowest page that mmap gives is at 0x%08x\n", lowest);
+    printf("There can never be memory in the first %u KB. If there were, a null pointer\n"
+           "would read or change it, and you would not notice. Instead, the program stops\n"
+           "at the line that uses the pointer.\n",
            lowest / KB);
 
-    heading("Writing through NULL, with nothing to catch the fault");
+    heading("Writing through NULL, without catching the signal");
     printf("  node->value = 7\n");
     set_value(node, 7);
     return copy.key;

@@ -26,8 +26,8 @@ static void exhaust_the_stack(void)
     draw_region(region_at(EBP));
     ATTEMPT(recurse());
     draw_region(region_at(EBP));
-    printf("The kernel added pages as they were needed, until the limit: %u calls, of\n"
-           "%u bytes each.\n",
+    printf("The kernel added pages as they were needed, up to the limit. That took\n"
+           "%u calls, of %u bytes each.\n",
            calls, (first_ebp - last_ebp) / (calls - 1));
 }
 
@@ -44,7 +44,8 @@ __attribute__((no_stack_protector)) static void greet(void)
     memcpy(name, input, strlen(input));
     LOCAL(name);
     DRAW_STACK(1);
-    printf("An array fills upward, toward the return address. Nothing has faulted yet.\n"
+    printf("The copy goes toward higher addresses, where the return address is. There has\n"
+           "been no fault yet.\n"
            "But greet now returns, to 0x%08x.\n",
            return_address(EBP));
 }
@@ -53,7 +54,7 @@ int main(void)
 {
     heading("Recursion without end");
     exhaust_the_stack();
-    heading("A local array, overrun");
+    heading("A write past the end of a local array");
     greet();
     return 0;
 }

@@ -56,18 +56,18 @@ int main(void)
 {
     heading("struct { char a; char b; int c; double d; }");
     DRAW(struct tidy);
-    printf("An int starts at a multiple of %zu, so a gap opens before c.\n", _Alignof(int));
+    printf("An int must start at a multiple of %zu, so there is padding before c.\n", _Alignof(int));
 
     heading("struct { char a; int b; double c; char d; }");
     DRAW(struct loose);
-    printf("The same members, in another order. The end is padded to a multiple of %zu, so\n"
-           "that in an array the next struct is aligned too.\n",
+    printf("These are the same members, in another order. Padding at the end makes the size\n"
+           "a multiple of %zu, so that the next struct in an array is aligned too.\n",
            _Alignof(struct loose));
 
-    heading("The same, where a double needs a multiple of 8");
+    heading("The same struct, if a double must start at a multiple of 8");
     DRAW(struct loose8);
-    printf("Many textbooks give this size, as do Windows and x86-64. On i386 Linux a double\n"
-           "in a struct needs only a multiple of %zu.\n",
+    printf("The struct has this size on Windows and on x86-64. On i386 Linux, a double in a\n"
+           "struct only has to start at a multiple of %zu.\n",
            _Alignof(double));
     return 0;
 }

@@ -1,4 +1,4 @@
-/* How the CPU turns an address into a place in RAM, and what the kernel makes of that. */
+/* How the CPU turns an address into a place in RAM, and when a page gets its frame. */
 #include <sys/mman.h>
 
 #include <cutaway/pages.h>
@@ -12,10 +12,11 @@ static void translate(const int *pointer)
     unsigned offset = address & 0xfff;
     struct walk walk = walk_to(pointer);
 
-    printf("The CPU cuts the address of a global, value, 0x%08x, into three numbers:\n", address);
+    printf("The CPU splits the address of the global value, 0x%08x, into three parts:\n", address);
     printf("  | top 10 bits: %u | next 10 bits: %u | low 12 bits: 0x%03x |\n", in_directory,
            in_table, offset);
-    printf("The first two choose an entry in each table; the last is the place in the page.\n");
+    printf("The first part chooses an entry in the page directory, and the second an entry\n"
+           "in a page table. The third is the offset: the position of the byte in its page.\n");
     printf("  register cr3                        -> page directory at 0x%08x\n", walk.directory);
     printf("  directory entry %-4u = 0x%08x   -> page table at     0x%08x\n", in_directory,
            walk.directory_entry, frame_in(walk.directory_entry));
@@ -27,7 +28,8 @@ static void translate(const int *pointer)
     }
     printf("  frame + 0x%03x                       -> value is in RAM at 0x%08x\n", offset,
            frame_in(walk.table_entry) + offset);
-    printf("An entry's last three digits are flags. This page is %s.\n",
+    printf("The last three digits of an entry are flags. They say that this page is\n"
+           "%s.\n",
            flags_in(walk.table_entry));
 }
 
@@ -48,7 +50,7 @@ int main(void)
     value = 1; /* until it is touched, a page has no frame: see part 2 */
     translate(&value);
 
-    heading("A page gets its frame when it is first touched");
+    heading("A page gets its frame when it is first used (touched)");
     char *page = mmap(NULL, 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     require(page != MAP_FAILED, "mmap");
     touch(page);

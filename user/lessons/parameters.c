@@ -38,7 +38,7 @@ static void by_reference(int *x, int *y, int *z)
     draw_values("after z := z + x", *x, *y, *z);
 }
 
-/* A thunk works out an argument afresh each time that it is called. */
+/* A thunk computes an argument again each time that it is called. */
 typedef int *thunk(void);
 
 static int *thunk_a(void)
@@ -70,19 +70,20 @@ int main(void)
     heading("By value: p gets copies");
     a = 2, b = 3;
     by_value(a + b, a, a);
-    printf("By value, a = %d: only the copies changed.\n", a);
+    printf("By value, a = %d, because only the copies changed.\n", a);
 
     heading("By reference: p gets addresses");
     a = 2, b = 3;
     int temporary = a + b;
     by_reference(&temporary, &a, &a);
-    printf("By reference, a = %d: y and z are both a. The sum a + b has no address of its\n"
-           "own, so it went into a temporary, once.\n",
+    printf("By reference, a = %d, because y and z are both names for a. The sum a + b has\n"
+           "no address of its own, so it was computed once and stored in a temporary.\n",
            a);
 
-    heading("By name: p gets thunks, little functions that evaluate the arguments");
+    heading("By name: p gets thunks, small functions that compute the arguments");
     a = 2, b = 3;
     by_name(thunk_a_plus_b, thunk_a, thunk_a);
-    printf("By name, a = %d: each use of x adds a + b again, and a had changed.\n", a);
+    printf("By name, a = %d, because each use of x computes a + b again, and a had\n"
+           "changed.\n", a);
     return 0;
 }

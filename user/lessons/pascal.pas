@@ -1,4 +1,4 @@
-{ Run-time storage in Pascal, beside a simplified account of it for Turbo Pascal. }
+{ Run-time storage in Pascal, and a simplified layout with the sizes of Turbo Pascal. }
 program Storage;
 {$mode tp}
 {$calling pascal} { as in Turbo Pascal: parameters on the stack, pushed left to right }
@@ -67,7 +67,7 @@ var B: word;
 begin
   B := 11;
   DrawW2(get_frame, @B);
-  WriteLn('W2 leaves: its frame was the last in, and is the first out.')
+  WriteLn('W2 returns. Its frame was made last, and is removed first.')
 end;
 
 procedure W1(x1: word; var y1: real);
@@ -78,11 +78,11 @@ begin
   W2;
   x1 := x1 + 1;
   y1 := 2.5;
-  WriteLn('W1 sets x1 := ', x1, ' and y1 := ', y1:0:1, ', and leaves.')
+  WriteLn('W1 sets x1 := ', x1, ' and y1 := ', y1:0:1, ', and returns.')
 end;
 
 { Turbo Pascal ran on a 16-bit CPU, where an address was a segment and an offset. }
-procedure SimplifiedAccount;
+procedure SimplifiedLayout;
 const FarAddress = 2 * SizeOf(word);
 begin
   WriteLn('  data segment, at most ', (High(word) + 1) div 1024, ' KB, in declaration order:');
@@ -93,10 +93,10 @@ begin
           ' = ', SizeOf(word) + FarAddress + SizeOf(integer) + FarAddress, ' bytes');
   WriteLn('  W2''s frame:  B ', SizeOf(word), ' + return address ', FarAddress,
           ' = ', SizeOf(word) + FarAddress, ' bytes');
-  WriteLn('That account leaves out the saved BP. On this 32-bit machine each parameter');
+  WriteLn('This layout leaves out the saved BP. On our 32-bit machine, each parameter');
   WriteLn('takes a 4-byte slot, and a real has ', SizeOf(real), ' bytes. The old ', SizeOf(real48),
-          '-byte type is still');
-  WriteLn('here, as real48, but Free Pascal cannot compute in it.')
+          '-byte type still');
+  WriteLn('exists, as real48, but Free Pascal cannot compute with it.')
 end;
 
 procedure Outer;
@@ -125,12 +125,12 @@ begin
   WriteLn;
   WriteLn('== 2. The program calls W1(x, y), which calls W2 ==');
   W1(x, y);
-  WriteLn('Now x = ', x, ' and y = ', y:0:1, ': only the var parameter reached its global.');
+  WriteLn('Now x = ', x, ' and y = ', y:0:1, '. Only the var parameter has changed its global.');
   WriteLn;
-  WriteLn('== 3. A simplified account, for 16-bit Turbo Pascal ==');
-  SimplifiedAccount;
+  WriteLn('== 3. A simplified layout, with the sizes of 16-bit Turbo Pascal ==');
+  SimplifiedLayout;
   WriteLn;
   WriteLn('== 4. A nested procedure, which calls itself once ==');
   Outer;
-  WriteLn('Free Pascal passes the access link as a hidden parameter: the parent''s ebp.')
+  WriteLn('Free Pascal passes the access link as a hidden parameter. It is Outer''s ebp.')
 end.

@@ -45,7 +45,7 @@ static void use_pool(void *page, void *(*get)(struct slab *), void (*give)(struc
     const int returned[] = {1, 4, 2};
     for (unsigned i = 0; i < COUNT(returned); i++) {
         give(slab, objects[returned[i]]);
-        printf("  give back slot %d  ", returned[i]);
+        printf("  free slot %d       ", returned[i]);
         draw(slab);
     }
     printf("  take: gets slot %d ", slot_number(get(slab)));
@@ -56,12 +56,14 @@ int main(void)
 {
     heading("A pool managed by a free list");
     use_pool(pages[0], slab_list_take, slab_list_give, draw_list);
-    printf("The slot freed last is reused first. Each link lies in a free slot, so the list\n"
-           "costs no memory; but a write to a freed object would break it.\n");
+    printf("The slot that was freed last is used first. Each link of the list is stored in\n"
+           "a free slot, so the list needs no extra memory. But a write to a freed object\n"
+           "would break the list.\n");
 
     heading("A pool managed by a bitmap");
     use_pool(pages[1], slab_bitmap_take, slab_bitmap_give, draw_bitmap);
-    printf("The lowest free slot is reused first. One bit a slot is enough, where 1 is in\n"
-           "use: every object is one slot long. Neither way ever splits or merges.\n");
+    printf("The free slot with the lowest number is used first. A 1 means that the slot is\n"
+           "in use. One bit is enough, because every object takes exactly one slot. Neither\n"
+           "kind of pool ever splits or merges blocks.\n");
     return 0;
 }

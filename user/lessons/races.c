@@ -106,6 +106,7 @@ int main(void)
     heading("The same seeds, with a lock around the three instructions");
     uses_lock = true;
     draw_races();
-    printf("The threads still switch, but the second to come must wait before it loads.\n");
+    printf("The threads still switch. But while one holds the lock, the other must wait\n"
+           "before it loads the counter.\n");
     return 0;
 }

@@ -68,7 +68,7 @@ static void draw_return(void)
 static void show_big(void)
 {
     heading("A struct of char[128] comes back through a hidden pointer");
-    printf("The caller passes the address of a place for it, as an unseen first argument.\n"
+    printf("The caller passes the address for the result as a hidden first argument.\n"
            "give_big builds the struct in its own local, result, and then copies it there.\n");
     printf("global = give_big();\n");
     RECORD(global = give_big());
@@ -79,8 +79,9 @@ static void show_big(void)
     printf("struct big fresh = give_big();\n");
     RECORD(struct big fresh = give_big(); address = ADDRESS(&fresh));
     draw_copies(address, "fresh");
-    printf("Textbooks show the two copies. They are needed when the function might look at\n"
-           "the destination while it works; a variable being initialised is out of sight.\n");
+    printf("Two copies are needed when the function might read the destination while it\n"
+           "runs. It cannot read a variable that is only now being initialised, so one copy\n"
+           "is enough for fresh.\n");
 }
 
 __attribute__((optimize("reg-struct-return"))) static void call_as_win32(void)
@@ -97,13 +98,14 @@ static void show_pair(void)
     call_as_win32();
     printf("  Win32's rule   edx = %u, eax = %u\n", step_after_return()->edx,
            step_after_return()->eax);
-    printf("Its %zu bytes would fit two registers, but Linux treats every struct alike.\n",
+    printf("The struct's %zu bytes would fit in two registers, but Linux uses a hidden\n"
+           "pointer for every struct.\n",
            sizeof(struct pair));
 }
 
 int main(void)
 {
-    heading("Up to 4 bytes come back in eax; 8 in edx and eax");
+    heading("Up to 4 bytes come back in eax, and 8 bytes in edx and eax");
     RECORD(give_int());
     printf("  int        %-#18x  %16s  eax = 0x%08x\n", give_int(), "", step_after_return()->eax);
     RECORD(give_long_long());

@@ -24,18 +24,18 @@ static void compare(void)
            "  released       at program end    at its return       by free\n"
            "  address known  before it runs    as ebp + offset     when malloc returns\n");
 
-    heading("The instructions that reach them");
-    printf("Read  mov A,B  as: copy A to B.  $0x1 is the number 1;  %%eax is a register of\n"
-           "the CPU;  (%%eax) is the memory at the address that eax holds.\n");
+    heading("The instructions that write to them");
+    printf("mov A,B  copies A to B.  $0x1 is the number 1.  %%eax is a register: a variable\n"
+           "inside the CPU.  (%%eax) is the memory at the address that eax holds.\n");
     RECORD(global = 1);
     draw_instructions("global = 1;");
     RECORD(local = 2);
     draw_instructions("local = 2;");
     RECORD(*block = 3);
     draw_instructions("*block = 3;");
-    printf("The first holds the address itself. The second counts from the register ebp,\n"
-           "which marks this call's place on the stack, and is now 0x%08x. The third\n"
-           "must first fetch the pointer, which is a local.\n",
+    printf("The instruction for global contains the address itself. The one for local adds\n"
+           "an offset to the register ebp, which marks this call's place on the stack, and\n"
+           "is now 0x%08x. For *block, the CPU must first read the pointer, a local.\n",
            EBP);
     free(block);
 }
@@ -81,12 +81,13 @@ int main(void)
     for (int call = 0; call < 3; call++)
         count_calls();
 
-    heading("A static activation record cannot serve recursion");
+    heading("A static activation record does not work for recursion");
     printf("With a new record on the stack for each call, 3! = %d.\n", stack_factorial(3));
     int wrong = static_factorial(3);
-    printf("With one static record of %zu bytes, 3! = %d: each call overwrote the n of the\n"
-           "call before it. Had the CPU returned through the record, the way back to main\n"
-           "would have been lost too.\n",
+    printf("With one static record of %zu bytes, 3! = %d. Each call overwrote the n of\n"
+           "the call before it. Each also overwrote the return address in the record. If\n"
+           "the function had used that address to return, it could not have got back to\n"
+           "main.\n",
            sizeof record, wrong);
     return 0;
 }

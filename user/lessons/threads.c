@@ -57,9 +57,10 @@ static void draw_stacks(void)
         if (view != views)
             draw_region(region_at(stack.start - 1));
     }
-    printf("main's stack grows on demand. The others are mappings of a fixed size, among the\n"
-           "libraries. Below each is a guard page, which stops an overflow from running into\n"
-           "the next. Nothing else protects a stack, as main shows on the first thread's:\n");
+    printf("main's stack grows when it needs to. The other stacks are mappings of a fixed\n"
+           "size, among the libraries. Below each is a guard page, which allows no access,\n"
+           "so a stack that overflows cannot reach the next one. Nothing else protects a\n"
+           "stack. Here main writes to the first thread's stack, and then just below it:\n");
     volatile int *bottom = (volatile int *)region_at(views[1].local).start;
     ATTEMPT(bottom[0] = 1);
     ATTEMPT(bottom[-1] = 1);
@@ -78,8 +79,9 @@ static void draw_variables(void)
     for (const struct view *view = views; view <= views + THREADS; view++)
         printf("  %-7s own = %d at 0x%08x = gs%d, where gs starts at 0x%08x\n", view->name,
                view->own_value, view->own, (int)(view->own - view->gs), view->gs);
-    printf("All run the same instruction, which counts from gs as a local's counts from ebp.\n"
-           "errno is such a variable.\n");
+    printf("All the threads run the same instruction. It adds an offset to the start of gs,\n"
+           "a segment register that the kernel sets for each thread. In the same way, a\n"
+           "local has an offset from ebp. errno is a thread-local variable too.\n");
 }
 
 int main(void)

@@ -75,11 +75,12 @@ static void draw_saved(unsigned mains_ebp)
     unsigned ebp = words[3], esp = unscrambled(words[4]), eip = unscrambled(words[5]);
     if (ebp != mains_ebp || !symbol_at(eip).name)
         give_up("this C library keeps a jmp_buf in a way that the lesson does not know");
-    printf("  ebx, esi, edi  the registers that a callee must give back\n");
+    printf("  ebx, esi, edi  the registers that a callee must leave unchanged\n");
     printf("  ebp            0x%08x  main's frame\n", ebp);
     printf("  esp            0x%08x\n", esp);
     printf("  eip            0x%08x  in %s, just after the call of setjmp\n", eip, name_at(eip));
-    printf("These %zu words are all. It saves no frame, so main must still be running later.\n",
+    printf("setjmp saves only these %zu words. It does not copy the frame, so main must\n"
+           "still be running when longjmp is called.\n",
            COUNT(saved[0].__jmpbuf));
 }
 
@@ -92,8 +93,8 @@ int main(void) // NOLINT(bugprone-exception-escape): the catch below takes the o
         outer();
     }
     note("setjmp returns again");
-    printf("Destructors run: %d. The three frames were dropped in one step, and nothing\n"
-           "looked at them. So C++ forbids a longjmp past objects such as these.\n",
+    printf("Destructors run: %d. longjmp removed the three frames in one step, without\n"
+           "looking at them. So C++ forbids a longjmp past objects such as these.\n",
            destructors_run);
 
     heading("An exception leaves the same frames, one at a time");
@@ -103,9 +104,10 @@ int main(void) // NOLINT(bugprone-exception-escape): the catch below takes the o
     } catch (int) {
         note("the exception is caught");
     }
-    printf("Destructors run: %d. The compiler has made tables that say, for each call, how\n"
-           "to find the caller's frame and what to clean up. throw walks the stack twice\n"
-           "with them: first to find a catch, and then to leave each frame.\n",
+    printf("Destructors run: %d. The compiler has made tables that say, for each call,\n"
+           "how to find the caller's frame and which destructors to run. throw uses them to\n"
+           "go through the stack twice: first to find a catch, and then to leave each\n"
+           "frame.\n",
            destructors_run);
     return 0;
 }

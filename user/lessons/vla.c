@@ -20,8 +20,9 @@ int main(void)
     with_array(3);
     heading("The same function, with a length of 20");
     with_array(20);
-    printf("The fixed locals stayed where they were, even the one declared after the array.\n"
-           "The array lies below them all: the function lowers esp to make room, and keeps\n"
-           "the array's address in a slot of its own. Each use goes through that pointer.\n");
+    printf("The locals of fixed size kept their offsets, even the one that is declared\n"
+           "after the array. The array lies below them all. The function lowers esp to make\n"
+           "room for it, and keeps its address in a hidden pointer in the frame. Each use\n"
+           "of the array goes through that pointer.\n");
     return 0;
 }

@@ -8,7 +8,7 @@
 
 static unsigned mmap_calls;
 
-/* The textbook's. It passes fd 0, which works: an anonymous mapping ignores the fd. */
+/* The simplest malloc. It passes fd 0, which works: an anonymous mapping ignores the fd. */
 static void *simple_malloc(size_t size)
 {
     mmap_calls++;
@@ -16,9 +16,9 @@ static void *simple_malloc(size_t size)
     return block == MAP_FAILED ? NULL : block;
 }
 
-static void draw_bill(const char *shop, unsigned calls, unsigned bytes)
+static void draw_cost(const char *method, unsigned calls, unsigned bytes)
 {
-    printf("  %-24s %12u %13u %8.1f%%\n", shop, calls, bytes, 100.0 * REQUESTS * SIZE / bytes);
+    printf("  %-24s %12u %13u %8.1f%%\n", method, calls, bytes, 100.0 * REQUESTS * SIZE / bytes);
 }
 
 static void compare(void)
@@ -28,14 +28,15 @@ static void compare(void)
     unsigned before = mapped_bytes();
     for (int i = 0; i < REQUESTS; i++)
         require(simple_malloc(SIZE), "mmap");
-    draw_bill("one mmap per request", mmap_calls, mapped_bytes() - before);
+    draw_cost("one mmap per request", mmap_calls, mapped_bytes() - before);
 
     before = mapped_bytes();
     for (int i = 0; i < REQUESTS; i++)
         take(&free_list_heap, SIZE);
-    draw_bill("wholesale, then retail", system_account.calls, mapped_bytes() - before);
-    printf("The kernel sells nothing smaller than a page. So a real malloc buys pages, and\n"
-           "cuts them up itself. The second line is the heap of the next lesson, free-list.\n");
+    draw_cost("pages, then divided", system_account.calls, mapped_bytes() - before);
+    printf("The kernel gives nothing smaller than a page. So a real malloc asks for pages,\n"
+           "and divides them itself. The second row is the allocator of the next lesson,\n"
+           "free-list.\n");
 }
 
 static void *draw_source(void *block, size_t size)
@@ -49,23 +50,26 @@ static void *draw_source(void *block, size_t size)
 static void ask_glibc(size_t size)
 {
     free(malloc(1));
-    printf("After its first small request, glibc has room to spare at the heap's top:\n");
+    printf("glibc is the GNU C library. After a first small request, it has unused memory\n"
+           "at the top of its heap, and takes a large block from there:\n");
     void *first = draw_source(malloc(size), size);
-    printf("The same again. Only now, when the top cannot serve, does it map:\n");
+    printf("The top of the heap is too small for a second such block, so glibc calls mmap:\n");
     void *second = draw_source(malloc(size), size);
     free(second);
-    printf("Freeing that mapping raises the threshold past its size. The same once more:\n");
+    printf("When that mapping is freed, glibc raises its threshold above the mapping's\n"
+           "size. So a third request for the same size does not get a mapping:\n");
     free(draw_source(malloc(size), size));
     free(first);
 }
 
 int main(void)
 {
-    heading("Asking the kernel each time, or once in a while");
+    heading("Asking the kernel for each block, or for many blocks at once");
     compare();
 
-    heading("Large requests are worth a system call: the 128 KB threshold");
-    printf("Cutaway's composite heap follows the textbook's rule exactly:\n");
+    heading("A large request gets its own system call: the 128 KB threshold");
+    printf("A request at or above a certain size, the threshold, gets its own mapping.\n"
+           "Cutaway's composite heap follows this rule exactly:\n");
     draw_source(take(&composite_heap, 128 * KB - 1), 128 * KB - 1);
     draw_source(take(&composite_heap, 128 * KB), 128 * KB);
 

@@ -1,4 +1,4 @@
-/* Pointers that point at nothing of yours. */
+/* Pointers to memory that the program may not use. */
 #include <cutaway/faults.h>
 
 /* gcc sees the mistake in forget_to_set; remove this line to read its warning. */
@@ -22,21 +22,22 @@ static int *forget_to_set(void)
 
 int main(void)
 {
-    heading("An uninitialised pointer");
+    heading("A pointer that was never set (an uninitialised pointer)");
     leave_a_number();
     int *pointer = forget_to_set();
     printf("  leave_a_number kept number at 0x%08x, and left 0x%08x there\n", number_slot,
            number_left);
     printf("  forget_to_set kept pointer at 0x%08x, and found 0x%08x there\n", pointer_slot,
            ADDRESS(pointer));
-    printf("Nobody clears the stack: a call's frame, which holds its locals, starts with\n"
-           "what an earlier frame left.\n");
+    printf("Nothing clears the stack. So the locals of a call start with the values that an\n"
+           "earlier call left at the same addresses.\n");
     ATTEMPT(*pointer = 1);
 
     heading("An address in the kernel");
     int *kernel = (int *)0xc0100000, stolen = 0;
     ATTEMPT(stolen = *kernel);
-    printf("The kernel is there, but its pages are marked as for the kernel alone.\n");
+    printf("The kernel's memory is there, but its pages are marked so that only the kernel\n"
+           "may use them.\n");
 
     heading("The program's own code");
     unsigned char *code = (unsigned char *)main;
@@ -44,7 +45,7 @@ int main(void)
     ATTEMPT(*code = 0);
     printf("Code may be read and run, but not written.\n");
 
-    heading("A made-up address, with nothing to catch the fault");
+    heading("An invented address, without catching the signal");
     printf("  ++*(int *)0x12345678\n");
     ++*(int *)0x12345678;
     return stolen;

@@ -1,4 +1,4 @@
-/* Tries a statement that may fault, and lives to say what happened. */
+/* Tries a statement that may fault, says what happened, and continues. */
 #pragma once
 
 #include <setjmp.h>
