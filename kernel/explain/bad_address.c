@@ -96,7 +96,7 @@ static void kernel_address(struct diagnosis *diagnosis)
     add_evidence(diagnosis, "Address 0x%08x is in the top 1 GB, which only the kernel may use.",
                  address);
     if (address - STACK_TOP < NEARBY)
-        add_evidence(diagnosis, "It is also where a run past the top of the stack arrives.");
+        add_evidence(diagnosis, "A loop that goes past the top of the stack arrives here.");
     else if (-address < NEARBY)
         add_evidence(diagnosis, "As a signed number it is %d.", (int)address);
 }
@@ -131,7 +131,7 @@ static void past_end_of_file(struct diagnosis *diagnosis, const struct region *r
                       page_offset(diagnosis->address);
     conclude(diagnosis, "past-end-of-file", "%s a mapping, where its file has no page",
              verb(diagnosis));
-    add_evidence(diagnosis, "Address 0x%08x stands for byte %llu of a file of %llu bytes.",
+    add_evidence(diagnosis, "Address 0x%08x corresponds to byte %llu of a file of %llu bytes.",
                  diagnosis->address, offset, size);
     if (offset < size)
         add_evidence(diagnosis, "The file system is too full to fill in this hole in it.");
@@ -141,7 +141,7 @@ static void use_after_unmap(struct diagnosis *diagnosis)
 {
     const struct memory_event *event = diagnosis->event;
     conclude(diagnosis, "use-after-unmap", "%s memory that had been given back", verb(diagnosis));
-    add_evidence(diagnosis, "Address 0x%08x is in the %s from 0x%08x that an earlier %s took away.",
+    add_evidence(diagnosis, "Address 0x%08x is in the %s from 0x%08x that an earlier %s removed.",
                  diagnosis->address, size_in_words(event->size), event->start, event->call);
 }
 
@@ -154,8 +154,8 @@ static void past_break(struct diagnosis *diagnosis)
                  distance(diagnosis->address - space->program_break));
     if (space->program_break == space->break_start)
         add_evidence(diagnosis, "The heap is still empty, so this is also just past the globals.");
-    add_evidence(diagnosis, "Protection is by page, so an overrun goes unnoticed until it leaves "
-                            "the last one.");
+    add_evidence(diagnosis, "The CPU protects only whole pages, so it does not notice an overrun "
+                            "until the overrun leaves the heap's last page.");
 }
 
 static void wild_pointer(struct diagnosis *diagnosis)

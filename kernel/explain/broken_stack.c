@@ -91,7 +91,7 @@ static void describe_overflow(struct diagnosis *diagnosis, uint32_t frame_size, 
         diagnosis->variant = "large-frame";
         add_evidence(diagnosis, "This one frame needs %s.", size_in_words(frame_size));
         if (used - frame_size >= LARGE_FRAME)
-            add_evidence(diagnosis, "Its callers hold %s.", size_in_words(used - frame_size));
+            add_evidence(diagnosis, "Its callers use %s.", size_in_words(used - frame_size));
     } else if (busiest->count > 1) {
         conclude(diagnosis, "stack-overflow", "recursed until the stack was full");
         diagnosis->variant = "recursion";

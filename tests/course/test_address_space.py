@@ -100,7 +100,7 @@ def test_null_faults_at_the_members_offsets():
     (stop,) = stops_at("null", "set_value", "&node->key", "&node->next", "&node->value")
     key, following, written = stop.answers
     assert rows(rf"SIGSEGV: read at {HEX}", part("null", 1)) == [key, following]
-    assert figure(rf"can be had is at {HEX}", part("null", 2)) == 0x10000
+    assert figure(rf"mmap gives is at {HEX}", part("null", 2)) == 0x10000
     report = transcript("null").split("node->value = 7")[1]
     assert f"{written:#010x}" in report and "set_value" in report and "null" in report.lower()
 

@@ -135,11 +135,11 @@ def test_bitmap_draws_the_map_that_is_in_memory():
     ]
     assert drawn == [stop.answers[number == 5] for number, stop in enumerate(marks)]
     assert drawn[0] == 0b01_01_11 and drawn[4] == 0 and drawn[6] == drawn[3] | 0b11
-    taken = figure(r"300 bytes took (\d) blocks, (\d+) bytes, wasting (\d+)", output("bitmap"))
+    taken = figure(r"300 bytes took (\d) blocks, .* (\d+) bytes, so (\d+)", output("bitmap"))
     assert taken == (3, 384, 84)
 
     ints, capacity, repairs, *words = last.answers
-    room = figure(r"1 MB in 128-byte blocks: (\d+) blocks, (\d+) ints", output("bitmap"))
+    room = figure(r"1 MB in 128-byte blocks.* (\d+) blocks.\n.* (\d+) ints", output("bitmap"))
     assert room == (capacity, ints)
     assert (capacity, ints) == (8192, 512)
     assert figure(r"Repairs: (\d)", output("bitmap")) == repairs == 1

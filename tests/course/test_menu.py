@@ -69,7 +69,7 @@ def test_arrows_typing_and_mistakes(console, way):
     console.screen('There is no "99" on this menu.')
     use(*"vlx\ba\n")
     assert "Lesson vla" in console.expect(PREDICT)
-    console.screen("Predict: A local is declared after")
+    console.screen("Predict: A local variable is declared after")
 
 
 @pytest.mark.parametrize("name, way", [("frames", "keyboard"), ("overflow", "serial")])

@@ -97,7 +97,7 @@ def test_pascal_frames_are_gdbs():
     ]
 
 
-def test_pascal_textbook_account():
+def test_pascal_simplified_layout():
     sums = rows(r"(\w+ \d(?: \+ [\w ]+ \d)+) = (\d+) bytes", part("pascal", 3))
     assert [(rows(r" (\d)", terms), total) for terms, total in sums] == [
         ([2, 6], 8), ([2, 4, 2, 4], 12), ([2, 4], 6),

@@ -132,7 +132,7 @@ def test_a_long_menu_has_pages(here):
     (["-o", "old.iso", "q.c", "--", "1", "--and", "freed.c"], "must come last"),
     (["-o", "old.iso", "q.c", "--and", "absent.c"], "absent.c: no such file"),
     (["-o", "old.iso", "q.c", "--and", "broken.c"], "broken.c did not compile"),
-    (["-o", "old.iso", "q.c", "--json", "report.json"], "runs nothing"),
+    (["-o", "old.iso", "q.c", "--json", "report.json"], "does not run"),
     (["-o", "old.iso", "q.c", "--file", "notes.txt:/init"], "which the menu needs"),
     (["-o", "old.iso", "q.c", "--file", "old.iso"], "would be overwritten"),
     (["-o", "old.iso", "q.c", "--mem", "4"], "MB of memory to boot"),

@@ -188,7 +188,7 @@ def test_returns_as_gdb_steps_through_them():
     pointers = [(entry["stack"][1], back["eax"]) for entry, back in (assigned, initialised, pair)]
     assert rows(rf"hidden pointer {HEX}; eax on return {HEX}", output("returns")) == pointers
     assert all(passed == returned for passed, returned in pointers)
-    assert figure(r"ends with +ret +\$(\w+): .* rises by (\d+)", output("returns")) == (
+    assert figure(r"ends with +ret +\$(\w+): esp rises by (\d+)", output("returns")) == (
         4, assigned[1]["esp"] - assigned[0]["esp"])
     # gcc copies with one instruction, or in newer versions with a loop that ends in jb.
     copies = [{s["eip"] for s in steps if re.search(r"movs|\bjb ", s["instruction"])}
@@ -228,7 +228,7 @@ def test_dangling_reads_what_gdb_reads():
 
 def test_overflow_meets_the_limit_and_then_the_return_address():
     (stop,) = stops_at("overflow", "greet", "calls", "!disassemble recurse")
-    calls, size = figure(r"(\d+) calls, of\n(\d+) bytes", part("overflow", 1))
+    calls, size = figure(r"(\d+) calls, of (\d+) bytes", part("overflow", 1))
     locals_size = int(re.search(r"sub +\$(\w+),%esp", stop.answers[1])[1], 16)
     assert (calls, size) == (stop.answers[0], locals_size + 8)
     assert 0 <= 8 * 2**20 - calls * size < 4096

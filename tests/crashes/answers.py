@@ -135,7 +135,7 @@ ALL = [
             "allocated by operator new", options="--heap page", never_says="kernel's"),
     Mistake("delete_array_on_one.cpp", "mismatched-free", "did not come from new[]", status=134),
     Mistake("section_typo.asm", "write-to-read-only", "tally is in .text",
-            "nasm took `section.data` for a label", never_says="const"),
+            "nasm read `section.data` as a label", never_says="const"),
     Mistake("wrong_vector.asm", "privileged-instruction", "int 0x08, which is not int 0x80",
             never_says="Ask the kernel"),
     Mistake("next_never_set.c", "wild-pointer", never_says="--heap page"),

@@ -21,7 +21,7 @@ pytestmark = pytest.mark.usefixtures("in_own_directory")
     ("return_local", 139, "null-pointer", "printf(", ["returns address of local variable"]),
     ("null_call", 139, "null-call", "b->on_press(", ["b->on_press = NULL"]),
     ("long_name", 139, "smashed-return-address", None, ['"mmmm"', "A guess"]),
-    ("past_break", 139, "past-break", "p[4096] =", ["The break is at", "Protection is by page"]),
+    ("past_break", 139, "past-break", "p[4096] =", ["The break is at", "only whole pages"]),
     ("map_failed", 139, "failed-mmap", "area[0] =", ["EBADF", "the mmap that failed: main"]),
     ("div_zero", 136, "divide-error", "total / count", ["count = 0"]),
     ("double_free", 134, "double-free", "free(p)", ["library stopped", "--heap page"]),

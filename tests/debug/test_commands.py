@@ -112,7 +112,7 @@ def test_help_and_mistakes():
 
 def test_optimised_code_gets_what_can_be_known():
     *_, drawing = debug(LIST, "break malloc", "continue", "frames", options=["--cflags=-O2"])
-    assert "Inlined into its caller" in drawing and "Optimised: variables may be" in drawing
+    assert "(inlined it)" in drawing and "Optimised: variables may be" in drawing
     assert slots_of(drawing, "malloc")["return address"][2].endswith("list.c:13")
 
 

@@ -58,7 +58,7 @@ def test_heap_draws_every_block(heap, linking):
 
 def test_damage_ends_the_walk_and_is_said():
     _, drawing = ask(["--heap", "free-list"], "set var *(int *)(kept - 4) = -1", "heap")
-    assert "The walk ends early" in drawing and "0xffffffff" in drawing
+    assert "rest of the heap cannot be read" in drawing and "0xffffffff" in drawing
 
 
 def test_a_malloc_of_the_programs_own_is_not_taken_for_glibcs(tmp_path):
@@ -100,14 +100,14 @@ def test_glibcs_other_arenas_and_tcaches(linking):
              for address, size, state in ROW.findall(whole)}
     assert [drawn.get(pointer) for pointer, _, _ in blocks] == [
         (usable, "free" if freed else "used") for _, usable, freed in blocks], whole
-    assert whole.count("not yet cut into blocks") == 4 and "ends early" not in whole
+    assert whole.count("not yet cut into blocks") == 4 and "cannot be read" not in whole
     assert len({pointer >> 20 for pointer, _, _ in blocks}) == 6  # each arena has two mappings
     assert f"a heap block of {blocks[60][1]:,} bytes" in place
 
 
 def test_a_heap_with_no_tcache_is_drawn(tmp_path):
     drawing = heap_of(tmp_path, "aligned_alloc(32, 2000);")
-    assert drawing.startswith("The glibc heap: 1 block in use") and "ends early" not in drawing
+    assert drawing.startswith("The glibc heap: 1 block in use") and "cannot be read" not in drawing
 
 
 @pytest.mark.parametrize("change", ["TOP_OFFSETS = ()", "LISTS_BY_CHUNK_SIZE = {0x100: 40}"])
@@ -119,4 +119,4 @@ def test_a_layout_that_is_not_known_is_not_drawn_as_empty(tmp_path, change):
 
 def test_a_program_without_glibc_has_no_heap_to_doubt():
     result = cutaway("debug", "--batch", "--ex=heap", "bare")
-    assert "No malloc of glibc's" in result.stdout and "not recognised" not in result.stdout
+    assert "malloc was not found" in result.stdout and "not recognised" not in result.stdout

@@ -27,9 +27,8 @@ static void allocate_and_free(void)
            "is stored. free finds the end by reading the map from the head to the last body\n"
            "block.\n",
            given / BITMAP_BLOCK_SIZE, given, given - 300);
-    printf("The map covers %zu MB in %u-byte blocks. That is %zu blocks, whose bits\n"
-           "fill\n"
-           "%td ints.\n",
+    printf("The map covers %zu MB in %u-byte blocks. That is %zu blocks.\n"
+           "Their bits fill %td ints.\n",
            bitmap_state.capacity * BITMAP_BLOCK_SIZE / MB, BITMAP_BLOCK_SIZE, bitmap_state.capacity,
            map->backup - map->map);
 }

@@ -24,8 +24,8 @@ int main(void)
     start = sbrk(0);
 
     heading("The break moves by bytes, but the kernel gives whole pages");
-    printf("The break starts at 0x%08x, just above the globals. A page is %d bytes.\n", ADDRESS(start),
-           page);
+    printf("The break starts at 0x%08x, just above the globals. A page is %d bytes.\n",
+           ADDRESS(start), page);
     printf("  call          break        bytes   mapped to    pages\n");
     move_break(100);
     move_break(100);

@@ -143,7 +143,7 @@ int main(void)
            "C pointed at a cell that is in use, but no root led to C itself, so C was\n"
            "freed.\n");
 
-    heading("An integer that looks like a pointer keeps an unused cell from being freed");
+    heading("An integer that looks like a pointer keeps an unused cell in the heap");
     unsigned number = ADDRESS(local);
     printf("The pointers to %c and %c become NULL. An integer in main holds %u.\n", local->name,
            in_register->name, number);

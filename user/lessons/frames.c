@@ -50,8 +50,8 @@ int main(void)
            "arguments, and then the return address. perimeter pushed the caller's ebp, so\n"
            "that it can restore it later, and set ebp to the address of that word. Then it\n"
            "lowered esp, to make room for its local. It finds each variable at a fixed\n"
-           "distance (offset) from ebp. The unused bytes are called padding. They are there\n"
-           "because gcc keeps esp a multiple of 16 at each call.\n");
+           "distance (offset) from ebp. The other bytes are unused (padding), or gcc uses\n"
+           "them for a moment (scratch). The padding keeps esp a multiple of 16 at a call.\n");
 
     heading("Three calls deep: score(5), add_squares(3, 4), square(4)");
     float total = score(5);
@@ -71,7 +71,7 @@ int main(void)
     const struct step *entry = step_at_entry(), *back = step_after_return();
     printf("mov A,B  copies A to B.  $0x4 is the number 4.  0x8(%%ebp) is the word at ebp+8.\n");
     draw_first_step();
-    printf("The caller adds padding, and pushes the arguments. call pushes a return address.\n");
+    printf("The caller adds padding and pushes arguments. call pushes the return address.\n");
     draw_steps(first_step(), entry);
     printf("The prologue (the start of add) saves ebp, sets it, and makes room for locals.\n");
     draw_steps(entry, entry + 3);

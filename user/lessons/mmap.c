@@ -29,7 +29,8 @@ static void anonymous(void)
            "Its last byte holds %d.\n",
            region.end - region.start, *(char *)(region.end - 1));
     if (mmap(start + 100, size, READ_WRITE, ANONYMOUS | MAP_FIXED, -1, 0) == MAP_FAILED)
-        printf("A request for exactly 0x%08x is refused: %s.\n", ADDRESS(start + 100), strerror(errno));
+        printf("A request for exactly 0x%08x is refused: %s.\n", ADDRESS(start + 100),
+               strerror(errno));
     munmap(start, size);
 }
 

@@ -56,7 +56,8 @@ int main(void)
 {
     heading("struct { char a; char b; int c; double d; }");
     DRAW(struct tidy);
-    printf("An int must start at a multiple of %zu, so there is padding before c.\n", _Alignof(int));
+    printf("An int must start at a multiple of %zu, so there is padding before c.\n",
+           _Alignof(int));
 
     heading("struct { char a; int b; double c; char d; }");
     DRAW(struct loose);

@@ -28,8 +28,7 @@ static void translate(const int *pointer)
     }
     printf("  frame + 0x%03x                       -> value is in RAM at 0x%08x\n", offset,
            frame_in(walk.table_entry) + offset);
-    printf("The last three digits of an entry are flags. They say that this page is\n"
-           "%s.\n",
+    printf("An entry's last three digits are flags. Here the page is %s.\n",
            flags_in(walk.table_entry));
 }
 

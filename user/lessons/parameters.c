@@ -84,6 +84,7 @@ int main(void)
     a = 2, b = 3;
     by_name(thunk_a_plus_b, thunk_a, thunk_a);
     printf("By name, a = %d, because each use of x computes a + b again, and a had\n"
-           "changed.\n", a);
+           "changed.\n",
+           a);
     return 0;
 }

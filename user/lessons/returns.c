@@ -61,7 +61,8 @@ static void draw_copies(unsigned destination, const char *name)
 static void draw_return(void)
 {
     const struct step *entry = step_at_entry(), *back = step_after_return();
-    printf("  give_big ends with  %s: it pops the hidden pointer, so esp rises by %u\n",
+    printf("  give_big ends with  %s: esp rises by %u, because this pops the\n"
+           "  return address and also the hidden pointer\n",
            instruction_at(back - 1), back->esp - entry->esp);
 }
 

@@ -75,7 +75,7 @@ static void draw_saved(unsigned mains_ebp)
     unsigned ebp = words[3], esp = unscrambled(words[4]), eip = unscrambled(words[5]);
     if (ebp != mains_ebp || !symbol_at(eip).name)
         give_up("this C library keeps a jmp_buf in a way that the lesson does not know");
-    printf("  ebx, esi, edi  the registers that a callee must leave unchanged\n");
+    printf("  ebx, esi, edi  the registers that a callee must restore\n");
     printf("  ebp            0x%08x  main's frame\n", ebp);
     printf("  esp            0x%08x\n", esp);
     printf("  eip            0x%08x  in %s, just after the call of setjmp\n", eip, name_at(eip));

@@ -146,7 +146,7 @@ class Host:
     @_as_json
     def draw(self, step: int) -> dict[str, str]:
         if not self._page or not 1 <= step <= self._steps:
-            raise CutawayError("that step is no longer at hand; step through the program again")
+            raise CutawayError("that step is no longer available; step through the program again")
         return {"drawn": self._page.drawn(step)}
 
     def _begin(self, session: BrowserSession, write: Callable[[str], None]) -> None:

@@ -22,7 +22,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--kernel", action="store_true",
         help="debug the kernel while it runs PROGRAM, or else the menu of lessons")
     add("--listen", metavar="SOCKET|PORT",
-        help="start no GDB: wait for your own, on a Unix socket or a port of 127.0.0.1")
+        help="do not start GDB, but wait for your own GDB to connect, on a Unix socket or a port "
+             "of 127.0.0.1")
     add("--batch", action="store_true", help="quit after the --ex commands")
     add("--ex", action="append", default=[], metavar="GDB-COMMAND",
         help="run a command once GDB has stopped at main")

@@ -125,5 +125,5 @@ def execute(args: argparse.Namespace) -> int:
                 terminal.say(f"cutaway: {shell.missing_text(shell.known_problem)}")
             if progress.done < len(names):
                 terminal.say(f"cutaway: stopped with {progress.done} of {len(names)} submissions "
-                             "graded. The results of those are whole.")
+                             "graded. Their results are complete.")
     return 0

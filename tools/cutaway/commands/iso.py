@@ -36,9 +36,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def execute(args: argparse.Namespace) -> int:
     options, programs = options_from(args), _split(args.program)
     if options.json or options.core or options.serial_log:
-        raise CutawayError("--json, --core and --serial-log record a run, and iso runs nothing")
+        raise CutawayError("--json, --core and --serial-log record a run, but `cutaway iso` does "
+                           "not run the program")
     if options.collect:
-        raise CutawayError("--collect needs a host to copy to, and an image has none")
+        raise CutawayError("--collect copies files to your computer, which a CD image cannot do")
     if options.swap_megabytes:
         raise CutawayError("--swap, --replace and --frames need a swap disk, and an image has none")
     if "--and" in args.arguments:

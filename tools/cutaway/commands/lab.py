@@ -40,7 +40,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_compile_timeout(parser)
     add("--mem", type=parse_megabytes, default=Options.mem, metavar="MB",
         help="the machine's RAM (default: %(default)s)")
-    add("--timeout", type=parse_seconds, metavar="SECONDS", help="fail a replay that takes longer")
+    add("--timeout", type=parse_seconds, metavar="SECONDS", help="count a replay as failed if it "
+                                                                 "takes longer than this")
 
 
 def after_wrong_usage(words: list[str], error: CutawayError) -> None:

@@ -24,7 +24,8 @@ class Provided:
         self.cflags = list(self._with_copies(iter(cflags)))
         for file in self.files:
             if not file.is_file():
-                raise CutawayError(f"{os.path.relpath(file)} is no file to give to submissions")
+                raise CutawayError(f"{os.path.relpath(file)} is not a file that can be given to "
+                                   "submissions")
         if len({file.name for file in self.files}) < len(self.files):
             raise CutawayError("two of the files that every submission gets have the same name")
         # A driver finds the headers beside it, unless the submission has its own.

@@ -67,7 +67,7 @@ def _in_directory(top: Path, tests: Path, remarks: list[str],
             yield _of_file(parts, path)
         else:
             remarks.append(f"{'/'.join(parts)} was left out: it is a link or a special file, and "
-                           "no file of this submission.")
+                           "not a file of this submission.")
 
 
 def _in_zip(archive: zipfile.ZipFile, remarks: list[str]) -> Iterator[Member]:

@@ -14,7 +14,7 @@ def hint(fault: dict[str, Any], program: Program) -> str:
     """FAULT is the kernel's record of the last exception that the program handled."""
     line = image_of(program.executable.read_bytes(), program.guest_path, 0).line_at(fault["pc"])
     where = f" at {printable(os.path.basename(line.file.name))}:{line.number}" if line else ""
-    meaning = ("That is nil, or a field of what nil would point to: call new first."
+    meaning = ("So it used a pointer that is nil. Call new before you use the pointer."
                if fault["address"] < RESERVED_END else
                "Look for a pointer that was never set, an index out of range (--cflags -Cr checks "
                "them), or endless recursion.")

@@ -76,7 +76,7 @@ class Reporter:
         if session.missing_calls and not self._crash:  # whose report has said it
             self._say(f"cutaway: the program failed after asking for "
                       f"{', '.join(session.missing_calls)}, which Cutaway lacks. "
-                      "That may be why.")
+                      "That may be the reason.")
         return outcome
 
     def _outcome(self, verdict: Verdict) -> Outcome:

@@ -47,7 +47,7 @@ def _segments(image: bytes, path: Path) -> list[tuple[int, ...]]:
         raise CutawayError(f"{path} is a 64-bit program; give Cutaway its source, or build it "
                            "with i686-linux-gnu-gcc")
     if machine != EM_386:
-        raise CutawayError(f"{path} is an ELF file for another CPU than the i386")
+        raise CutawayError(f"{path} is an ELF file for a CPU other than the i386")
     if kind not in (ET_EXEC, ET_DYN):
         raise CutawayError(f"{path} is an ELF file, but not an executable")
     segments = [SEGMENT.unpack_from(image, table + i * SEGMENT.size) for i in range(count)]

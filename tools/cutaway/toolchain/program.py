@@ -74,7 +74,8 @@ def named_inputs(words: Sequence[str], options: Options) -> list[str]:
 def check_options(options: Options) -> None:
     """Refuses what no program could be built with."""
     if options.check and options.heap not in ("glibc", "page"):
-        raise CutawayError(f"--check brings its own heap, so it cannot have --heap {options.heap}")
+        raise CutawayError("--check has its own heap, so it cannot be used with "
+                           f"--heap {options.heap}")
     for request in options.files:
         if not os.path.isdir(host := _split_copy_request(request)[0]):
             _check_readable(host)
@@ -145,8 +146,9 @@ def _choose_heap(program: Program, options: Options) -> str:
     is_dynamic = elf.read_needs(program.executable).interpreter
     terminal.say(f"cutaway: {program.name} is already compiled, so --check "
                  + ("checks only its heap blocks, as --heap page does. " if is_dynamic else
-                    "cannot check it, and static linking hides even its heap. ")
-                 + "Arrays, unset values, frames, arithmetic and calls need its source.")
+                    "cannot check it. It is linked statically, so even its heap is hidden. ")
+                 + "To check arrays, unset values, frames, arithmetic and calls, Cutaway needs "
+                   "its source.")
     return "page" if is_dynamic else "glibc"
 
 

@@ -77,4 +77,4 @@ def _make(target: str) -> None:
                        env={**os.environ, "MAKEFLAGS": "", "PWD": str(ROOT)},
                        stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL) as make:
         if make.wait():
-            raise CutawayError(f"{target} could not be rebuilt: mend the error above, in {ROOT}")
+            raise CutawayError(f"{target} could not be rebuilt: fix the error above, in {ROOT}")

@@ -16,11 +16,14 @@ WARNINGS = {
     "format-overflow": "sprintf can write more bytes than there is room for",
     "format": "an argument does not have the type that its % conversion needs",
     "return-type": "a function can reach its end without returning a value",
-    "return-local-addr": "a local dies when its function returns, so its address is of no use",
-    "dangling-pointer": "a pointer lives longer than the local that it points at",
+    "return-local-addr": "a local variable exists only until its function returns, so the caller "
+                         "cannot use its address",
+    "dangling-pointer":
+        "a pointer is kept after the local variable that it points at has stopped existing",
     "use-after-free": "a pointer is used after its block has been freed",
     "free-nonheap-object": "free is given a pointer that malloc did not return",
-    "mismatched-new-delete": "new goes with delete, new[] with delete[], and malloc with free",
+    "mismatched-new-delete": "a block is released in the wrong way: use delete after new, "
+                             "delete[] after new[], and free after malloc",
     "implicit-function-declaration": "a function is called before it is declared, so its #include "
                                      "is probably missing",
     "int-conversion": "a number is used as a pointer, or a pointer as a number; a & or a * may be "
@@ -28,7 +31,8 @@ WARNINGS = {
     "incompatible-pointer-types": "a pointer to one type is used as a pointer to another",
     "sizeof-pointer-memaccess": "sizeof gives the size of the pointer, not of what it points at",
     "sizeof-array-argument": "an array parameter is really a pointer, so sizeof gives 4",
-    "parentheses": "the operators may not group as you meant, or = may stand where you meant ==",
+    "parentheses":
+        "the operators may not group as you meant, or you may have written = where you meant ==",
     "sign-compare": "a negative number becomes a very large one when it is compared with an "
                     "unsigned one",
 }
@@ -70,8 +74,9 @@ WORDING: Wording = {
     Proof.SHIFT_COUNT: "{type} has {width} bits, so the count must be from 0 to {last}.",
     Proof.SHIFTED_OUT: "The result does not fit in {type}, which is signed.",
     Proof.NEGATIVE_SHIFTED: "A negative number may not be shifted to the left.",
-    Proof.BOTH_VALUES: "{register} was {was:address} at the call, and is {now:address} now. A "
-                       "function must give ebx, esi, edi and ebp back unchanged.",
+    Proof.BOTH_VALUES:
+        "{register} was {was:address} at the call, and is {now:address} now. When a function "
+        "returns, ebx, esi, edi and ebp must have the values that they had at the call.",
     Proof.ESP: lambda fact: (
         "The return address is at {was:address}, but esp is {now:address}: {excess:#byte} more "
         "have been " + ("pushed than popped." if fact["excess"] > 0 else "popped than pushed.")),

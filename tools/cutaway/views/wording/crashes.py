@@ -30,7 +30,7 @@ def _return_address(fact: Fact) -> str:
 def _imbalance(fact: Fact) -> str:
     more, less = ("pushed", "popped") if fact["excess"] > 0 else ("popped", "pushed")
     return (f"On its way to this ret, {{function}} has {more} {{excess:#byte}} more than it has "
-            f"{less}. So ret took another word for the return address, and jumped there.")
+            f"{less}. So ret used another word as the return address, and jumped there.")
 
 
 def _object(kind: str, fact: Fact) -> str:
@@ -72,7 +72,8 @@ WORDING: Wording = {
     Deed.THROUGH_DEAD_FRAME: "followed {name}, which points into a dead frame",
     Deed.CALLED_DEAD_FRAME: "made a call into a dead frame",
     Deed.CALLED_DATA: "called a pointer that points at data, not at a function",
-    Deed.RAN_DATA: "ran data as if it were code, because a call or a return went astray",
+    Deed.RAN_DATA:
+        "ran data as if it were code, because a call or a return went to a wrong address",
     Deed.RAN_PAST_CODE: "ran on past its last instruction",
     Deed.FRAME_OVERWRITTEN: "used a pointer from its frame after the frame was overwritten",
     Deed.UNBALANCED_RETURN: "returned with esp wrong",
@@ -102,18 +103,22 @@ WORDING: Wording = {
     Evidence.CIRCLE: "{count} threads wait for each other in a circle, so none of them can go on.",
     Evidence.KERNELS: "{text}",
     Evidence.PAST_NULL: "Address {address:address} is {address} bytes past NULL.",
-    Evidence.WRAPS_AROUND: "But {name} is 0xffffffff, which wraps around when added to.",
+    Evidence.WRAPS_AROUND:
+        "But {name} is 0xffffffff, the highest address, so adding to it gives an address near 0.",
     Evidence.SMALL_NUMBER:
-        "{name} holds the small number {number}, which is no address. A guess: it was never set.",
-    Evidence.LEFTOVER: "A local starts with whatever the stack held before. Here that was "
-                       "{value:address}; another build may not even crash.",
+        "{name} holds the small number {number}, which is not a valid address. A guess: it was "
+        "never set.",
+    Evidence.LEFTOVER:
+        "A local starts with whatever the stack held before. Here that was {value:address}. If "
+        "the program is compiled differently, it may not crash at all.",
     Evidence.FRAMES: lambda fact: (
         "{function} has {count:,}" + " or more" * (not fact["is_exact"]) + " frames"
         + ", of {size:size} each" * bool(fact["size"]) + "."),
     Evidence.FRAME_SIZE: "{function}'s frame takes {size:size}.",
-    Evidence.ZERO_DIVISOR: "The CPU traps when an integer's / or % has a divisor of 0.",
+    Evidence.ZERO_DIVISOR:
+        "The CPU stops a program that computes / or % on integers with a divisor of 0.",
     Evidence.DIVISOR:
-        "The divisor is {divisor}, not 0. The CPU also traps when the quotient is too "
+        "The divisor is {divisor}, not 0. The CPU also stops a program when the quotient is too "
         "large for its register, as in INT_MIN / -1.",
     Evidence.NULL_ARRAY: "The access is {part}, and {whole} is NULL.",
     Evidence.INDEX: "The access is {part}, but {whole} has {count:#element}.",
@@ -126,16 +131,16 @@ WORDING: Wording = {
     Evidence.RETURN_ADDRESS: _return_address,
     Evidence.LAST_WORDS: 'The C library stopped the program, saying "{message}".',
     Evidence.CANARY:
-        "The stack protector found its canary changed: something wrote past the end of "
-        "a local array, toward the return address.",
+        "The stack protector keeps a secret value, the canary, in the frame, and found it "
+        "changed. So something wrote past the end of a local array, toward the return address.",
     Evidence.MAY_BE_OVERRUN: "An overrun of this block into the next one's header looks the same, "
                              "so that is possible too.",
     Evidence.MAY_BE_HEADER:
         "A block whose header was overwritten looks the same, so that is possible too.",
     Evidence.POINTS_AT: "{name} points at {what}.",
     Evidence.DONE_EARLIER:
-        "The damage was done earlier, usually by a write past the end of a block "
-        "or into a freed one; this line only found it.",
+        "The damage was done earlier, usually by a write past the end of a block or into a freed "
+        "one. This line only found it.",
     Evidence.POSITION: _position,
     Evidence.ADDRESS_IS: "Address {address:address} is {what}.",
     Evidence.POINTER_IS: "The pointer is {address:address}: {what}.",
@@ -146,23 +151,23 @@ WORDING: Wording = {
     Evidence.FOUND_LATE: lambda fact: (
         "{written}, some time earlier. That is too near the block to reach the guard page, so it "
         "was found only " + ("at exit." if fact["is_at_exit"] else "now.")),
-    Evidence.NOTING_CALLER: "The page heap was noting who called it, and met a return address or a "
-                            "saved ebp that leads nowhere.",
-    Evidence.ALLOCATOR_FAULT: "Either the allocator was given a pointer that is no live block, or "
-                              "its records had been overwritten earlier.",
+    Evidence.NOTING_CALLER: "The page heap was recording its callers, and found a return address "
+                            "or a saved ebp that is not a valid address.",
+    Evidence.ALLOCATOR_FAULT: "Either the allocator was given a pointer that is not a block in "
+                              "use, or its records had been overwritten earlier.",
     Evidence.FREED_BEFORE: lambda fact: ("The block at {address:address}"
                                          + ", of {size:#byte}," * (fact["size"] is not None)
                                          + " had been freed before."),
     Evidence.RECORDS_NEAR: "They lie near {address:address}.",
     Evidence.NO_COUNT:
-        "new[] stores the number of objects before the first {type}, but {name} points at the very "
-        "start of its block. So delete[] took other bytes for that number.",
+        "new[] stores the number of objects before the first {type}, but {name} points at the "
+        "very start of its block. So delete[] read other bytes as that number.",
     Evidence.INTO_DEAD_FRAME:
         "{name} is {address:address}, which is below this function's frame. The function that had "
         "a local there has returned, and later calls have written over it.",
     Evidence.TRAMPOLINE:
         "gcc puts a little code into the outer function's frame when the address of a nested "
-        "function is taken. That code dies when the outer function returns.",
+        "function is taken. That code cannot be used after the outer function has returned.",
     Evidence.RUNNING_DATA: "The CPU was at {pc:address}, in the {region} region, when those bytes "
                            "caused a fault. The line that sent it there is not known.",
     Evidence.PAST_CODE:
@@ -171,12 +176,12 @@ WORDING: Wording = {
     Evidence.IMBALANCE: _imbalance,
     Evidence.BOTH_POP:
         "This ret removes {size:#byte} of arguments, and {caller} removes them again after the "
-        "call. So the ret of {caller} took another word for its return address, and jumped there.",
+        "call. So the ret of {caller} used another word as its return address, and jumped there.",
     Evidence.RETURNED_TO: "That word is {to:address}.",
-    Evidence.NO_CALLER: "The kernel jumps to _start, so there is no return address. ret took argc "
-                        "for one.",
+    Evidence.NO_CALLER:
+        "The kernel jumps to _start, so there is no return address. ret used argc as one.",
     Evidence.IN_TEXT: "{name} is in {section}, which may be read and run, but not written.",
-    Evidence.TAKEN_FOR_LABEL: "nasm took `{name}` for a label, so the section did not change.",
+    Evidence.TAKEN_FOR_LABEL: "nasm read `{name}` as a label, so the section did not change.",
     Evidence.VECTOR: lambda fact: ("A program may raise only the interrupts 0x80, 3 and 4."
                                    + VECTORS.get(fact["vector"], "")),
 
@@ -196,9 +201,11 @@ WORDING: Wording = {
 
     Note.OUTPUT_LOST: lambda fact: (
         "Output is lost: {size:size} (" + "..." * bool(fact["size"] > len(fact["end"]))
-        + "{end:bytes}) that stdout's buffer had not yet flushed. A pipe or file is written only "
-        "when the buffer fills, a terminal at each newline."),
-    Note.NO_DEBUG_INFO: "This code has no debug information (-g), so no lines.",
+        + "{end:bytes}) that stdout's buffer had not yet flushed. Output to a pipe or a file is "
+          "written only when the buffer is full. Output to a terminal is written at each "
+          "newline."),
+    Note.NO_DEBUG_INFO:
+        "This code has no debug information (-g), so its source lines cannot be shown.",
     Note.HEAP_TOO_LARGE: "The heap is too large to search quickly, so not every block is named.",
     Note.MADE_IN_MACHINE: "Its executable was made in the machine, so Cutaway cannot read it.",
     Note.TOO_EARLY: "The kernel stopped too early to be examined.",
@@ -207,8 +214,8 @@ WORDING: Wording = {
         "The program could not be examined fully ({reason}). `cutaway doctor` checks the "
         "tools that this needs.",
     Note.MISSING_CALLS:
-        "The program failed after asking for {calls}, which Cutaway lacks. That may "
-        "be why.",
+        "The program failed after asking for {calls}, which Cutaway lacks. That may be the "
+        "reason.",
     Note.CORE: "The core file is written, and the program is kept as {program}. Open them with: "
                "{gdb} {program} {core}",
     Note.NO_CORE: "There is no core file: {reason}",

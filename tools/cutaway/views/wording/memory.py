@@ -83,7 +83,8 @@ WORDING: Wording = {
     FrameNote.SIGNAL: "The kernel saved the interrupted registers here; sigreturn restores them.",
     FrameNote.TRAP: "The CPU and trap_entry.asm saved the interrupted registers here.",
     FrameNote.DEBUGGER: "GDB called the function above.",
-    FrameNote.INLINED: "Inlined into its caller: it has no frame of its own.",
+    FrameNote.INLINED:
+        "The compiler copied it into its caller (inlined it), so it has no frame of its own.",
     FrameNote.TAIL_CALL: "It ended in a jump to the function above, which took over its frame.",
     FrameNote.NO_CODE: "There is no code at this address.",
     FrameNote.NO_TOP:
@@ -120,17 +121,18 @@ WORDING: Wording = {
     Damage.UNREADABLE: "nothing is mapped at {address:address}",
 
     HeapNote.DAMAGED:
-        "The walk ends early: {damage}. Either the program overwrote the heap's records, or it is "
-        "stopped in the middle of the allocator.",
+        "The rest of the heap cannot be read: {damage}. Either the program overwrote the heap's "
+        "records, or it is stopped in the middle of the allocator.",
     HeapNote.GLIBC_LIMITS:
-        "glibc's chunks do not tell the size that was asked for, nor who asked. Blocks that it got "
-        "by mmap (large ones, at first from 128 KB) are on no list, and are not drawn.",
+        "glibc does not record the size that was asked for, or which line asked. Blocks that it "
+        "got by mmap (large ones, at first from 128 KB) are on no list, and are not drawn.",
     HeapNote.NO_MALLOC:
-        "No malloc of glibc's was found here, and the break has not moved. Memory from mmap, such "
+        "glibc's malloc was not found here, and the break has not moved. Memory from mmap, such "
         "as Free Pascal's heap, is not drawn.",
     HeapNote.NOT_RECOGNISED:
         "The heap's layout is not recognised, so its blocks cannot be drawn. Cutaway reads the "
-        "malloc of glibc 2.35 to 2.43; with --heap it brings its own.",
+        "malloc of glibc 2.35 to 2.43; with --heap, the program uses one of Cutaway's own "
+        "allocators.",
     HeapNote.NOT_BELOW_BREAK:
         "The heap does not end below the break, so its blocks cannot be found. glibc goes on with "
         "mmap when brk fails.",
@@ -139,14 +141,15 @@ WORDING: Wording = {
     HeapNote.UNGUARDED:
         "Only {limit:,} live blocks can be guarded. The composite heap holds {count:,} more.",
     HeapNote.SLAB_LIST_BROKEN:
-        "The free list of the slab at {address:address} is broken, as by a write to a freed slot: "
-        "some free slots may be drawn as used.",
+        "The free list of the slab at {address:address} is broken, perhaps by a write to a freed "
+        "slot. Some free slots may be drawn as used.",
     HeapNote.MAPPED_LIST_BROKEN: "The list of mapped blocks is broken: some are not drawn.",
     HeapNote.BACKUP_DIFFERS:
         "The map, drawn here, differs from its backup. When the heap next reads that part, it will "
         "restore the damaged copy.",
     HeapNote.TOO_LARGE:
-        "Too many blocks to walk: these are the nearest of those that the program allocated.",
+        "There are too many blocks to read them all. These are the nearest of those that the "
+        "program allocated.",
 
     User.KERNEL: "the kernel",
     User.PROCESS: "process {pid} ({name})",
