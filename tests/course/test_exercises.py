@@ -94,6 +94,18 @@ def test_frames(changed):
         ("second", 9, "parameter"), ("more", 9, "local")]
 
 
+@pytest.mark.parametrize("kind, use", [("char", ""), ("double", ""), ("double", "second++;")])
+def test_frames_with_a_parameter_that_gcc_copies(changed, kind, use):
+    run = changed("frames", {"int side)": f"int side, {kind} second)", "square(b)": "square(b, 9)",
+                             "int area =": f"{use} int area ="})
+    caller, square = run.stdout.split("+-- add_squares")[1].split("esp =")[0].split("+-- square")
+    if use:  # the argument can no longer be recognised by its value
+        assert "not known" in caller and "padding" not in caller
+    else:
+        passed, copy = rows(r"ebp(\S+) +\| second +9 \| (\w+)", square)
+        assert passed == (12, "argument") and copy[0] < 0 and copy[1] == "parameter"
+
+
 def test_locals(changed):
     ending = 'returning");\n    DRAW_STACK(1);'
     run = changed("locals", {ending: ending + "memset(name, 'A', 12); puts(\"still running\");"})
@@ -186,7 +198,7 @@ def test_pascal():
     printed = cutaway("run", "pascal").stdout
     first, second = rows(r"frame: .* = (\d+) bytes", printed)
     real, address = figure(r"\+ y (\d)", printed), figure(r"address of y (\d)", printed)
-    assert rows(r"(\d+) and (\d+) bytes.*making (\d+)", catalog.find("pascal").answer) == [
+    assert rows(r"(\d+) and (\d+) bytes.*would have (\d+)", catalog.find("pascal").answer) == [
         (first + 2, second + 2, first + 2 - address + real)]
 
 

@@ -22,7 +22,7 @@ PROMISED = {
     "returns": [r"ebp\+8 +return pointer +0xbf\w+ +show_big's", r":\s+0xbf"],
     "vla": [r"\$1 = .*0xbffff\w+", r"\$2 = .*0xbffff\w+", "address of array"],
     "dangling": ["a dead frame", "Old value = 20", "New value = 99"],
-    "overflow": [r"Old value = .*<main", "New value = .*0x41414141", r"memcpy\(name, input"],
+    "overflow": [r"Old value = .*<main", r"New value = .*0x80\w+41", r"copy_letters\(name, input"],
     "access-links": [r"helper\(\)", r"access link.*outer", r"access link.*middle", r"\$1 = 2"],
     "dynamic-scope": [r"\$1 = 1", "in shadow", r"\$2 = 2"],
     "parameters": [r"z +0x\w+ +global a", r"y +0x\w+ +global a", "New value = 3"],

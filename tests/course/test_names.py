@@ -68,7 +68,7 @@ def test_parameters_leave_2_8_and_9():
 
 
 def test_pascal_frames_are_gdbs():
-    leaving, inner = line_of("pascal", "W2 leaves"), line_of("pascal", "n := n + 1")
+    leaving, inner = line_of("pascal", "W2 returns"), line_of("pascal", "n := n + 1")
     drawn = rows(rf"^  {HEX}  ebp\S* +\| (.{{15}}) *(\w+) \|", part("pascal", 2))
     ending = line_of("pascal", "Now x = ")
     stops = survey("pascal", {

@@ -33,6 +33,13 @@ static void exhaust_the_stack(void)
 
 static const char *input = "AAAAAAAAAAAAAAAAAAAAAAAA";
 
+/* Like strcpy, it does not know how much room there is. */
+static void copy_letters(char *to, const char *from)
+{
+    while (*from)
+        *to++ = *from++;
+}
+
 __attribute__((no_stack_protector)) static void greet(void)
 {
     char name[8] = "Ada";
@@ -41,7 +48,7 @@ __attribute__((no_stack_protector)) static void greet(void)
 
     printf("Now %zu letters A (0x41) are copied into name, which has room for %zu:\n",
            strlen(input), sizeof name);
-    memcpy(name, input, strlen(input));
+    copy_letters(name, input);
     LOCAL(name);
     DRAW_STACK(1);
     printf("The copy goes toward higher addresses, where the return address is. There has\n"

@@ -134,6 +134,8 @@ struct variable_search {
     void (*visit)(struct variable_search *, const struct dwarf_entry *variable,
                   const struct dwarf_entry *type, unsigned address);
     bool has_found_function, has_missed_variable;
+    unsigned next_argument; /* where the caller would have pushed the next parameter */
+    bool has_missed_argument;
 };
 
 static inline void dwarf_visit_variable(const struct dwarf_unit *unit, struct dwarf_entry variable,

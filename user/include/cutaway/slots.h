@@ -82,11 +82,42 @@ static inline const struct slot *slot_below(unsigned address)
     return NULL;
 }
 
+static inline enum format format_for(const struct dwarf_entry *type)
+{
+    unsigned size = type->byte_size;
+    bool is_real = type->encoding == 4, is_signed = type->encoding == 5 || type->encoding == 6;
+    return is_real && size <= 8     ? AS_REAL
+           : is_signed && size <= 4 ? AS_NUMBER
+           : size == 4              ? AS_WORD
+                                    : AS_SIZE;
+}
+
+/* gcc copies some parameters, such as a char or a double, to a place among the locals, and the
+ * debugging information gives only that ADDRESS. The argument that the caller pushed is named if
+ * it still has the same value. */
+static inline void name_argument(struct variable_search *search, const char *name,
+                                 const struct dwarf_entry *type, unsigned address)
+{
+    unsigned size = type->byte_size;
+    unsigned passed = address > search->ebp ? address : search->next_argument;
+    search->next_argument = passed + (size + 3) / 4 * 4;
+    if (address == passed)
+        return;
+    bool is_same = address && !search->has_missed_argument;
+    for (unsigned i = 0; is_same && i < size; i++)
+        is_same = (uint8_t)word_at(passed + i) == (uint8_t)word_at(address + i);
+    if (is_same)
+        name_slot(passed, size, name, "argument, copied below", format_for(type), search->ebp);
+    search->has_missed_argument = !is_same;
+}
+
 /* Names a variable from the debugging information, unless its place has a name already. */
 static inline void name_declared(struct variable_search *search, const struct dwarf_entry *variable,
                                  const struct dwarf_entry *type, unsigned address)
 {
     unsigned size = type->byte_size, ebp = search->ebp;
+    if (variable->tag == TAG_PARAMETER)
+        name_argument(search, variable->name, type, address);
     for (const struct slot *slot = slots; slot < slots + slot_count; slot++)
         if (address ? slot->address < address + size && address < slot->address + slot->size
                     : slot->ebp == ebp && strcmp(slot->name, variable->name) == 0)
@@ -95,13 +126,8 @@ static inline void name_declared(struct variable_search *search, const struct dw
         search->has_missed_variable = true;
         return;
     }
-    bool is_real = type->encoding == 4, is_signed = type->encoding == 5 || type->encoding == 6;
-    enum format format = is_real && size <= 8     ? AS_REAL
-                         : is_signed && size <= 4 ? AS_NUMBER
-                         : size == 4              ? AS_WORD
-                                                  : AS_SIZE;
     name_slot(address, size, variable->name, variable->tag == TAG_PARAMETER ? "parameter" : "local",
-              format, ebp);
+              format_for(type), ebp);
 }
 
 /* What the compiler keeps for itself has no name to take the address of. It is known by its

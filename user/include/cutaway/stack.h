@@ -75,17 +75,21 @@ static inline unsigned frame_top(unsigned ebp)
     return top;
 }
 
-/* Draws the frame at EBP, whose function is running at PC, after DEPTH - 1 of its callers. */
-static inline void draw_frames(unsigned ebp, unsigned pc, unsigned bottom, int depth)
+/* Draws the frame at EBP, whose function is running at PC, after DEPTH - 1 of its callers.
+ * The frame's lowest words may be arguments that the function which it called has not named. */
+static inline void draw_frames(unsigned ebp, unsigned pc, unsigned bottom, int depth,
+                               bool has_unnamed_arguments)
 {
     bool is_complete = symbol_at(pc).name && name_saved_registers(ebp, symbol_at(pc).start);
     find_hidden(ebp, bottom);
-    struct variable_search search = {pc - 1, ebp, name_declared, false, false};
+    struct variable_search search = {pc - 1, ebp, name_declared, false, false, ebp + 8, false};
     search_variables(&search);
-    is_complete &= search.has_found_function && !search.has_missed_variable;
+    is_complete &=
+        search.has_found_function && !search.has_missed_variable && !has_unnamed_arguments;
     const char *caller = symbol_at(return_address(ebp)).name;
     if (depth > 1 && caller)
-        draw_frames(control_link(ebp), return_address(ebp), frame_top(ebp), depth - 1);
+        draw_frames(control_link(ebp), return_address(ebp), frame_top(ebp), depth - 1,
+                    search.has_missed_argument);
 
     char back[64] = "not in any function!", link[64] = "control link";
     if (caller) {
@@ -104,7 +108,7 @@ static inline void draw_frames(unsigned ebp, unsigned pc, unsigned bottom, int d
 static inline void draw_stack(int depth)
 {
     forget_dead_slots(control_link(EBP), return_address(EBP), "");
-    draw_frames(control_link(EBP), return_address(EBP), esp_at_drawing, depth);
+    draw_frames(control_link(EBP), return_address(EBP), esp_at_drawing, depth, false);
     printf("%22s+---------------------------+ esp = 0x%08x\n", "", esp_at_drawing);
 #ifdef __SANITIZE_ADDRESS__
     printf("%22s--check has moved the variables apart.\n", "");
