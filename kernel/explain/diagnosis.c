@@ -127,7 +127,8 @@ static void diagnose_division(struct diagnosis *diagnosis)
     bool is_small = frame->edx == 0 || (frame->edx == UINT32_MAX && frame->eax > 0x80000000);
     conclude(diagnosis, "divide-error",
              is_small ? "divided by zero" : "made an impossible division");
-    add_evidence(diagnosis, is_small ? "The CPU traps when an integer's / or %% has a divisor of 0."
+    add_evidence(diagnosis, is_small ? "The CPU stops a program that computes / or %% on integers "
+                                       "with a divisor of 0."
                                      : "Either the divisor is 0, or the quotient does not fit in "
                                        "32 bits, as in INT_MIN / -1.");
 }
@@ -149,8 +150,9 @@ static void diagnose_instruction(struct diagnosis *diagnosis, int signal)
     } else if (code_is_privileged(pc)) {
         conclude(diagnosis, "privileged-instruction",
                  "ran an instruction that is for kernels only");
-        add_evidence(diagnosis, "A program runs in ring 3, where hlt, cli, in, out, control "
-                                "registers and every int but 0x80, 3 and 4 are forbidden.");
+        add_evidence(diagnosis,
+                     "A program runs in user mode (ring 3), where hlt, cli, in, out, control "
+                     "registers and every int but 0x80, 3 and 4 are forbidden.");
     } else {
         conclude(diagnosis, "illegal-instruction", "ran an instruction that the CPU refused");
         add_evidence(diagnosis, "The usual reasons are an SSE operand whose address is not a "
@@ -179,7 +181,7 @@ static void diagnose_exception(struct diagnosis *diagnosis, const struct signal_
     const struct region *region = region_containing(current_process->space, diagnosis->pc);
     if (region && !(region->protection & PROT_EXEC))
         add_evidence(diagnosis, "The CPU was running data as if it were code: an earlier call or "
-                                "return went astray.");
+                                "return went to a wrong address.");
     else if (code_is_past_segment(diagnosis->pc))
         add_evidence(diagnosis, "The CPU had run on past the last instruction, into whatever bytes "
                                 "follow it in the page.");

@@ -17,7 +17,7 @@ def test_backtraces_cross_the_trap_frame():
                      answers[4], re.DOTALL)
     assert re.search(r"saved eip +0x\w+  main, list.c", answers[5])
     assert re.search(r"ebp-12 +list +0x\w+  a heap block", answers[5])
-    assert "the first touch will give it one" in answers[6]
+    assert "the first access will give it one" in answers[6]
     assert re.search(r"#0  sys_brk .*<trap: system call>.* sbrk .* push .* main ", answers[10],
                      re.DOTALL)
     assert "total 7" in answers[12] and "exited normally" in answers[12]

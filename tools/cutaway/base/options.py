@@ -131,7 +131,8 @@ def add_program_argument(parser: argparse.ArgumentParser, required: bool = True)
 def add_compile_timeout(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--compile-timeout", type=parse_seconds, default=Options.compile_timeout,
                         metavar="SECONDS",
-                        help="stop a compiler that takes longer (default: %(default)s)")
+                        help="stop the compiler if it takes longer than this (default: "
+                             "%(default)s)")
 
 
 def add_options(parser: argparse.ArgumentParser, only: Container[str] | None = None) -> None:
@@ -142,16 +143,17 @@ def add_options(parser: argparse.ArgumentParser, only: Container[str] | None = N
 
     add("--check", action="store_true",
         help="stop at the first mistake, even one that would not crash, and list leaks")
-    add("--static", action="store_true", help="link statically")
+    add("--static", action="store_true", help="link statically, so that the program needs no "
+                                              "shared libraries")
     add("--cflags", type=parse_flags, action="extend", default=[], metavar="FLAGS",
         help="more flags for the compiler and linker")
     add_compile_timeout(parser)
     add("--heap", choices=("glibc", *HEAPS), default="glibc", metavar="NAME",
         help=f"the program's malloc: glibc (the default), {', '.join(HEAPS)}")
     add("--file", dest="files", action="append", default=[], metavar="HOST[:GUEST]",
-        help="copy a file or directory in, by default to /home")
+        help="copy a file or directory into the machine, by default to /home")
     add("--collect", type=_wanted, action="append", default=[], metavar="GUEST[:HOST]",
-        help="copy a file or directory out when the program has ended")
+        help="copy a file or directory out of the machine when the program has ended")
     add("--env", type=_variable, action="append", default=[], metavar="NAME=VALUE",
         help="set an environment variable")
     add("--mem", type=parse_megabytes, default=Options.mem, metavar="MB",
@@ -162,7 +164,7 @@ def add_options(parser: argparse.ArgumentParser, only: Container[str] | None = N
     add("--frames", type=parse_frames, metavar="N",
         help="let the program's data use at most N page frames, and swap out the rest")
     add("--timeout", type=parse_seconds, metavar="SECONDS",
-        help="end the program this long after boot, with status 124")
+        help="end the program, with status 124, when the machine has run for this long")
     add("--schedule", type=_seed, metavar="SEED",
         help="make the order in which threads and processes run depend on SEED alone")
     add("--json", type=Path, metavar="FILE", help="write the outcome as JSON")

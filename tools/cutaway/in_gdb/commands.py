@@ -79,15 +79,15 @@ $esp or 0x08048000. Looking changes nothing: an untouched page stays without a f
         yield from listings.pagewalk_lines(walk)
         region = snapshot.region_at(address)
         if address >= KERNEL_BASE:
-            yield "This is the kernel's 1 GB: the program may not touch it."
+            yield "This is the kernel's 1 GB: the program may not use it."
         elif region is None:
-            yield "No region holds this address: a touch is a fault, unless it grows the stack."
+            yield "No region holds this address: using it is a fault, unless the stack grows to it."
         elif region.permissions == "---":
-            yield "Its region allows no access: a touch is a segmentation fault."
+            yield "Its region allows no access: using it is a segmentation fault."
         elif slot_in(walk.table_entry):
             yield "The page is swapped out: the next touch is a page fault that reads it back."
         elif not walk.table_entry & PRESENT:
-            yield "The page has no frame yet: the first touch will give it one."
+            yield "The page has no frame yet: the first access will give it one."
         elif "w" in region.permissions and not walk.table_entry & WRITABLE:
             yield "Its region is writable but its frame is shared: the first write will copy it."
 
