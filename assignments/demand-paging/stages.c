@@ -141,10 +141,10 @@ STAGE(program, "a sparse table of 100 MB works in a machine of 32 MB")
     step("the program wrote to a few pages of the table, and read many");
     for (int i = 0; i < 100; i++)
         rows[i % 5][i * 40960] = 1;
-    for (int row = 0; row < 5; row++) {
+    for (int row = 0; row < 5; row++)
         for (int i = 0; i < length; i += 2048)
             found += rows[row][i];
+    for (int row = 0; row < 5; row++)
         free(rows[row]);
-    }
     expect(found == 100, "the table holds %d ones, not 100", found);
 }

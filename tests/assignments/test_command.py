@@ -99,6 +99,13 @@ def test_a_file_saved_on_windows_passes_and_both_forms_say_so():
     assert not Path("out.json").exists()  # an earlier result must not pass for this one
 
 
+def test_a_student_who_uploads_the_wrong_files_is_told_so():
+    Path("upload").mkdir()
+    cutaway("assignment", "grade", "--assignment", "brk", "--gradescope", "results.json", "upload")
+    form = json.loads(Path("results.json").read_text())
+    assert form["score"] == 0 and "none of the files of the assignment brk" in form["output"]
+
+
 def test_a_compile_error_is_shown_and_the_compiler_cannot_reach_the_solution():
     result = grade(f'#include "{ROOT}/mm/stack.c"\n')
     assert result.verdicts == ["compile-error"] * 6 and result.report["is_sandboxed"]

@@ -1,11 +1,12 @@
 """Each solution passes, each starter fails, and each typical mistake is explained."""
 
 import zlib
+from pathlib import Path
 
 import pytest
 
 from assignments.mistakes import MISTAKES
-from cutaway.assignments import catalog, feedback, starter
+from cutaway.assignments import catalog, edits, feedback, starter
 from cutaway.assignments.grader import Grader
 from linux import harness
 
@@ -24,6 +25,16 @@ def test_the_solution_passes_every_stage(assignment, tmp_path):
     found = {mark.stage.name: feedback.finding(mark)
              for mark in marks(assignment, starter.solution_of(assignment), tmp_path)}
     assert len(found) >= 5 and found == dict.fromkeys(found, "The stage passed.")
+
+
+@pytest.mark.parametrize("way", sorted(Path(__file__).parent.glob("other_ways/*.edits")),
+                         ids=lambda way: way.stem)
+def test_another_right_solution_passes_too(way, tmp_path):
+    assignment = catalog.named(way.stem)
+    files = starter.solution_of(assignment)
+    edits.apply(way, files)
+    assert {feedback.finding(mark) for mark in marks(assignment, files, tmp_path)} == {
+        "The stage passed."}
 
 
 @each_assignment

@@ -48,7 +48,7 @@ class Assignment:
 def assignments() -> list[Assignment]:
     """In the order of a semester. A student's tree has only its own."""
     index = configparser.ConfigParser(interpolation=None)
-    if not index.read(ROOT / FOLDER / "index.ini", encoding="utf-8"):
+    if not index.read(ROOT / FOLDER / "index.ini", encoding="utf-8-sig"):
         raise CutawayError(f"this copy of Cutaway has no assignments: {ROOT / FOLDER} is missing")
     return [_read(index[name]) for name in index.sections() if (ROOT / FOLDER / name).is_dir()]
 

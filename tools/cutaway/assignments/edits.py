@@ -7,13 +7,13 @@ from cutaway.base.errors import CutawayError
 
 Source = dict[str, bytes]  # each file's path from the top of the tree, and its contents
 
-HEADING = re.compile(r"^@ (\S+) (\w+) ?(.*)\n", re.MULTILINE)
+HEADING = re.compile(r"^@ (\S+) (\w+) ?(.*)\n?", re.MULTILINE)
 COMMENT = r"(?:^/\*(?:[^*]|\*(?!/))*\*/\n)?"
 
 
 def apply(edits: Path, source: Source) -> None:
     """An edit that no longer fits the source is an error, so a starter cannot go stale unseen."""
-    _, *parts = HEADING.split(edits.read_text(encoding="utf-8"))
+    _, *parts = HEADING.split(edits.read_text(encoding="utf-8-sig"))
     for file, verb, subject, text in zip(*(parts[start::4] for start in range(4))):
         text = text.strip("\n") + "\n" if text.strip() else ""
         if verb == "add":

@@ -12,7 +12,7 @@ from pathlib import Path
 from cutaway.assignments import catalog, feedback, starter, work
 from cutaway.assignments.catalog import Assignment
 from cutaway.assignments.grader import Grader
-from cutaway.assignments.trial import Mark
+from cutaway.assignments.trial import Mark, without_run
 from cutaway.base import terminal
 from cutaway.base.errors import CutawayError, missing_tool
 from cutaway.base.outputs import Inputs, Kind, Output, write_text
@@ -87,24 +87,34 @@ def _grade(directory: Path, args: argparse.Namespace) -> None:
         raise CutawayError(f"{directory} is not a directory")
     assignment = catalog.named(args.assignment) if args.assignment else catalog.of_tree(directory)
     source = starter.source_of(assignment)
-    handed_in = work.take(assignment, directory, source)
+    try:
+        handed_in = work.take(assignment, directory, source)
+    except CutawayError as error:  # a student who uploads the wrong files must be told so
+        marks = [without_run(stage, "error", str(error)) for stage in assignment.stages]
+        _record(assignment, marks, [terminal.printable(str(error))], args)
+        raise
     _check_tools()
     with workspace() as temporary:
         grader = Grader(assignment, source | handed_in.files, temporary)
         said = feedback.remarks(handed_in, grader.build)
         print("".join(f"{each}\n\n" for each in said), end="")
         marks = [_shown(mark) for mark in grader.marks()]
+    _record(assignment, marks, said, args)
+    print(f"\n{assignment.name}: {feedback.passed(marks)} of {len(marks)} stages passed.")
+    if first := next((mark for mark in marks if mark.verdict != "pass"), None):
+        finding, *rest = feedback.explanation(assignment, first).split("\n")
+        print(f"\nThe first stage that failed is `{first.stage.name}`.")
+        print("\n".join([*textwrap.wrap(finding, terminal.WIDTH), *rest]))
+
+
+def _record(assignment: Assignment, marks: list[Mark], said: list[str],
+            args: argparse.Namespace) -> None:
     if args.json:
         results = feedback.as_json(assignment, marks, said, not sandbox.problem())
         write_text(args.json, json.dumps(results, indent=2) + "\n")
     if args.gradescope:
         results = feedback.for_gradescope(assignment, marks, said)
         write_text(args.gradescope, json.dumps(results, indent=2) + "\n")
-    print(f"\n{assignment.name}: {feedback.passed(marks)} of {len(marks)} stages passed.")
-    if first := next((mark for mark in marks if mark.verdict != "pass"), None):
-        finding, *rest = feedback.explanation(assignment, first).split("\n")
-        print(f"\nThe first stage that failed is `{first.stage.name}`.")
-        print("\n".join([*textwrap.wrap(finding, terminal.WIDTH), *rest]))
 
 
 def _check_tools() -> None:
@@ -119,6 +129,6 @@ def _check_tools() -> None:
 
 
 def _shown(mark: Mark) -> Mark:
-    word = "pass" if mark.verdict == "pass" else "FAIL"
+    word = {"pass": "pass", "error": "----", "compile-error": "----"}.get(mark.verdict, "FAIL")
     print(f"  {word}  {mark.stage.name:16}{mark.stage.title}", flush=True)
     return mark
