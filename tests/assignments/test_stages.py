@@ -64,6 +64,7 @@ def test_three_mistakes_are_tried(assignment):
 
 def on_linux():
     """The stages without their checks of frames and page tables, which Linux does not show."""
+    harness.linux()  # which skips the test where there is none, before anything is compiled
     files, jobs = harness.libraries("libgcc_s.so.1"), {}
     for assignment in ALL:
         path = f"/{assignment.name}/stages"
