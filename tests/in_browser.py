@@ -128,4 +128,5 @@ def steady(screen):
     """Without colours, what is random by design, and what belongs to one emulator's RAM."""
     text = re.sub(r"\x1b\[[0-9;]*[mK]", "", screen).replace("\r\n", "\n")
     return re.sub(r"(?<=canary {9})0x\w+|(?<=/tmp/note-)\w+|(?<=frame )0x\w+|"
+                  r"0x\w{5}(?=\w{3}  in a frame)|"
                   r"\d+(?= before, \d+ after)|(?<=before, )\d+(?= after)", "*", text)

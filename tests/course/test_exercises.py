@@ -317,3 +317,9 @@ def test_copy_on_write(changed):
     run = changed("copy-on-write", {"MAP_PRIVATE": "MAP_SHARED"})
     assert figure(r"the child writes +3 +\d+ +(\d+)", run.stdout) == 0
     assert figure(r"^  parent  .*value (\d)", run.stdout) == 2
+
+
+@pytest.mark.parametrize("frames, faults", [(15, 2048), (16, 16)])
+def test_swapping(changed, frames, faults):
+    run = changed("swapping", {"ARRAY_FRAMES 8": f"ARRAY_FRAMES {frames}"})
+    assert figure(r"by columns +(\d+)", run.stdout) == faults

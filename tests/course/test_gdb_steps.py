@@ -42,6 +42,7 @@ PROMISED = {
     "threads": [r"\n +3 ", r"--- .*\n", r"--- .*\n"],
     "races": [r"mov +0x80\w+,%eax", "<step>", r"mov +%eax,0x80", r"= 1\n"],
     "copy-on-write": [r"present, writable", r"present, read-only"],
+    "swapping": ["present, .*dirty", "not present, swapped out", "= 42"],
 }
 
 

@@ -15,10 +15,13 @@ from cutaway.course import manual, text
 from cutaway.toolchain import catalog
 from support import CUTAWAY, PATIENCE, cutaway
 
+SHOW_FRAMES = ("paging", "libraries", "copy-on-write", "swapping")
+
 
 def without_frames(printed):
     """Which frames of RAM a program gets depends on what ran before it."""
-    return re.sub(r"(frame|at|=) +0x0[0-7]\w{6}|\d+ before, \d+ after", "*", printed)
+    return re.sub(r"(frame|at|=) +0x0[0-7]\w{6}|\d+ before, \d+ after|"
+                  r"0x\w{5}(?=\w{3}  (in a frame|on the disk))", "*", printed)
 
 
 def test_the_list_has_every_program_in_order():
@@ -37,7 +40,7 @@ def test_a_lesson_prints_what_it_does_on_the_image(name, tmp_path):
     assert run.returncode == 0, run.stderr
     assert run.stdout.startswith(text.opening(lesson))
     assert text.closing(lesson, tmp_path) in run.stdout and "press Enter" not in run.stdout
-    tidy = without_frames if name in ("paging", "libraries", "copy-on-write") else str
+    tidy = without_frames if name in SHOW_FRAMES else str
     assert tidy(steady(output(name))) in tidy(steady(run.stdout))
     said = re.sub(r".*ld: (warning: .* executable stack|NOTE).*\n", "", run.stderr)
     assert said.startswith("Segmentation fault") if lesson.ends else said == ""

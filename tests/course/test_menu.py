@@ -114,6 +114,15 @@ def test_a_prediction_is_typed_whole_and_checked(console, typed, verdict):
     assert console.expect("Choice: \033[K")
 
 
+def test_swapping_counts_the_same_at_each_run_from_the_menu(console):
+    """The menu's own pages are swapped out too, and the disk stays in use afterwards."""
+    counted = output("swapping").split("== 2.")[1].splitlines()[1:]
+    for _ in range(2):
+        console.send("swapping\r")
+        screens = screens_of_a_lesson(console, lambda: console.send("\r"))
+        assert {line.rstrip() for line in counted} <= {row for each in screens for row in each}
+
+
 def test_ctrl_c_stops_a_lesson_and_not_the_menu(console):
     console.press(*"frames\n")
     console.expect(PREDICT)

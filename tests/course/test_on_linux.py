@@ -18,7 +18,9 @@ def test_every_lesson_goes_as_intended():
 @pytest.mark.parametrize("name", NAMES)
 def test_linux_prints_the_same(name):
     on_cutaway, on_linux = steady(output(name)), steady(output(name, harness.linux()))
-    if name in ("paging", "libraries", "copy-on-write"):
+    if name == "swapping":
+        assert on_linux == NEEDS_PAGEWALK.replace("self/pagewalk", "swap")
+    elif name in ("paging", "libraries", "copy-on-write"):
         assert on_linux.endswith(NEEDS_PAGEWALK)
         assert on_cutaway.startswith(on_linux.removesuffix(NEEDS_PAGEWALK))
     else:

@@ -1,6 +1,7 @@
-"""The figures of the chapter "Threads and processes". Linux prints the same: test_on_linux.py."""
+"""The figures of the chapter "More for operating systems". See also test_on_linux.py."""
 
 from course.evidence import HEX, figure, output, part, rows, symbols
+from support import cutaway
 
 
 def test_each_thread_has_a_stack_above_a_guard():
@@ -41,3 +42,53 @@ def test_after_fork_one_address_has_two_values():
 def test_only_a_first_write_to_a_shared_frame_costs_a_frame():
     assert rows(r"^  the .*? +(\d+) +(\d+) +(\d+) +(\d+)$", output("copy-on-write")) == [
         (100, 0, 0, 100), (3, 3, 3, 97), (3, 0, 0, 97), (3, 3, 0, 100)]
+
+
+def test_copy_on_write_takes_no_slot_of_the_disk_for_a_frame():
+    run = cutaway("run", "--frames=8", "copy-on-write")
+    assert run.returncode == 1 and "swapped out" in run.stderr
+    assert "the child reads" not in run.stdout
+
+
+def test_swapping_writes_a_page_only_when_it_is_dirty():
+    stages = rows(rf"{HEX}  (nowhere|in a frame|on the disk)\D*?(?:(\d) +(\d))? +(\d) +(\d)$",
+                  part("swapping", 1))
+    assert [(entry & 0xfff, *rest) for entry, *rest in stages] == [
+        (0, "nowhere", "", "", 0, 0),
+        (0x067, "in a frame", 1, 1, 0, 0), (0x800, "on the disk", "", "", 1, 0),
+        (0x027, "in a frame", 1, 0, 1, 1), (0x800, "on the disk", "", "", 1, 1),
+        (0x067, "in a frame", 1, 1, 1, 2), (0x800, "on the disk", "", "", 2, 2)]
+    assert "its read gave 42" in part("swapping", 1) and "a part of RAM" in part("swapping", 1)
+
+
+def simulated(references, frames, is_clock):
+    """What each frame holds after each reference, as the lesson draws it, and the faults."""
+    held, accessed, hand, columns, faults = ["."] * frames, set(), 0, [], 0
+    for page in references:
+        if page not in held:
+            while is_clock and held[hand] in accessed:
+                accessed.remove(held[hand])
+                hand = (hand + 1) % frames
+            held[hand], hand, faults = page, (hand + 1) % frames, faults + 1
+        accessed.add(page)
+        columns.append(tuple(each + "*" * (is_clock and each in accessed) for each in held))
+    return columns, faults
+
+
+def test_swapping_draws_what_the_policies_do_on_paper():
+    pictures = rows(r"page used(.*)\n((?:  frame.*\n)+)  fault(.*) (\d+) faults",
+                    output("swapping"))
+    for (used, frames, marks, faults), is_clock in zip(pictures, [False, False, True], strict=True):
+        lines = [line.split()[2:] for line in frames.splitlines()]
+        assert (list(zip(*lines)), faults) == simulated(used.split(), len(lines), is_clock)
+        assert marks.count("F") == faults
+    assert [faults for *_, faults in pictures] == [9, 10, 8]
+    assert rows(r"^  (fifo|clock|aging) +(\d+)", part("swapping", 3)) == [
+        ("fifo", 9), ("clock", 8), ("aging", 7)]
+    assert rows(r"by (\w+) +(\d+)", part("swapping", 4)) == [("rows", 16), ("columns", 128 * 16)]
+
+
+def test_swapping_counts_the_same_on_a_real_disk():
+    printed = cutaway("run", "--swap=4", "--frames=3", "swapping").stdout
+    assert "a part of RAM" not in printed
+    assert printed.split("== 2.")[1] == output("swapping").split("== 2.")[1]

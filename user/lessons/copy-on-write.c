@@ -16,6 +16,14 @@ struct page {
 static struct page *pages;
 static unsigned parents_frames[PAGES];
 
+static unsigned frame_of(const struct page *page)
+{
+    unsigned entry = walk_to(page).table_entry;
+    if (entry & PAGE_SWAPPED)
+        give_up("A page was swapped out. This lesson needs enough frames for all its pages.");
+    return frame_in(entry);
+}
+
 static void draw_value(const char *when)
 {
     draw_translation(when, &pages[0]);
@@ -44,7 +52,7 @@ static void use_pages(const char *what, int count, bool writes)
 
     int same = 0;
     for (int i = 0; i < PAGES; i++)
-        same += frame_in(walk_to(&pages[i]).table_entry) == parents_frames[i];
+        same += frame_of(&pages[i]) == parents_frames[i];
     printf("  %-22s %6d %12u %11u %17d\n", what, count, faults, frames, same);
 }
 
@@ -77,7 +85,7 @@ int main(void)
     heading("fork shares the frames, and the first write to a page copies it");
     for (int i = 0; i < PAGES; i++) {
         pages[i].value = 1;
-        parents_frames[i] = frame_in(walk_to(&pages[i]).table_entry);
+        parents_frames[i] = frame_of(&pages[i]);
     }
     draw_value("parent, before fork");
 

@@ -10,6 +10,9 @@
 #define PAGE_PRESENT 1
 #define PAGE_WRITABLE 2
 #define PAGE_USER 4
+#define PAGE_ACCESSED 0x20
+#define PAGE_DIRTY 0x40
+#define PAGE_SWAPPED 0x800 /* Cutaway's mark in an entry that is not present */
 
 struct walk {
     unsigned directory; /* the CPU's cr3 register */
@@ -58,5 +61,5 @@ static inline void draw_translation(const char *label, const void *address)
     if (entry & PAGE_PRESENT)
         printf("frame 0x%08x, %s", frame_in(entry), flags_in(entry));
     else
-        printf("no frame");
+        printf(entry & PAGE_SWAPPED ? "no frame (swapped out)" : "no frame");
 }
