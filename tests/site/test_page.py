@@ -337,8 +337,8 @@ def test_every_screen_fits_a_phone(page):
     try:
         for fragment in "", "#lesson=frames", "#editor":
             assert page.load(fragment).script("return document.documentElement.scrollWidth") <= 390
-        for path in built_site().glob("manual/docs/*.html"):
-            page.browser.get(f"{page.url}manual/docs/{path.name}")
+        for path in "index", "docs/system-calls", "docs/list.c":  # a picture, tables and code
+            page.browser.get(f"{page.url}manual/{path}.html")
             assert page.script("return document.documentElement.scrollWidth") <= 390, path
             assert page.find("main h1").location["y"] < 200, path
     finally:
