@@ -215,3 +215,13 @@ def test_a_function_that_returns_a_string_has_no_abi_tag(tmp_path):
                       "int main() { title(); }\n")
     *_, drawing = debug(source, "break title", "continue", "frames 1")
     assert drawing.startswith("#0  title()  tagged.cpp:2")
+
+
+def test_a_trampoline_is_not_called_padding(tmp_path):
+    source = tmp_path / "nested.c"
+    source.write_text("static int apply(int (*f)(int)) { return f(1); }\n"
+                      "int main(void) { int k = 2; int add(int x) { return x + k; }\n"
+                      "return apply(add); }\n")
+    *_, place, drawing = debug(source, "break apply", "continue", "whereis f", "frames")
+    assert "main's trampoline" in place
+    assert slots_of(drawing, "main")["trampoline"][0] == int(place.split()[0], 16)

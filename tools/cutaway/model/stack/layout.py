@@ -3,6 +3,7 @@
 The caller pushes the parameters, but they are drawn in the callee's frame, as textbooks do.
 """
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -20,6 +21,8 @@ from .pushes import piles
 
 LONGEST_RUN_OF_WORDS = 8 * WORD  # a longer run of unexplained bytes is one slot
 LARGEST_SIGNAL_FRAME = 16 * 1024
+# endbr32, if gcc is set to use it; mov $FRAME, %ecx; jmp FUNCTION
+TRAMPOLINE = re.compile(rb"(?:\xf3\x0f\x1e\xfb)?\xb9(.{4})\xe9.{4}", re.DOTALL)
 PADDING, ARGUMENT = Fact(Label.PADDING), Fact(Label.ARGUMENT)
 
 
@@ -124,6 +127,7 @@ class Layout:
             yield replace(claim, kind="unknown", name=Fact(Label.PUSHED)) if is_assembly else claim
         if is_assembly:
             return
+        yield from self._trampolines(placed)
         for claim in _temporaries(code.ebp_references, prologue.ebp, placed):
             is_float = code.holds_float(claim.address - prologue.ebp, self.activation.pc)
             yield replace(claim, type=FLOATS.get(claim.size) if is_float else None,
@@ -142,6 +146,19 @@ class Layout:
             below = Claim(self.low, prologue.bottom - self.low, "unknown", Fact(Label.ALLOCATED))
             has_only_arrays = allocations == sum(claim.kind == "array" for claim in placed)
             yield replace(below, kind="padding", name=PADDING) if has_only_arrays else below
+
+    def _trampolines(self, placed: list[Claim]) -> Iterator[Claim]:
+        """The code that gcc writes into a frame, so that a nested function can be called through a
+        pointer. It gives that function the address of this frame's variables."""
+        if not any(each.start <= self.low and self.high <= each.end and "x" in each.permissions
+                   for each in self._map.regions):
+            return
+        for start, end in list(_gaps(placed, self.low, self.high)):
+            contents = self.activation.frame.state.memory.read(start, end - start)
+            for found in TRAMPOLINE.finditer(contents):
+                if self.low <= int.from_bytes(found[1], "little") < self.high:
+                    yield Claim(start + found.start(), len(found[0]), "temporary",
+                                Fact(Label.TRAMPOLINE))
 
     def _pushed(self, code: Code, bottom: int) -> Iterator[Claim]:
         activation = self.activation
@@ -183,7 +200,7 @@ def _gaps(placed: Iterable[Claim], start: int, end: int) -> Iterator[tuple[int, 
 def _pieces(claim: Claim) -> list[Claim]:
     """Cuts a short run into words, so that each shows its value."""
     is_one_thing = claim.type is not None or claim.kind in ("padding", "signal-context")
-    if is_one_thing or claim.size > LONGEST_RUN_OF_WORDS:
+    if is_one_thing or claim.name.kind == Label.TRAMPOLINE or claim.size > LONGEST_RUN_OF_WORDS:
         return [claim]
     cuts = [claim.address, *range(claim.address // WORD * WORD + WORD, claim.end, WORD), claim.end]
     return [replace(claim, address=start, size=end - start) for start, end in zip(cuts, cuts[1:])]

@@ -42,6 +42,7 @@ WORDING: Wording = {
     Label.PUSHED: "pushed",
     Label.ALLOCATED: "allocated at run time",
     Label.PADDING: "padding",
+    Label.TRAMPOLINE: "trampoline",
     Label.SIGNAL_CONTEXT: "signal context",
     Label.CALL_NUMBER: "call number",
     Label.ERROR_CODE: "error code",
