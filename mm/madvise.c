@@ -15,6 +15,8 @@ static int populate(struct address_space *space, const struct region *part, enum
     if (!(part->protection & (access == ACCESS_WRITE ? PROT_WRITE : PROT_READ)))
         return -EINVAL;
     for (vaddr_t page = part->start; page < part->end; page += PAGE_SIZE) {
+        if (swap_should_stop())
+            return -EINTR;
         enum fault_outcome outcome = fault_resolve(space, page, access);
         if (outcome != FAULT_RESOLVED)
             return outcome == FAULT_NO_MEMORY ? -ENOMEM : -EFAULT;

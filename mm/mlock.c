@@ -1,6 +1,7 @@
 /* mlock and its kin. A locked page gets its frame at once, and is never swapped out. */
 #include "mm/adjusting.h"
 #include "mm/region_edit.h"
+#include "mm/swap/swap.h"
 
 static int set_locked(struct address_space *space, struct region *part, int locked)
 {
@@ -26,6 +27,8 @@ enum fault_outcome memory_populate(struct address_space *space, vaddr_t start, v
         const struct region *region = region_containing(space, page);
         bool needs_copy =
             region && region->protection & PROT_WRITE && !(region->flags & REGION_SHARED);
+        if (swap_should_stop())
+            return FAULT_NO_MEMORY;
         outcome = fault_resolve(space, page, needs_copy ? ACCESS_WRITE : ACCESS_READ);
     }
     return outcome;

@@ -2,6 +2,7 @@
 
 #include "boot/boot_options.h"
 #include "kernel/devices/disk.h"
+#include "kernel/devices/interrupts.h"
 #include "kernel/devices/log.h"
 #include "kernel/process/process.h"
 #include "lib/string.h"
@@ -41,6 +42,12 @@ static void transfer_with_disk(uint32_t slot, void *bytes, bool is_write)
     checksums[slot] = sum;
 }
 
+static bool caller_is_killed(void)
+{
+    interrupts_let_in();
+    return current_process && thread_is_killed();
+}
+
 static void transfer_with_ram(uint32_t slot, void *bytes, bool is_write)
 {
     char *place = ram_disk + slot * PAGE_SIZE;
@@ -67,7 +74,7 @@ static void refuse_policy(const char *name)
 
 void swapping_init(void)
 {
-    static struct swap_disk disk = {"ata", 0, transfer_with_disk};
+    static struct swap_disk disk = {"ata", 0, transfer_with_disk, caller_is_killed};
     if (!boot_options.swap) {
         if (boot_options.policy || boot_options.frames)
             give_up("replace= and frames= need the boot option swap");
@@ -90,7 +97,7 @@ void swapping_init(void)
 
 bool swapping_start_in_ram(void)
 {
-    static const struct swap_disk disk = {"ram", RAM_DISK_PAGES, transfer_with_ram};
+    static const struct swap_disk disk = {"ram", RAM_DISK_PAGES, transfer_with_ram, NULL};
     if ((ram_disk = kmalloc(RAM_DISK_PAGES * PAGE_SIZE)) && swap_start(&disk))
         return true;
     kfree(ram_disk);

@@ -54,7 +54,7 @@ static bool unshare(struct address_space *space, vaddr_t page)
 bool swap_prepare_move(struct address_space *space, vaddr_t from, vaddr_t to, uint32_t size)
 {
     for_each_page_with_frame (page, space, from, from + size)
-        if (!unshare(space, page))
+        if (swap_should_stop() || !unshare(space, page))
             return false;
     for_each_swapped_page(
         page, space, from,

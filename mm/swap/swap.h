@@ -18,6 +18,7 @@ struct swap_disk {
     const char *name;
     uint32_t pages;
     void (*transfer)(uint32_t page, void *bytes, bool is_write);
+    bool (*caller_is_killed)(void); /* by a timeout or Ctrl-C, for example */
 };
 
 #define NO_FRAME_LIMIT UINT32_MAX
@@ -40,6 +41,12 @@ extern struct swap_counts swap_counts;
 
 /* The pages in RAM that could be swapped out now; and the disk's slots. */
 extern uint32_t swap_frames_held, swap_slots_total, swap_slots_free;
+
+/* One system call may move pages for minutes. It asks this between pages, and then stops early. */
+static inline bool swap_should_stop(void)
+{
+    return swap_is_on && swap_disk->caller_is_killed && swap_disk->caller_is_killed();
+}
 
 /* The slot that a swapped-out ENTRY names, and the reverse. */
 static inline uint32_t pte_slot(pte_t entry)

@@ -107,13 +107,13 @@ bool swap_make_room(void)
 
 void swap_keep_to_limit(void)
 {
-    while (swap_frames_held > swap_settings.frame_limit && swap_out_victim())
+    while (swap_frames_held > swap_settings.frame_limit && !swap_should_stop() && swap_out_victim())
         continue;
 }
 
 void swap_out_all(void)
 {
-    for (uint32_t count = swap_frames_held; count > 0; count--) {
+    for (uint32_t count = swap_frames_held; count > 0 && !swap_should_stop(); count--) {
         struct resident *page = resident_from(queue_front(&resident_queue));
         if (is_held_by_kernel(page) || !evict(page))
             move_to_end(&resident_queue, &page->candidate);
@@ -124,6 +124,8 @@ void swap_out_range(struct address_space *space, vaddr_t start, vaddr_t end)
 {
     for_each_page_with_frame (page, space, start, end) {
         struct resident *resident = resident_of(pte_frame(page_lookup(space, page)));
+        if (swap_should_stop())
+            return;
         if (resident->state == RESIDENT_QUEUED && !is_held_by_kernel(resident) && !evict(resident))
             return;
     }

@@ -154,7 +154,7 @@ static void transfer(uint32_t page, void *bytes, bool is_write)
 
 void machine_start_swapping(uint32_t pages)
 {
-    static struct swap_disk disk = {"simulated", 0, transfer};
+    static struct swap_disk disk = {"simulated", 0, transfer, NULL};
     disk.pages = pages;
     CHECK((disk_contents = malloc((size_t)pages * PAGE_SIZE)));
     is_starting_to_swap = true;

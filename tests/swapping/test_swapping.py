@@ -69,6 +69,13 @@ def test_a_program_goes_on_when_the_kernel_has_taken_all_the_ram():
     assert cutaway("run", *SMALL_MACHINE, "--swap", 4, program).returncode == errno.ENOMEM
 
 
+def test_a_timeout_ends_one_call_that_would_swap_for_minutes(tmp_path):
+    program = c_program("for (;;) mmap(0, 1500 << 20, PROT_READ | PROT_WRITE, "
+                        "MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);")
+    result = run_with_json(tmp_path, "--mem", 32, "--swap", 2000, "--timeout", 2, program)
+    assert result.returncode == 124 and "kernel_fault" not in result.report
+
+
 def test_an_image_refuses_the_options():
     result = cutaway("iso", "--frames", 20, "-o", "a.iso", c_program(""))
     assert result.returncode == 125 and "need a swap disk" in result.stderr
