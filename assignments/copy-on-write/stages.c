@@ -109,23 +109,36 @@ STAGE(last_user, "the last user of a frame needs no copy")
     expect_inside(frame_of(page) == frame, "a page was copied although nobody else used its frame");
 }
 
+/* A page with no frame is right too, since its first use finds the frame in the backing. */
+static void expect_still_writable(const char *page, const char *cause)
+{
+    expect_inside(entry_of(page) == 0 || entry_of(page) & WRITABLE,
+                  "%s made a page of a MAP_SHARED mapping read-only, but its region has "
+                  "REGION_SHARED and may be written",
+                  cause);
+}
+
 STAGE(shared_mapping, "a mapping with MAP_SHARED is not copied")
 {
+    /* Without MAP_NORESERVE, fork would not ask cow_share_pages about this region (mm/policy.c). */
+    char *shared = mmap(NULL, PAGE, READ_WRITE, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     char *private = old_pages(1);
-    char *shared = mmap(NULL, PAGE, READ_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     uint32_t frame = frame_of(private);
     *shared = 'o';
     step("the child wrote to a mapping with MAP_SHARED");
     if (is_child()) {
         expect_shared(private, frame);
+        expect_still_writable(shared, "fork");
         *shared = 'C';
         _exit(0);
     }
     expect(*shared == 'C', "the parent did not see the child's write to a MAP_SHARED mapping");
     step("the parent wrote to a mapping with MAP_SHARED, also after mprotect");
+    expect_still_writable(shared, "fork");
     *shared = 'P';
     mprotect(shared, PAGE, PROT_READ);
     mprotect(shared, PAGE, READ_WRITE);
+    expect_still_writable(shared, "cow_protection");
     *shared = 'P';
 }
 

@@ -93,6 +93,31 @@ STAGE(sleep, "a waiter sleeps until it is woken")
     expect(wake(words, 1, ANY) == 0, "a wake found a waiter that had already returned");
 }
 
+static void on_signal(int number)
+{
+    (void)number;
+}
+
+STAGE(leaving, "a wait that ends by a timeout or a signal leaves nothing behind")
+{
+    struct timespec moment = {.tv_nsec = 2000000};
+    struct waiter *waiter = sleeper(words, ANY);
+    sigaction(SIGUSR1, &(struct sigaction){.sa_handler = on_signal}, NULL);
+    step("a signal came to a waiting thread");
+    pthread_kill(waiter->thread, SIGUSR1);
+    let_others_run();
+    expect(waiter->error == EINTR, "a wait that a signal interrupts should fail with EINTR");
+    expect(wake(words, 1, ANY) == 0, "an interrupted waiter was left in its queue");
+
+    expect_error(futex(words, FUTEX_WAIT_PRIVATE, 0, &moment, NULL, 0), ETIMEDOUT,
+                 "a wait with a timeout of 2 ms");
+    expect(wake(words, 1, ANY) == 0, "a waiter whose time ran out was left in its queue");
+
+    waiter = sleeper(words, ANY);
+    expect_count(wake(words, INT_MAX, ANY), 1);
+    expect_woken(waiter);
+}
+
 STAGE(counts, "a wake wakes as many as it is asked to, the oldest first")
 {
     struct waiter *waiters[4];
@@ -119,35 +144,14 @@ STAGE(choosing, "a wake finds only the waiters of its own word and bits")
     for (int i = 1; i < 1025; i++)
         expect(futex(words + i, FUTEX_WAKE_PRIVATE, 1, NULL, NULL, 0) == 0,
                "a wake of one word woke the waiter of another");
+    expect(futex(words, FUTEX_WAKE, 1, NULL, NULL, 0) == 0,
+           "a wake that is not private woke a private waiter: the keys must differ in is_private");
     expect(wake(words, 1, 0x8) == 0, "a wake woke a waiter with which it has no bit in common");
     expect_count(wake(words, 1, 0xC), 1);
     expect(!low->has_returned, "a wait returned although nobody had woken it");
     expect_woken(high);
-}
-
-static void on_signal(int number)
-{
-    (void)number;
-}
-
-STAGE(leaving, "a wait that ends by a timeout or a signal leaves nothing behind")
-{
-    struct timespec moment = {.tv_nsec = 2000000};
-    struct waiter *waiter = sleeper(words, ANY);
-    sigaction(SIGUSR1, &(struct sigaction){.sa_handler = on_signal}, NULL);
-    step("a signal came to a waiting thread");
-    pthread_kill(waiter->thread, SIGUSR1);
-    let_others_run();
-    expect(waiter->error == EINTR, "a wait that a signal interrupts should fail with EINTR");
-    expect(wake(words, 1, ANY) == 0, "an interrupted waiter was left in its queue");
-
-    expect_error(futex(words, FUTEX_WAIT_PRIVATE, 0, &moment, NULL, 0), ETIMEDOUT,
-                 "a wait with a timeout of 2 ms");
-    expect(wake(words, 1, ANY) == 0, "a waiter whose time ran out was left in its queue");
-
-    waiter = sleeper(words, ANY);
-    expect_count(wake(words, INT_MAX, ANY), 1);
-    expect_woken(waiter);
+    expect_count(wake(words, 1, 0x1), 1);
+    expect_woken(low);
 }
 
 STAGE(requeue, "waiters can be moved to another word")

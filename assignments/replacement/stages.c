@@ -45,14 +45,24 @@ static void page_to_words(char *words, char page)
     sprintf(words, page == '.' ? "no page" : "page %c", page);
 }
 
+/* Writes the first COUNT of the DIGITS to TEXT, each after a space. */
+static char *with_spaces(char *text, const char *digits, int count)
+{
+    text[0] = '\0';
+    for (int i = 0; i < count; i++)
+        sprintf(text + 2 * i, " %c", digits[i]);
+    return text;
+}
+
 /* Reads the pages whose numbers are the digits of USES. VICTIMS has, at the same place, the page
  * that each use must evict, or a dot. HINT ends the complaint. */
 static void try_policy(const char *policy, int frames, const char *uses, const char *victims,
                        const char *hint)
 {
-    char *pages = begin(policy, frames, PAGES), got[10], wanted[10];
+    char *pages = begin(policy, frames, PAGES), got[10], wanted[10], text[60];
     bool is_in[PAGES] = {false};
-    step("%s had %d frames for the reference string %s", policy, frames, uses);
+    step("%s had %d frames for the reference string%s", policy, frames,
+         with_spaces(text, uses, strlen(uses)));
     for (int i = 0; uses[i]; i++) {
         char victim = '.';
         read_byte(pages + (uses[i] - '0') * PAGE);
@@ -66,9 +76,9 @@ static void try_policy(const char *policy, int frames, const char *uses, const c
         page_to_words(got, victim);
         page_to_words(wanted, victims[i]);
         expect(victim == victims[i],
-               "with %d frames, after the pages %.*s were used, page %c made %s evict %s, and not "
+               "with %d frames, after the pages%s were used, page %c made %s evict %s, and not "
                "%s. %s",
-               frames, i, uses, uses[i], policy, got, wanted, hint);
+               frames, with_spaces(text, uses, i), uses[i], policy, got, wanted, hint);
     }
 }
 
