@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from cutaway.assignments import building, catalog, starter
+from cutaway.assignments.grader import Grader
 from cutaway.base.paths import ROOT
 from support import PATIENCE, cutaway
 
@@ -125,7 +126,19 @@ def test_a_kernel_that_hangs_is_stopped_once():
     result = grade(before_growing("for (;;) continue;"))
     assert result.verdicts == ["timeout"] + ["error"] * 5
     assert "The kernel stopped answering while the program wrote" in result.stdout
-    assert "for (;;)" in result.stdout
+    assert "for (;;)" in result.stdout and "--mem 32 --timeout 5 assignments/" in result.stdout
+
+
+def test_a_kernel_in_which_no_program_starts_is_tried_once():
+    assignment = catalog.named("demand-paging")
+    files = starter.source_of(assignment) | starter.solution_of(assignment)
+    handler = b"    return fault_supply_page(space, region, page_round_down(address), access);"
+    assert files["mm/fault.c"].count(handler) == 1
+    files["mm/fault.c"] = files["mm/fault.c"].replace(handler, (
+        b"if (address >= 0x40001000 && address < 0x40010000) return FAULT_RESOLVED;" + handler))
+    first, *others = Grader(assignment, files, Path.cwd()).marks()
+    assert (first.verdict, first.step) == ("timeout", None)
+    assert {mark.verdict for mark in others} == {"error"}
 
 
 def test_stopping_the_machine_with_success_is_no_pass():

@@ -55,6 +55,7 @@ def test_a_mistake_is_caught_and_explained(name, mistake, tmp_path):
     first = next(mark for mark in marks(assignment, files, tmp_path) if mark.verdict != "pass")
     said = feedback.finding(first)
     assert first.stage.name == mistake.stage and mistake.words in said, (first.stage.name, said)
+    assert "?." not in said
 
 
 @each_assignment

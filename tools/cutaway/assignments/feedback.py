@@ -9,7 +9,7 @@ from cutaway.grading.records import gradescope_form
 from cutaway.views.outcome import JSON_VERSION
 from .catalog import Assignment
 from .grader import Build
-from .trial import Mark
+from .trial import MOST_CPU_SECONDS, Mark
 from .work import Work
 
 MOST_NAMES = 5
@@ -39,9 +39,11 @@ def _finding(mark: Mark) -> str:
         return f"The kernel stopped answering {when}. It is probably in an endless loop."
     if mark.verdict == "timeout":
         return (f"Time ran out {when}. Either a page fault is repeated for ever, since the kernel "
-                "has not removed its cause, or a thread waits for a wake that does not come.")
+                "has not removed its cause, or a thread waits for a wake that does not come. "
+                "With --faults, a repeated fault prints the same line again and again.")
     if mark.kernel_report:
-        return f"The kernel panicked {when}: {report['kernel_fault']['message'].rstrip('.')}."
+        message = report["kernel_fault"]["message"]
+        return f"The kernel panicked {when}: {message}{'.' * (not message.endswith(('.', '?')))}"
     return f"The program was killed by {report['signal']} {when}.{_access(report['fault'])}"
 
 
@@ -58,7 +60,9 @@ def explanation(assignment: Assignment, mark: Mark) -> str:
     if mark.kernel_report:
         parts.append(block("Cutaway's report on the kernel:", mark.kernel_report))
     if mark.verdict not in ("pass", "compile-error"):
-        command = ["./cutaway", "run", *mark.stage.flags, assignment.program, "--", mark.stage.name]
+        limit = ["--timeout", str(MOST_CPU_SECONDS)] * (mark.verdict == "timeout")
+        command = ["./cutaway", "run", *mark.stage.flags, *limit, assignment.program, "--",
+                   mark.stage.name]
         parts.append(block("To run this stage alone, in your tree:", shlex.join(command)))
     return "\n\n".join(parts)
 

@@ -49,7 +49,7 @@ class Grader:
             mark = self._confined(lambda: trial.run_stage(program, stage, self._tree))
             if isinstance(mark, Failure):
                 mark = trial.without_run(stage, "error", mark.reason)
-            has_hung = mark.was_stopped
+            has_hung = mark.was_stopped or (mark.verdict == "timeout" and not mark.step)
             yield mark
 
     def _build_kernel(self) -> Build:
