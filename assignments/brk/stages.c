@@ -128,6 +128,12 @@ STAGE(neighbour, "the heap stays a page away from the next mapping")
     expect_refusal(mapping - PAGE + 1, "that leaves no free page below the next mapping");
     move_break(start, 7 * PAGE);
     expect(*mapping == 'm', "the mapping above the heap has been wiped");
+
+    munmap(mapping, PAGE);
+    int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED | MAP_GROWSDOWN;
+    char *stack = mmap(start + 2 * MB, PAGE, READ_WRITE, flags, -1, 0);
+    expect_refusal(stack - MB, "too near to a stack, whose region_floor is 1 MB below its start");
+    move_break(start, MB - PAGE);
 }
 
 static int compare_words(const void *one, const void *other)

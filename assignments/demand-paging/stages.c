@@ -32,6 +32,23 @@ STAGE(zero_fill, "a page of a mapping gets its frame at its first write")
     expect_inside(pages_with_frames(pages, 8) == 1, "one write should give one page a frame");
 }
 
+STAGE(no_memory, "a page for which there is no frame kills a process, not the kernel")
+{
+    if (ON_LINUX)
+        return;
+    char *pages = map_zeros(NULL, 64 * MB / PAGE, READ_WRITE);
+    step("a child wrote to more pages than there are free frames");
+    pid_t child = start_child();
+    if (child == 0) {
+        for (int offset = 0; offset < 64 * MB; offset += PAGE)
+            pages[offset] = 1;
+        _exit(0);
+    }
+    int status = wait_for(child);
+    expect(WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL,
+           "the child should be killed for lack of memory, which FAULT_NO_MEMORY asks for");
+}
+
 STAGE(refusals, "an access that no region allows raises SIGSEGV")
 {
     char *read_only = untouched_pages(2, PROT_READ), *hidden = untouched_pages(1, PROT_NONE);
@@ -113,23 +130,6 @@ STAGE(fork, "after fork, a write fault gives the writer a copy")
     }
     expect_good_end(wait_for(child));
     expect(page[1] != 'C', "the parent saw the child's write");
-}
-
-STAGE(no_memory, "a page for which there is no frame kills a process, not the kernel")
-{
-    if (ON_LINUX)
-        return;
-    char *pages = map_zeros(NULL, 64 * MB / PAGE, READ_WRITE);
-    step("a child wrote to more pages than there are free frames");
-    pid_t child = start_child();
-    if (child == 0) {
-        for (int offset = 0; offset < 64 * MB; offset += PAGE)
-            pages[offset] = 1;
-        _exit(0);
-    }
-    int status = wait_for(child);
-    expect(WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL,
-           "the child should be killed for lack of memory, which FAULT_NO_MEMORY asks for");
 }
 
 STAGE(program, "a sparse table of 100 MB works in a machine of 32 MB")

@@ -1,6 +1,8 @@
 /* The stages of the assignment mmap. */
 #include "../stage.h"
 
+#include <sys/stat.h>
+
 #define ANONYMOUS (MAP_PRIVATE | MAP_ANONYMOUS)
 
 static char *map(void *address, size_t length, int flags)
@@ -81,6 +83,9 @@ STAGE(refusals, "a request that cannot be met fails as on Linux")
                  "MAP_FIXED of a range that wraps around");
     expect_error(map(ARENA + 1, PAGE, MAP_FIXED), EINVAL, "MAP_FIXED at an address within a page");
     expect_error(map(NULL, PAGE, MAP_FIXED), EPERM, "MAP_FIXED at address 0");
+    set_limit(RLIMIT_MEMLOCK, PAGE);
+    expect_error(map(NULL, 2 * PAGE, MAP_LOCKED), EAGAIN,
+                 "MAP_LOCKED of more than policy_check_locking allows");
     expect(*ARENA == 'm', "a refused mmap changed another mapping");
     expect(map(ARENA + PAGE, PAGE, MAP_FIXED_NOREPLACE) == ARENA + PAGE,
            "MAP_FIXED_NOREPLACE at free addresses should succeed");
@@ -109,6 +114,7 @@ STAGE(private_file, "a private mapping uses the file's frames until it is writte
 {
     int file = make_file(2);
     char *one = map_file(file, 2, MAP_PRIVATE, 0), *other = map_file(file, 2, MAP_PRIVATE, 0);
+    expect(futimens(file, (struct timespec[2]){0}) == 0, "the file could not be dated 1970");
     step("the program read two private mappings of one file");
     expect(*one == 'a' && *other == 'a', "a private mapping does not show the file's bytes");
     expect_inside(frame_of(one) == frame_of(other), "a page that was only read has been copied");
@@ -125,6 +131,10 @@ STAGE(private_file, "a private mapping uses the file's frames until it is writte
     expect(byte_in_file(file, PAGE) == 'b',
            "a system call's write to a private mapping changed the file: the copy must be made in "
            "the first fault, since a system call does not fault twice");
+    struct stat facts;
+    expect(fstat(file, &facts) == 0 && facts.st_mtime == 0,
+           "a private write changed the file's time of modification: get_page was given "
+           "ACCESS_WRITE");
 }
 
 STAGE(past_end, "a page beyond the end of the file raises SIGBUS")

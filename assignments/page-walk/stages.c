@@ -38,6 +38,27 @@ STAGE(make_tables, "a table is made when its first page is used")
     expect(*page == 'a' && start[SPAN] == 'b', "a write was lost");
 }
 
+STAGE(no_memory, "a table for which there is no frame kills a process, not the kernel")
+{
+    if (ON_LINUX)
+        return;
+    pid_t child = start_child();
+    if (child == 0) {
+        char *sparse = map_zeros(ARENA, 400 * (SPAN / PAGE), PROT_READ);
+        int count = free_frames() - 200;
+        char *filler = map_zeros(NULL, count, READ_WRITE);
+        for (int page = 0; page < count; page++)
+            filler[page * PAGE] = 1;
+        step("a child needed more tables than there were free frames");
+        for (int i = 0; i < 400; i++)
+            read_byte(sparse + i * SPAN);
+        expect(false, "a child used 400 new tables, although only 200 frames were free");
+    }
+    int status = wait_for(child);
+    expect(WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL,
+           "the child should be killed for lack of memory");
+}
+
 STAGE(free_tables, "a table is freed when no region needs it")
 {
     char *start = map_zeros(ARENA, 10 * SPAN / PAGE, READ_WRITE);
@@ -131,27 +152,6 @@ STAGE(bits, "the walk sets the accessed and dirty bits")
     expect_inside(!(entry_of(read) & DIRTY), "a page that was only read is marked dirty");
     expect_inside(entry_of(written) & ACCESSED && entry_of(written) & DIRTY,
                   "a page that a system call wrote is not marked both accessed and dirty");
-}
-
-STAGE(no_memory, "a table for which there is no frame kills a process, not the kernel")
-{
-    if (ON_LINUX)
-        return;
-    pid_t child = start_child();
-    if (child == 0) {
-        char *sparse = map_zeros(ARENA, 400 * (SPAN / PAGE), PROT_READ);
-        int count = free_frames() - 200;
-        char *filler = map_zeros(NULL, count, READ_WRITE);
-        for (int page = 0; page < count; page++)
-            filler[page * PAGE] = 1;
-        step("a child needed more tables than there were free frames");
-        for (int i = 0; i < 400; i++)
-            read_byte(sparse + i * SPAN);
-        expect(false, "a child used 400 new tables, although only 200 frames were free");
-    }
-    int status = wait_for(child);
-    expect(WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL,
-           "the child should be killed for lack of memory");
 }
 
 STAGE(program, "a pipeline of twenty processes fits into 32 MB")

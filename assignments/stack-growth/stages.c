@@ -93,6 +93,11 @@ STAGE(guard_gap, "the stack keeps 1 MB from the mapping below it")
     expect_growth(end + MB, "to the first byte above the guard gap");
     mprotect(mapping, PAGE, PROT_NONE);
     expect_growth(end, "just above a PROT_NONE mapping, which needs no gap");
+
+    int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED | MAP_GROWSDOWN;
+    char *other = mmap(STACK_TOP - 5 * MB, PAGE, READ_WRITE, flags, -1, 0);
+    munmap(mapping, PAGE);
+    expect_growth(other + 2 * PAGE, "one page above another stack, which needs no gap");
 }
 
 static long sum_to(int number)

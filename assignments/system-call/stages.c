@@ -51,6 +51,12 @@ STAGE(getppid, "getppid gives the pid of the parent")
     expect_inside(syscall(SYS_getppid) == 1, "getppid should give 1 in a process with no parent");
 }
 
+static void *stay_alive(void *unused)
+{
+    pause();
+    return unused;
+}
+
 STAGE(sysinfo, "sysinfo fills in a structure of the program's")
 {
     struct sysinfo before = {0}, after = {0};
@@ -67,6 +73,12 @@ STAGE(sysinfo, "sysinfo fills in a structure of the program's")
     long used = (long)(before.freeram - after.freeram) * (long)after.mem_unit / PAGE;
     expect_inside(used >= 100 && used < 120,
                   "freeram fell by %ld pages when the program used 100 more", used);
+
+    pthread_t second;
+    expect(pthread_create(&second, NULL, stay_alive, NULL) == 0, "pthread_create failed");
+    ask_sysinfo(&after);
+    expect_inside(after.procs == 2, "procs is %d, but there are two threads in one process",
+                  after.procs);
 }
 
 STAGE(bad_pointers, "a bad pointer gives EFAULT, and harms nothing")
