@@ -68,6 +68,12 @@ def test_every_argument_of_a_copy_on_write_fault_can_be_read():
     assert "optimized out" not in backtrace + locals_
 
 
+def test_pagewalk_takes_the_value_of_a_vaddr_t():
+    *_, of_variable, of_number = debug(
+        CHILD_WRITES, *AT_THE_COPY, "pagewalk page", "pagewalk page + 0", options=["--kernel"])
+    assert of_variable == of_number and "kernel's 1 GB" not in of_variable
+
+
 def test_processes_and_ram_show_a_page_shared_and_then_copied():
     *_, processes, walk, before, _, after, totals = debug(
         CHILD_WRITES, *AT_THE_COPY, "next 2", "set $frame = frame", "processes", "pagewalk &shared",

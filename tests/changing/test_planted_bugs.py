@@ -128,6 +128,14 @@ def test_a_panic_while_booting_is_reported(checkout):
     assert "kernel_main" in [site["function"] for site in fault["backtrace"]]
 
 
+def test_a_panic_while_the_first_program_is_loaded_has_its_line(checkout):
+    skip_if_gdb_lacks_xml_for("--kernel")
+    checkout.replace("mm/user_copy.c", "memcpy(bytes, kernel, count);", "*(char *)8 = *kernel;")
+    fault = ask(checkout, "none", "--check-kernel").fault
+    assert (fault["file"], fault["function"]) == ("mm/user_copy.c", "copy")
+    assert "space_write" in [site["function"] for site in fault["backtrace"]]
+
+
 def test_the_debugger_stops_at_a_panic(planted):
     result = planted.cutaway("debug", "--kernel", "--batch", "--ex", "continue",
                              "--ex", "backtrace", "--ex", "continue", ASK, "--", BUGS["null"])

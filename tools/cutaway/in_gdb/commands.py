@@ -85,7 +85,7 @@ $esp or 0x08048000. Looking changes nothing: an untouched page stays without a f
         elif region.permissions == "---":
             yield "Its region allows no access: using it is a segmentation fault."
         elif slot_in(walk.table_entry):
-            yield "The page is swapped out: the next touch is a page fault that reads it back."
+            yield "The page is swapped out: the next access is a page fault that reads it back."
         elif not walk.table_entry & PRESENT:
             yield "The page has no frame yet: the first access will give it one."
         elif "w" in region.permissions and not walk.table_entry & WRITABLE:
@@ -143,6 +143,8 @@ def address_of(expression: str) -> tuple[int, int | None]:
         if "has unknown type" not in str(error):
             raise
         return int(gdb.parse_and_eval(f"&{expression}")), None  # it has no debug information
+    if str(value.type.unqualified()) == "vaddr_t":  # the kernel's type for a program's address
+        return int(value), None
     type = value.type.strip_typedefs()
     if type.code == gdb.TYPE_CODE_PTR:
         is_typed = type.target().strip_typedefs().code != gdb.TYPE_CODE_VOID

@@ -38,12 +38,19 @@ def _kernel_calls(snapshot: Snapshot) -> list[Call]:
     return calls
 
 
+def _code_segment(snapshot: Snapshot, call: Call) -> int:
+    """That of the code which a trap has stopped. It is 0 while the first program is being loaded,
+    since nothing has filled in its trap frame yet."""
+    return int(trap_frame(snapshot.stack[call.level].frame)["cs"]) if call.kind == "trap" else 0
+
+
 def _is_from_program(snapshot: Snapshot, call: Call) -> bool:
-    return call.kind == "trap" and bool(int(trap_frame(snapshot.stack[call.level].frame)["cs"]) & 3)
+    return bool(_code_segment(snapshot, call) & 3)
 
 
 def _is_kernel_exception(snapshot: Snapshot, call: Call) -> bool:
-    return call.kind == "trap" and not _is_from_program(snapshot, call) and call.vector < FIRST_IRQ
+    return (_code_segment(snapshot, call) != 0 and not _is_from_program(snapshot, call)
+            and call.vector < FIRST_IRQ)
 
 
 def _index_of_place(sites: list[Site]) -> int:
