@@ -20,7 +20,7 @@ struct inode *inode_create(uint32_t mode)
     if (!inode)
         return NULL;
     *inode = (struct inode){
-        .backing = {&contents_backing},
+        .backing = {.operations = &contents_backing},
         .number = ++last_number,
         .mode = mode,
         .users = 1,

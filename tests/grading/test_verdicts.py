@@ -160,7 +160,7 @@ def test_the_results_so_far_are_whole_after_an_interruption(number):
     ({"tests/a.expected": "text"}, "", "the expected output is a.out"),
     ({"tests/a.files/program": ""}, "", "name under which each submission runs"),
     ({"tests/a.in": ""}, "absent.c", "absent.c: no such file"),
-    ({"tests/a.in": ""}, "--with absent.c", "absent.c is no file"),
+    ({"tests/a.in": ""}, "--with absent.c", "absent.c is not a file"),
     ({"tests/a.in": ""}, "--file absent", "absent: no such file"),
     ({"tests/a.in": ""}, "--jobs 0", "--jobs"),
     ({"tests/a.in": ""}, "--core core", "record one run"),
