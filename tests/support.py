@@ -12,7 +12,7 @@ import pytest
 from cutaway.base.errors import CutawayError
 from cutaway.base.paths import ROOT
 from cutaway.running.gdb_launch import gdb_name
-from cutaway.toolchain import free_pascal, grub, i386_packages
+from cutaway.toolchain import free_pascal, grub, i386_packages, sandbox
 
 CUTAWAY = ROOT / "cutaway"
 PATIENCE = 300  # seconds; only a hang comes near it
@@ -60,6 +60,12 @@ def need_grub():
     if problem := _problem_with(grub.modules):
         pytest.skip(str(problem))
     return grub.modules()
+
+
+def need_sandbox():
+    """A container or a chroot may forbid the namespaces that bubblewrap needs."""
+    if problem := sandbox.problem():
+        pytest.skip(problem)
 
 
 @functools.cache

@@ -10,7 +10,7 @@ import pytest
 from cutaway.assignments import building, catalog, starter
 from cutaway.assignments.grader import Grader
 from cutaway.base.paths import ROOT
-from support import PATIENCE, cutaway
+from support import PATIENCE, cutaway, need_sandbox
 
 pytestmark = pytest.mark.usefixtures("in_own_directory")
 
@@ -108,6 +108,7 @@ def test_a_student_who_uploads_the_wrong_files_is_told_so():
 
 
 def test_a_compile_error_is_shown_and_the_compiler_cannot_reach_the_solution():
+    need_sandbox()
     result = grade(f'#include "{ROOT}/mm/stack.c"\n')
     assert result.verdicts == ["compile-error"] * 6 and result.report["is_sandboxed"]
     assert "mm/stack.c:1:10: fatal error" in result.stdout and "No such file" in result.stdout

@@ -48,7 +48,8 @@ def cutaway_in(tree, *words):
                           capture_output=True, timeout=PATIENCE)
 
 
-def test_it_has_all_that_make_needs(tree):
+def test_it_has_all_that_make_needs(tree, monkeypatch):
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")  # other tests want the tree as it was made
     assert "initrd.cpio" in succeed("make", "--dry-run", cwd=tree)
 
 

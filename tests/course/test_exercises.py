@@ -102,8 +102,10 @@ def test_frames_with_a_parameter_that_gcc_copies(changed, kind, use):
     if use:  # the argument can no longer be recognised by its value
         assert "not known" in caller and "padding" not in caller
     else:
-        passed, copy = rows(r"ebp(\S+) +\| second +9 \| (\w+)", square)
-        assert passed == (12, "argument") and copy[0] < 0 and copy[1] == "parameter"
+        passed, *copies = rows(r"ebp(\S+) +\| second +9 \| (\w+)", square)
+        assert passed == (12, "argument" if copies else "parameter")
+        assert all(offset < 0 and role == "parameter" for offset, role in copies)
+        assert copies or kind == "char"  # gcc 16 uses a char where it was passed
 
 
 def test_locals(changed):

@@ -42,7 +42,7 @@ def test_a_lesson_prints_what_it_does_on_the_image(name, tmp_path):
     assert text.closing(lesson, tmp_path) in run.stdout and "press Enter" not in run.stdout
     tidy = without_frames if name in SHOW_FRAMES else str
     assert tidy(steady(output(name))) in tidy(steady(run.stdout))
-    said = re.sub(r".*ld: (warning: .* executable stack|NOTE).*\n", "", run.stderr)
+    said = re.sub(r".*ld(\.bfd)?: (warning: .* executable stack|NOTE).*\n", "", run.stderr)
     assert said.startswith("Segmentation fault") if lesson.ends else said == ""
 
 

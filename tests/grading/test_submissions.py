@@ -11,6 +11,7 @@ import pytest
 from cutaway.grading.submission import MOST_BYTES, MOST_FILES
 from grading.classes import grade, page, programs, source, write, write_zip
 from release.copies import write_command
+from support import need_sandbox
 
 pytestmark = pytest.mark.usefixtures("in_own_directory")
 SECRET = "the_hidden_answer"
@@ -65,6 +66,7 @@ def test_other_languages_and_pascal_keep_the_environment_out():
 
 
 def test_a_submission_reads_nothing_but_itself():
+    need_sandbox()
     here = Path.cwd()
     answer = here / "tests/a.out"
     write({"tests/a.out": f"{SECRET}\n", "tests/driver.h": "", "bo/bo.h": SECRET, "bo/b.c": "?"})

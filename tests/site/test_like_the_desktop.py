@@ -33,7 +33,7 @@ def compare_lesson(engine, directory, lesson):
     ours = engine.lesson(lesson.name)
     assert not ours.failure, ours.message
     theirs = on_desktop(directory, lesson.name)
-    without_linker = re.sub(r".*ld: (warning|NOTE).*\n", "", theirs.screen)  # ours is prebuilt
+    without_linker = re.sub(r".*ld\S*: (warning|NOTE).*\n", "", theirs.screen)  # ours is prebuilt
     assert steady(ours.output + ours.report) == steady(without_linker)
     assert ours.outcome["exit_code"] == lesson.intended_status == theirs.outcome["exit_code"]
 

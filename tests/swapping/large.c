@@ -1,4 +1,4 @@
-/* Each job uses 6 MB, which is more than the machine has, in a different way, and checks it. */
+/* Each job uses 8 MB, which is more than the machine has, in a different way, and checks it. */
 #define _GNU_SOURCE
 #include <assert.h>
 #include <fcntl.h>
@@ -11,7 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define PAGES 1536
+#define PAGES 2048
 #define SIZE (PAGES * sizeof(page))
 #define THREADS 4
 

@@ -18,8 +18,8 @@ from support import CUTAWAY, c_program, cutaway, run_with_json, wait_until
 pytestmark = pytest.mark.usefixtures("in_own_directory")
 
 LARGE = Path(__file__).with_name("large.c")
-PAGES = 1536  # that it uses
-SMALL_MACHINE = "--static", "--mem", 5
+PAGES = 2048  # that it uses
+SMALL_MACHINE = "--static", "--mem", 7
 
 
 @pytest.mark.parametrize("job, policy", [
@@ -27,13 +27,13 @@ SMALL_MACHINE = "--static", "--mem", 5
     ("calls", "fifo"), ("locked", "aging")])
 def test_a_program_larger_than_ram(job, policy):
     """The checking kernel also looks for leaked frames."""
-    result = cutaway("run", *SMALL_MACHINE, "--swap", 16, "--replace", policy, "--check-kernel",
+    result = cutaway("run", *SMALL_MACHINE, "--swap", 24, "--replace", policy, "--check-kernel",
                      LARGE, "--", job)
     assert (result.returncode, result.stdout) == (0, "right\n"), result.stderr
 
 
 def test_a_clean_page_is_not_written_twice(tmp_path):
-    result = run_with_json(tmp_path, *SMALL_MACHINE, "--swap", 16, LARGE, "--", "reading")
+    result = run_with_json(tmp_path, *SMALL_MACHINE, "--swap", 24, LARGE, "--", "reading")
     counts = result.report["swap"]
     assert (counts["policy"], counts["frames"]) == ("clock", None)
     assert PAGES <= counts["writes"] < PAGES + 30 and counts["reads"] >= 2 * PAGES
@@ -48,7 +48,7 @@ def test_without_the_option_nothing_is_swapped(tmp_path):
     assert cutaway("run", "--swap", 1, program).returncode == 0
 
 
-@pytest.mark.parametrize("limit", [("--mem", 5), ("--frames", 20)], ids=["ram", "frames"])
+@pytest.mark.parametrize("limit", [("--mem", 7), ("--frames", 20)], ids=["ram", "frames"])
 def test_a_full_disk_ends_in_out_of_memory(tmp_path, limit):
     program = c_program("for (;;) *(char *)malloc(4000) = 1;")
     result = run_with_json(tmp_path, "--static", *limit, "--swap", 2, "--check-kernel", program)
@@ -82,7 +82,7 @@ def test_an_image_refuses_the_options():
 
 
 def test_a_seed_gives_the_same_run_however_slow_the_disk(tmp_path):
-    first, second = (run_with_json(tmp_path, "--static", "--frames", 1200, "--schedule", 5, LARGE,
+    first, second = (run_with_json(tmp_path, "--static", "--frames", 1700, "--schedule", 5, LARGE,
                                    "--", "threads").report for _ in range(2))
     assert first == second and first["swap"]["reads"] > 0
 
@@ -138,7 +138,7 @@ def test_only_a_disk_that_was_made_for_it_is_used(tmp_path, has_disk, words):
     (["--swap", "0"], "from 1 to"), (["--frames", "0"], "from 1 to"),
     (["--replace", "a b"], "such as fifo, clock, aging"),
     (["--replace", "lru"], "no replacement policy lru. The policies are: fifo clock aging"),
-    (["--swap", "3000", "--mem", "6", "--static"], "too little memory")])
+    (["--swap", "3000", "--mem", "7", "--static"], "too little memory")])
 def test_wrong_options(options, words):
     result = cutaway("run", *options, c_program(""))
     assert result.returncode == 125 and words in result.stderr
