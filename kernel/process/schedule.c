@@ -47,7 +47,10 @@ void schedule_arrive(void)
     fpu_restore(&current_thread->fpu);
     segments_set_tls(&current_thread->tls);
     task_state.esp0 = (uint32_t)(current_thread->frame + 1); /* where its next trap will land */
-    space_activate(current_process->space);
+    /* Threads of one process use the same page tables, so the TLB can keep its entries. */
+    const struct address_space *space = current_process->space;
+    if (!space || READ_REGISTER(cr3) != kernel_to_physical(space->directory))
+        space_activate(space);
     limits_apply(current_process, current_process->space); /* vfork shares a space, not limits */
     if (ended_thread)
         thread_free(ended_thread);
