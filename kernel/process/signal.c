@@ -204,11 +204,25 @@ void signal_group(int group, int number)
             signal_send(process, kernel_signal(number));
 }
 
+/* Moves the waiting threads of PROCESS to the front of the run queue. Behind a thousand others,
+ * they would need seconds to end. */
+static void run_next(const struct process *process)
+{
+    for (struct list *link = run_queue.next, *next; link != &run_queue; link = next) {
+        next = link->next;
+        if (CONTAINER_OF(link, struct thread, turn)->process == process) {
+            list_remove(link);
+            list_append(run_queue.next, link); /* which puts it before the first */
+        }
+    }
+}
+
 void process_kill(struct process *process, enum kill_reason reason)
 {
     if (process->kill_reason == KILL_NONE || process->kill_reason == KILL_FOR_DEADLOCK)
         process->kill_reason = reason;
     signal_send(process, kernel_signal(SIGKILL));
+    run_next(process);
 }
 
 void signal_force(struct signal_info info)
