@@ -1,6 +1,6 @@
 """`cutaway run`: builds a program, runs it, and reports how it ended."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -50,12 +50,17 @@ def wishes_for_report(options: Options) -> Wish:
     return Wish.EXAMINE_CRASHES | (Wish.MAP_AT_EXIT if options.json else Wish.NONE)
 
 
-def finish(session: Session) -> Outcome:
-    """Runs SESSION to its end, showing reports on standard error, and writes --json."""
-    reporter = Reporter(session, terminal.say)
+def outcome_of(session: Session, show: Callable[[str], None]) -> Outcome:
+    """Runs SESSION to its end, and gives its reports to SHOW."""
+    reporter = Reporter(session, show)
     for facts in session.endings():
         reporter.take(facts)
-    outcome = reporter.conclude()
+    return reporter.conclude()
+
+
+def finish(session: Session) -> Outcome:
+    """Runs SESSION to its end, showing reports on standard error, and writes --json."""
+    outcome = outcome_of(session, terminal.say)
     write_json(outcome, session.options.json)
     return outcome
 

@@ -11,9 +11,8 @@ from cutaway.base.options import MOST_FRAMES, Options
 from cutaway.machine.link import Message, Wish
 from cutaway.machine.session import Session
 from cutaway.machine.streams import Streams
-from cutaway.running.reporter import Reporter
+from cutaway.running.runner import outcome_of
 from cutaway.toolchain.program import Program
-from cutaway.views.outcome import Outcome
 from .optimum import RECORDING_POLICY, Recording, fewest_faults
 
 OPTIMAL = "optimal"
@@ -59,7 +58,7 @@ class Trials:
                 kept.write(data if kind == Message.INPUT else b"")
 
             session.on_message = keep_input
-            outcome = _follow(session, Reporter(session, terminal.say))
+            outcome = outcome_of(session, terminal.say)
         if outcome.kind != "exit":
             raise CutawayError("the policies can be compared only on a program that runs to its "
                                "end" + ". Try a longer --timeout" * (outcome.kind == "timeout"))
@@ -108,7 +107,7 @@ class Trials:
 
             session.on_message = keep_reference
             said: list[str] = []
-            outcome = _follow(session, Reporter(session, said.append))
+            outcome = outcome_of(session, said.append)
         if outcome.kind == "timeout":
             return None
         if outcome.exit_code != self._exit_code:
@@ -117,9 +116,3 @@ class Trials:
                                f"status {outcome.exit_code}, but with no limit it ended with "
                                f"{self._exit_code}")
         return dict(outcome.extra["swap"])
-
-
-def _follow(session: Session, reporter: Reporter) -> Outcome:
-    for facts in session.endings():
-        reporter.take(facts)
-    return reporter.conclude()
