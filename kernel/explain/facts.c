@@ -54,7 +54,8 @@ static void print_region(struct sink *sink, const struct region *region)
           truth(region->flags & REGION_SHARED),
           space_count_resident(current_process->space, region->start, region->end));
     uint32_t swapped = 0;
-    for_each_swapped_page(page, current_process->space, region->start, region->end) swapped++;
+    for_each_swapped_page (page, current_process->space, region->start, region->end)
+        swapped++;
     print(sink, ",\"swapped\":%u", swapped);
     print_text(sink, "permissions", protection_letters(region->protection));
     print_text(sink, "kind", region_kind_name(region->kind));

@@ -11,7 +11,7 @@ struct process;
 struct thread;
 
 #define for_each_thread_of(each, process) \
-    LIST_FOR_EACH(each, &(process)->threads, struct thread, sibling)
+    LIST_FOR_EACH (each, &(process)->threads, struct thread, sibling)
 
 /* The first puts a new THREAD into the lists, and gives it a tid and a slot. The second undoes
  * that. */

@@ -45,7 +45,7 @@ extern struct list all_processes;
 extern struct process *current_process; /* that of current_thread; NULL if that has none */
 extern struct process *first_process;   /* when it ends, the machine stops */
 
-#define for_each_process(each) LIST_FOR_EACH(each, &all_processes, struct process, link)
+#define for_each_process(each) LIST_FOR_EACH (each, &all_processes, struct process, link)
 
 /* A process with a pid and one thread, but nothing else yet; or NULL. */
 struct process *process_create(void);

@@ -44,7 +44,7 @@ struct thread {
 extern struct list all_threads, run_queue;
 extern struct thread *current_thread;
 
-#define for_each_thread(each) LIST_FOR_EACH(each, &all_threads, struct thread, link)
+#define for_each_thread(each) LIST_FOR_EACH (each, &all_threads, struct thread, link)
 
 /* thread.c */
 

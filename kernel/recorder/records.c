@@ -131,7 +131,8 @@ static void send_changed_pages(const struct address_space *space, vaddr_t start,
 {
     for_each_page_with_frame (page, space, start, end)
         send_page_if_changed(space, page);
-    for_each_swapped_page(page, space, start, end) send_page_if_changed(space, page);
+    for_each_swapped_page (page, space, start, end)
+        send_page_if_changed(space, page);
 }
 
 static void send_memory(const struct address_space *space)

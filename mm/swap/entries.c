@@ -14,8 +14,7 @@ vaddr_t swap_next_page(const struct address_space *space, vaddr_t page, vaddr_t 
 
 void swap_forget_pages(struct address_space *space, vaddr_t start, vaddr_t end)
 {
-    for_each_swapped_page(page, space, start, end)
-    {
+    for_each_swapped_page (page, space, start, end) {
         pte_t *entry = page_entry(space->directory, page);
         slot_release(pte_slot(*entry));
         space->swapped--;
@@ -26,8 +25,7 @@ void swap_forget_pages(struct address_space *space, vaddr_t start, vaddr_t end)
 bool swap_share_pages(struct address_space *parent, struct address_space *child,
                       const struct region *region)
 {
-    for_each_swapped_page(page, parent, region->start, region->end)
-    {
+    for_each_swapped_page (page, parent, region->start, region->end) {
         pte_t *entry = page_entry_create(child->directory, page);
         if (!entry)
             return false;
@@ -56,16 +54,15 @@ bool swap_prepare_move(struct address_space *space, vaddr_t from, vaddr_t to, ui
     for_each_page_with_frame (page, space, from, from + size)
         if (swap_should_stop() || !unshare(space, page))
             return false;
-    for_each_swapped_page(
-        page, space, from,
-        from + size) if (!page_entry_create(space->directory, to + (page - from))) return false;
+    for_each_swapped_page (page, space, from, from + size)
+        if (!page_entry_create(space->directory, to + (page - from)))
+            return false;
     return true;
 }
 
 void swap_move_pages(struct address_space *space, vaddr_t from, vaddr_t to, uint32_t size)
 {
-    for_each_swapped_page(page, space, from, from + size)
-    {
+    for_each_swapped_page (page, space, from, from + size) {
         pte_t *entry = page_entry(space->directory, page);
         *page_entry(space->directory, to + (page - from)) = pte_for_slot(pte_slot(*entry));
         *entry = 0;

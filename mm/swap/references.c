@@ -12,8 +12,7 @@ uint32_t references_time;
 /* A page's history is the time of its last use. */
 void references_before_fault(void)
 {
-    LIST_FOR_EACH(page, &resident_queue, struct candidate, link)
-    {
+    LIST_FOR_EACH (page, &resident_queue, struct candidate, link) {
         if (candidate_take_accessed(page))
             page->history = references_time;
         if (resident_from(page)->slot == NO_SLOT)

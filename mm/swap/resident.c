@@ -56,8 +56,7 @@ uint32_t resident_visit(struct resident *resident,
                         void (*visit)(struct resident *resident, struct use use))
 {
     uint32_t count = 0;
-    LIST_FOR_EACH(space, &all_spaces, struct address_space, link)
-    {
+    LIST_FOR_EACH (space, &all_spaces, struct address_space, link) {
         if (!resident->backing) {
             count += visit_page(resident, space, resident->page, visit);
             continue;

@@ -25,9 +25,9 @@ bool swap_start(const struct swap_disk *disk)
     }
     swap_disk = disk;
     swap_is_on = true;
-    LIST_FOR_EACH(space, &all_spaces, struct address_space, link)
-    for_each_page_with_frame (page, space, 0, KERNEL_BASE)
-        swap_note_entry(space, page, 0);
+    LIST_FOR_EACH (space, &all_spaces, struct address_space, link)
+        for_each_page_with_frame (page, space, 0, KERNEL_BASE)
+            swap_note_entry(space, page, 0);
     return true;
 }
 
