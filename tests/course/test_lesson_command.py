@@ -3,7 +3,6 @@
 import os
 import pty
 import re
-import select
 import subprocess
 from contextlib import contextmanager
 
@@ -13,9 +12,11 @@ from course.evidence import NAMES, output, rows, steady
 from cutaway.base.paths import ROOT
 from cutaway.course import manual, text
 from cutaway.toolchain import catalog
+from dialogue import Dialogue
 from support import CUTAWAY, PATIENCE, cutaway
 
 SHOW_FRAMES = ("paging", "libraries", "copy-on-write", "swapping")
+LAST_PAUSE = "[Press Enter for the answer, and an exercise] "
 
 
 def without_frames(printed):
@@ -76,38 +77,38 @@ def test_a_wrong_name_gets_the_nearest(typed, nearest):
 
 @contextmanager
 def on_a_terminal(*command):
-    """Gives a function that types something, and then reads until a text has come."""
     ours, theirs = pty.openpty()
-
-    def converse(typed, awaited):
-        os.write(ours, typed.encode())
-        seen = ""
-        while awaited not in seen:
-            assert select.select([ours], [], [], PATIENCE)[0], seen
-            seen += os.read(ours, 65536).decode()
-        return seen
-
     with subprocess.Popen(command, cwd=ROOT, stdin=theirs, stdout=theirs, stderr=theirs) as process:
         os.close(theirs)
         try:
-            yield converse
+            yield Dialogue(process, ours, ours)
             assert process.wait(PATIENCE) == 0
         finally:
             process.terminate()
             os.close(ours)
 
 
+def screens_of_the_run(dialogue):
+    """Presses Enter for each further screen, until the lesson offers its answer."""
+    screens = []
+    while True:
+        screens.append(dialogue.expect("[More: press Enter] ", LAST_PAUSE))
+        if screens[-1].endswith(LAST_PAUSE):
+            return screens
+        dialogue.type("\n")
+
+
 @pytest.mark.parametrize("typed, verdict", [
     ("B)", "You chose b, and that is right."), ("a", "You chose a, but the right choice is b."),
-    ("", "\x1b[K\r\nThe question was")])
+    ("", "\x1b[K\nThe question was")])
 def test_on_a_terminal_the_prediction_is_checked(typed, verdict):
-    with on_a_terminal(CUTAWAY, "lesson", "null") as converse:
-        assert "b) At address 4" in converse("", "Type a, b or c, then press Enter")
-        assert "== 1." not in converse("at 4\n", "Type a, b or c, then press Enter")
-        after = converse(typed + "\n", "] ")
-        while "for the answer" not in after:
-            after += converse("\n", "] ")
-        after += converse("\n", "Next: cutaway lesson wild")
+    question = "Type a, b or c, then press Enter"
+    with on_a_terminal(CUTAWAY, "lesson", "null") as dialogue:
+        assert "b) At address 4" in dialogue.expect(question)
+        assert "== 1." not in dialogue.ask("at 4", question)
+        dialogue.type(typed + "\n")
+        after = "".join(screens_of_the_run(dialogue))
+        after += dialogue.ask("", "Next: cutaway lesson wild")
         order = ["== 1.", "Segmentation fault", "as intended", "Answer:", "Exercise:"]
         assert sorted(order, key=after.index) == order
         assert verdict in after
@@ -115,21 +116,23 @@ def test_on_a_terminal_the_prediction_is_checked(typed, verdict):
 
 def test_on_a_terminal_no_picture_scrolls_away(monkeypatch):
     monkeypatch.setenv("LINES", "30")
-    with on_a_terminal(CUTAWAY, "lesson", "frames") as converse:
-        converse("", "to run the program: ")
-        screens = [converse("a\n", "] ")]
-        while "for the answer" not in screens[-1]:
-            screens.append(converse("\n", "] "))
-        converse("\n", "Next:")
-    screens = [screen.replace("\r", "") for screen in screens]
+    with on_a_terminal(CUTAWAY, "lesson", "frames") as dialogue:
+        dialogue.expect("to run the program: ")
+        dialogue.type("a\n")
+        screens = screens_of_the_run(dialogue)
+        dialogue.ask("", "Next:")
     assert max(screen.count("\n") for screen in screens) <= 30
     for paragraph in output("frames").split("\n\n"):
         assert any(paragraph.strip() in screen for screen in screens)
 
 
 def test_make_run_on_a_terminal_opens_the_menu():
-    with on_a_terminal("make", "run") as converse:
-        assert "activation records" in converse("", "Choice:")
+    with on_a_terminal("make", "run") as dialogue:
+        def converse(typed, awaited):
+            dialogue.type(typed)
+            return dialogue.expect(awaited)
+
+        assert "activation records" in dialogue.expect("Choice:")
         assert "Lesson padding" in converse("padding\r", "to run the program")
         assert "20 bytes" in converse("\r", "More: press Enter")
         assert "24 bytes" in converse("\r", "an exercise")

@@ -4,20 +4,18 @@ import fcntl
 import os
 import pty
 import re
-import select
 import struct
 import subprocess
 import termios
-import time
 from contextlib import contextmanager
 from pathlib import Path
 
+from dialogue import Dialogue
 from support import CUTAWAY, PATIENCE, skip_if_gdb_lacks_xml_for
 
 PROGRAMS = Path(__file__).parent / "programs"
 BEHAVIOURS = PROGRAMS / "behaviours.c"
 LIST = PROGRAMS / "list.c"
-PROMPT = "(gdb) "
 MARK = "<<next command>>\n"
 
 
@@ -38,32 +36,6 @@ def debug(source, *commands, options=(), arguments=(), **settings):
 def line_of(source, text):
     (number,) = [n for n, line in enumerate(source.read_text().splitlines(), 1) if text in line]
     return number
-
-
-class Dialogue:
-    def __init__(self, process, reader, writer):
-        self.process = process
-        self.reader, self._writer = reader, writer
-        self._unread = ""
-
-    def type(self, text):
-        os.write(self._writer, text.encode())
-
-    def expect(self, text):
-        """Gives all that is printed up to and including TEXT."""
-        deadline = time.monotonic() + PATIENCE
-        while text not in self._unread:
-            is_ready = select.select([self.reader], [], [], max(deadline - time.monotonic(), 0))[0]
-            data = os.read(self.reader, 65536) if is_ready else b""
-            assert data, f"no {text!r} in {self._unread!r}"
-            self._unread += data.decode(errors="replace").replace("\r", "")
-        before, _, self._unread = self._unread.partition(text)
-        print(before + text, end="")
-        return before + text
-
-    def ask(self, command, until=PROMPT):
-        self.type(command + "\n")
-        return self.expect(until)
 
 
 @contextmanager

@@ -2,7 +2,8 @@
 
 import re
 
-from debug.driving import BEHAVIOURS, LIST, PROMPT, debug, line_of, on_terminal
+from debug.driving import BEHAVIOURS, LIST, debug, line_of, on_terminal
+from dialogue import PROMPT
 from support import CUTAWAY, PATIENCE
 
 

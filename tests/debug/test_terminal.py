@@ -6,7 +6,8 @@ import termios
 
 import pytest
 
-from debug.driving import BEHAVIOURS, PROGRAMS, PROMPT, on_pipes, on_terminal
+from debug.driving import BEHAVIOURS, PROGRAMS, on_pipes, on_terminal
+from dialogue import PROMPT
 from support import CUTAWAY, PATIENCE, cutaway, processes_in, wait_until
 
 EVENTS = PROGRAMS / "events.c"

@@ -4,7 +4,8 @@ import re
 from pathlib import Path
 
 import pytest
-from debug.driving import PROMPT, debug, line_of, on_terminal
+from debug.driving import debug, line_of, on_terminal
+from dialogue import PROMPT
 
 from support import CUTAWAY
 
