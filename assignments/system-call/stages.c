@@ -65,7 +65,8 @@ STAGE(sysinfo, "sysinfo fills in a structure of the program's")
     long kilobytes = strtol(strchr(text_of("/proc/meminfo"), ':') + 1, NULL, 10);
     expect(total == kilobytes * 1024ull, "totalram times mem_unit is %llu, but RAM has %ld bytes",
            total, kilobytes * 1024);
-    expect_inside(before.uptime == 0, "uptime is %ld in the first second", before.uptime);
+    expect_inside(before.uptime == 1, "uptime is %ld in the first second, which rounds up to 1",
+                  before.uptime);
     expect_inside(before.procs == 1, "procs is %d, but there is one thread", before.procs);
 
     memset(map_zeros(NULL, 100, READ_WRITE), 1, 100 * PAGE);

@@ -84,7 +84,7 @@ long sys_times(vaddr_t result)
 long sys_sysinfo(vaddr_t result)
 {
     struct sysinfo facts = {
-        .uptime = clock_now() / SECOND,
+        .uptime = (clock_now() + SECOND - 1) / SECOND, /* Linux rounds it up */
         .totalram = frames_total * PAGE_SIZE,
         .freeram = frames_free * PAGE_SIZE,
         .totalswap = swap_slots_total * PAGE_SIZE,

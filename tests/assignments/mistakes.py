@@ -27,10 +27,12 @@ MISTAKES = {
                 "*(struct sysinfo *)result = facts; return 0;",
                 "sysinfo", "panicked while the program called sysinfo: the kernel wrote through"),
         Mistake("fields not set", USAGE, "struct sysinfo facts = {",
-                "struct sysinfo facts; facts.uptime = 0, facts.procs = thread_count;"
+                "struct sysinfo facts; facts.uptime = 1, facts.procs = thread_count;"
                 "facts.totalram = frames_total, facts.freeram = frames_free;"
                 "facts.mem_unit = PAGE_SIZE; struct sysinfo unused = {",
                 "no_secrets", "what was left on the kernel's stack"),
+        Mistake("rounds down", USAGE, " + SECOND - 1", "",
+                "sysinfo", "uptime is 0 in the first second"),
         Mistake("counts processes", USAGE, "thread_count", "process_count",
                 "sysinfo", "there are two threads in one process"),
         Mistake("copies 16 bytes in", IDENTITY, "copy_text_from_user(", "copy_from_user(",

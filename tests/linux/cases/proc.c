@@ -204,6 +204,15 @@ CASE(auxiliary_vector)
         say("%p: %lu = %#lx", pair, pair[0], pair[1] & ~(pair[0] == AT_HWCAP ? HWCAP_PAT : 0));
 }
 
+CASE(uptime_is_rounded_up)
+{
+    struct timespec before, after;
+    struct sysinfo info;
+    CHECK(clock_gettime(CLOCK_BOOTTIME, &before) == 0 && sysinfo(&info) == 0);
+    CHECK(clock_gettime(CLOCK_BOOTTIME, &after) == 0);
+    CHECK(info.uptime >= before.tv_sec + (before.tv_nsec > 0) && info.uptime <= after.tv_sec + 1);
+}
+
 CASE(the_machine)
 {
     struct utsname names;
