@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import tarfile
@@ -134,6 +135,13 @@ def test_gdb_shows_the_installed_kernels_source(student, made):
                    "--ex", "info source", "--ex", "list entry.asm:1,2", "null")
     assert f"Located in {made / PREFIX}/lib/cutaway/mm/fault.c" in said
     assert (ROOT / "boot" / "entry.asm").read_text().splitlines()[0] in said
+
+
+def test_the_installed_manual_links_only_to_installed_files(made):
+    pages = (made / PREFIX / "lib/cutaway/docs").rglob("*.md")
+    targets = [page.parent / link for page in pages
+               for link in re.findall(r"\]\((\.\./[^)#]+)", page.read_text())]
+    assert targets and [each for each in targets if not each.exists()] == []
 
 
 def test_the_python_is_installed_compiled(made):
