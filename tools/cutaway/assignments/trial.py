@@ -1,18 +1,14 @@
 """Runs one stage on a new machine, and finds out how it went."""
 
 import os
-import struct
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from cutaway.base.errors import CutawayError
-from cutaway.base.workspace import cpu_seconds
 from cutaway.grading.marks import Verdict
-from cutaway.machine import qemu
+from cutaway.machine.counted_session import CountedSession, Limits
 from cutaway.machine.link import Message
-from cutaway.machine.session import Session
 from cutaway.machine.streams import Streams
 from cutaway.model.binary import lines
 from cutaway.running.reporter import Reporter
@@ -23,7 +19,7 @@ from .catalog import Stage
 
 # The kernel counts instructions, so this limit is the same on every host. A kernel that loops with
 # interrupts off counts nothing, and so QEMU's time on the CPU and on the wall are limited too.
-MOST_INSTRUCTIONS = 500_000_000
+MOST_COUNTED_SECONDS = 0.5
 MOST_CPU_SECONDS, MOST_SECONDS = 5, 15
 OUTPUT_KEPT = 64 * 1024
 
@@ -47,26 +43,15 @@ def without_run(stage: Stage, verdict: Verdict, message: str) -> Mark:
     return Mark(stage, verdict, outcome_json(outcome))
 
 
-class _StageSession(Session):
+class _StageSession(CountedSession):
     def __init__(self, program: Program, stage: Stage, password: str, tree: Path,
                  streams: Streams) -> None:
-        limit = tree / "time-limit"
-        limit.write_bytes(struct.pack("<Q", MOST_INSTRUCTIONS))
-        super().__init__(replace(program, files={**program.files, "/.time-limit": limit}),
-                         [stage.name, password], replace(stage.options, timeout=MOST_SECONDS), tree,
-                         streams=streams, qemu_options=qemu.COUNT_INSTRUCTIONS, signals=(),
+        super().__init__(program, [stage.name, password],
+                         replace(stage.options, timeout=MOST_SECONDS), tree,
+                         limits=Limits(MOST_COUNTED_SECONDS, MOST_CPU_SECONDS), streams=streams,
                          kernel=tree / "build" / f"{CHECKING_KERNEL}.elf")
         self.output = bytearray()
         self.on_message = self._keep_output
-
-    def serve_until(self, is_done: Callable[[], bool]) -> None:
-        def looks_first() -> bool:
-            if not self.has_timed_out and cpu_seconds(self.machine.pid) > MOST_CPU_SECONDS:
-                self.has_timed_out = True
-                self.link.send(Message.TIMEOUT)
-            return is_done()
-
-        super().serve_until(looks_first)
 
     def _keep_output(self, kind: Message, data: bytes) -> None:
         if kind == Message.STDOUT:

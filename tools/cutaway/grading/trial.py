@@ -3,8 +3,6 @@
 import io
 import os
 import signal
-import struct
-from collections.abc import Callable
 from contextlib import redirect_stderr
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -12,12 +10,10 @@ from pathlib import Path
 from cutaway.base import terminal
 from cutaway.base.errors import CutawayError, describe
 from cutaway.base.options import Options, Wanted
-from cutaway.base.workspace import cpu_seconds
-from cutaway.machine import qemu
+from cutaway.machine.counted_session import CountedSession, Limits
 from cutaway.machine.link import Message, Wish
-from cutaway.machine.session import Session
 from cutaway.machine.streams import Streams
-from cutaway.running.reporter import Reporter
+from cutaway.running.runner import outcome_of
 from cutaway.toolchain import shell
 from cutaway.toolchain.program import HOME, Program
 from cutaway.views.outcome import Outcome, outcome_json
@@ -47,36 +43,23 @@ class Rules:
         return min(self.options.timeout or default, LONGEST_SECONDS)
 
 
-class _CountedSession(Session):
-    """The kernel keeps the time, by counting instructions (kernel/host/time_limit.h)."""
-
+class _TestSession(CountedSession):
     def __init__(self, program: Program, test: Test, rules: Rules, folder: Path,
                  streams: Streams) -> None:
-        limit = folder / "time-limit"
-        limit.write_bytes(struct.pack("<Q", int(rules.seconds * 1e9)))
-        files = {**program.files, **test.files, "/.time-limit": limit}
         wanted = [*(Wanted(guest, None) for guest in test.expected), *rules.options.collect]
         wishes = Wish.EXAMINE_CRASHES | Wish.MAP_AT_EXIT
-        super().__init__(replace(program, files=files), [*rules.arguments, *test.arguments],
+        super().__init__(replace(program, files={**program.files, **test.files}),
+                         [*rules.arguments, *test.arguments],
                          replace(rules.options, timeout=None, collect=wanted), folder,
+                         limits=Limits(rules.seconds, CPU_FACTOR * rules.seconds + CPU_SECONDS),
                          wishes=wishes | Wish.EXAMINE_EXIT if program.lists_leaks else wishes,
-                         streams=streams, qemu_options=qemu.COUNT_INSTRUCTIONS, signals=())
+                         streams=streams)
         if not rules.options.collect:
             self.collection.most_bytes = 2 * sum(map(len, test.expected.values())) + SPARE_OUTPUT
         self.output, self.errors = bytearray(), bytearray()
         self.wrote_too_much = False
         self.on_message = self._keep_output
         self._room = 2 * len(test.output or b"") + SPARE_OUTPUT
-        self._most_cpu = CPU_FACTOR * rules.seconds + CPU_SECONDS
-
-    def serve_until(self, is_done: Callable[[], bool]) -> None:
-        def looks_first() -> bool:
-            if not self.has_timed_out and cpu_seconds(self.machine.pid) > self._most_cpu:
-                self.has_timed_out = True
-                self.link.send(Message.TIMEOUT)
-            return is_done()
-
-        super().serve_until(looks_first)
 
     def _keep_output(self, kind: Message, data: bytes) -> None:
         if kind in (Message.CALL_LINE, Message.FAULT_LINE, Message.EVICTION_LINE, Message.STDERR):
@@ -103,12 +86,9 @@ def run_test(program: Program, test: Test, rules: Rules, folder: Path) -> Mark:
         folder.mkdir()
         with redirect_stderr(said), test.input.open("rb") as stdin, open(os.devnull, "wb") as sink:
             streams = Streams(stdin.fileno(), sink.fileno(), sink.fileno())
-            session = _CountedSession(program, test, rules, folder, streams)
+            session = _TestSession(program, test, rules, folder, streams)
             with session:
-                reporter = Reporter(session, terminal.say)
-                for facts in session.endings():
-                    reporter.take(facts)
-                outcome = reporter.conclude()
+                outcome = outcome_of(session, terminal.say)
     except (CutawayError, OSError) as error:
         return failed_mark(test, Outcome.failure("error", describe(error)))
     mark = Mark(test.name, "error", outcome_json(outcome), test.status,
@@ -122,7 +102,7 @@ def run_test(program: Program, test: Test, rules: Rules, folder: Path) -> Mark:
     return mark
 
 
-def _how_it_ended(outcome: Outcome, test: Test, session: _CountedSession) -> Verdict | None:
+def _how_it_ended(outcome: Outcome, test: Test, session: _TestSession) -> Verdict | None:
     if session.wrote_too_much:
         return "too-much-output"
     if outcome.kind == "timeout":
@@ -136,7 +116,7 @@ def _how_it_ended(outcome: Outcome, test: Test, session: _CountedSession) -> Ver
     return None if outcome.kind == "exit" else "error"
 
 
-def _compare(mark: Mark, test: Test, session: _CountedSession, ignores_space: bool) -> Verdict:
+def _compare(mark: Mark, test: Test, session: _TestSession, ignores_space: bool) -> Verdict:
     """Also notes the first difference in MARK."""
     if test.output is not None:
         mark.difference = first_difference(test.output, bytes(session.output), ignores_space)
