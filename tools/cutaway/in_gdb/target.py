@@ -3,6 +3,7 @@
 import functools
 import json
 import os
+import re
 import tempfile
 from typing import Any
 
@@ -17,6 +18,10 @@ from cutaway.model.target import Target
 
 REMOTE = "target:"  # GDB's mark on the name of a file that it reads through the stub
 PIE_BASE = 0x00400000  # as in mm/layout.h
+# Under an IDE, newer GDBs wrap an answer in their machine interface, unless the console asks.
+# But GDB 12 cannot capture what `interpreter-exec` prints.
+GDB_VERSION = int(re.findall(r"\d+", gdb.VERSION)[0])
+MONITOR = 'interpreter-exec console "monitor {}"' if GDB_VERSION > 12 else "monitor {}"
 
 
 def as_bytes(path: str) -> bytes:
@@ -87,8 +92,7 @@ class Inferior(Target):
             raise Unreadable(address) from None
 
     def ask(self, request: str) -> Any:
-        # Through the console: under an IDE, newer GDBs wrap the answer in their machine interface.
-        return json.loads(output_of(f'interpreter-exec console "monitor {request}"'))
+        return json.loads(output_of(MONITOR.format(request)))
 
     def file(self, path: str) -> bytes | None:
         if self.kernels_files is not None:
