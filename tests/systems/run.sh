@@ -9,6 +9,10 @@
 set -eu
 cd "$(dirname "$0")/../.."
 
+TESTS_OF_COMMANDS="tests/run tests/crashes tests/checking tests/debug tests/tracing tests/model \
+    tests/heaps tests/threads tests/swapping tests/grading tests/assignments tests/changing \
+    tests/course"
+
 # Not /tmp, which may be in RAM, or forbid sudo.
 work=$(mktemp -d "${TMPDIR:-/var/tmp}/cutaway-systems-XXXXXX")
 trap 'rm -rf "$work"' EXIT
@@ -44,6 +48,8 @@ try_in_tree() {
         "$1" /dev/null "$mirror"
 }
 
+# This GDB lacks XML, so some tests are skipped, which CI would refuse. This Capstone finds its
+# library through CONDA_PREFIX.
 try_old_tools() {
     if ! command -v micromamba >/dev/null; then
         echo "old-tools needs micromamba, to fetch them from conda-forge." >&2
@@ -55,8 +61,9 @@ try_old_tools() {
         tar xf "$work/cutaway-tried.tar.gz" -C "$work" &&
         mkdir "$work/bin" && ln -s "$work/old/bin/gdb" "$work/bin/gdb" &&
         sed -i "s,^python=.*,python='$work/old/bin/python3'," "$work/cutaway-tried/cutaway" &&
-        PATH=$work/bin:$PATH make -C "$work/cutaway-tried" test PYTHON="$work/old/bin/python3" \
-            TESTS="tests/run tests/crashes tests/debug tests/tracing tests/heaps tests/course"
+        env -u CI PATH="$work/bin:$PATH" CONDA_PREFIX="$work/old" \
+            make -C "$work/cutaway-tried" test PYTHON="$work/old/bin/python3" \
+            TESTS="${TESTS:-$TESTS_OF_COMMANDS}"
 }
 
 [ $# -gt 0 ] || set -- debian-13 unstable old-tools
