@@ -6,6 +6,7 @@ import struct
 from typing import Any
 
 from elftools.dwarf.callframe import CallFrameInfo
+from elftools.dwarf.constants import DW_CFA_GNU_args_size
 from elftools.dwarf.structs import DWARFStructs
 
 from ..data import WORD
@@ -46,6 +47,9 @@ class CallFrameTable:
             return None
         start, _, offset = self._index[index]
         entry = self._info._parse_entry_at(offset)
+        # Only C++ exceptions need this instruction, and pyelftools 0.33 refuses it.
+        entry.instructions = [each for each in entry.instructions
+                              if each.opcode != DW_CFA_GNU_args_size]
         wanted = entry["initial_location"] + pc - start
         rows = [row for row in entry.get_decoded().table if row["pc"] <= wanted]
         return rows[-1] if rows else None
