@@ -1,5 +1,10 @@
 #include "kernel/process/futex.h"
 
+/* A queue may point into a sleeping thread's stack. Newer compilers take that for a mistake. */
+#if __GNUC__ >= 12
+#pragma GCC diagnostic ignored "-Wdangling-pointer"
+#endif
+
 #define QUEUE_BITS 8
 
 /* It lies on the kernel stack of its thread. */

@@ -121,7 +121,7 @@ WRAPPER(char *, strchr, const char *string, int wanted)
         if (string[i] == (char)wanted || !string[i])
             break;
     }
-    return strchr(string, wanted);
+    return (char *)strchr(string, wanted);
 }
 
 WRAPPER(char *, strcpy, char *to, const char *from)
