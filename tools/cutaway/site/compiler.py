@@ -13,7 +13,8 @@ from .places import PARTS, ROOT_IN_BROWSER, SOURCE, files_under, run
 
 TARGET = CROSS.rstrip("-")
 CROSS_ROOT = libraries.CROSS_LIBRARIES.parent
-GCCS_OWN = ("crtbegin.o", "crtbeginT.o", "crtend.o", "libgcc.a", "libgcc_eh.a", "libgcc_s.so")
+GCCS_OWN = ("crtbegin.o", "crtbeginT.o", "crtend.o", "libgcc.a", "libgcc_eh.a", "libgcc_s.so",
+            "libatomic.so")
 GLIBCS_OWN = ("crt1.o", "crti.o", "crtn.o", "libc.so", "libc_nonshared.a", "libm.so", "libc.so.6",
               "ld-linux.so.2", "libgcc_s.so.1")
 CHARACTERS = Path("/usr/lib/locale/C.utf8/LC_CTYPE")  # with it, gcc's messages are in UTF-8
@@ -54,7 +55,8 @@ def machine_files() -> dict[str, Path | bytes]:
     cross_home = Path(run(CROSS + "gcc", "-print-libgcc-file-name").strip()).parent
     files |= {f"{home}/{name}": cross_home / name for name in GCCS_OWN}
     files |= {f"{home}/{path.relative_to(cross_home)}": path
-              for path in files_under(cross_home / "include")}
+              for path in [*files_under(cross_home / "include"),
+                           *cross_home.glob("*_asneeded.so")]}  # gcc 16 links with these
     files |= {str(path): path for path in [
         *(libraries.CROSS_LIBRARIES / name for name in GLIBCS_OWN), CHARACTERS,
         *(path for path in files_under(CROSS_ROOT / "include") if "c++" not in path.parts)]}
