@@ -3,9 +3,12 @@
 import json
 import re
 
+import pytest
 from selenium.webdriver import Keys
 
 from cutaway.base.paths import ROOT
+from cutaway.model.binary.instructions import decode
+from cutaway.model.recording.points import changes_stacks
 from cutaway.views.trace.page import Page
 from support import c_program, cutaway
 from tracing.browser import PROGRAMS, slot
@@ -150,3 +153,10 @@ def test_pages_leave_and_return_and_no_value_changes(trace, in_own_directory):
     page.open(f"#step={step['number']}").find("#address").send_keys(
         hex(slot(step, "pages[0]")["low"]))
     assert "swapped out" in page.text("#walk") and "of the swap disk" in page.text("#walk")
+
+
+@pytest.mark.parametrize("code, changes", [("94", True), ("87e3", True), ("87dc", True),
+                                           ("93", False)])
+def test_an_exchange_with_esp_changes_stacks_in_either_order(code, changes):
+    (exchange,) = decode(bytes.fromhex(code), 0)
+    assert exchange.operation == "xchg" and changes_stacks(exchange) == changes

@@ -70,8 +70,10 @@ def _may_lead_back(instruction: Instruction) -> bool:
 
 def changes_stacks(instruction: Instruction) -> bool:
     """After it, a lower esp does not mean that the frame has grown."""
+    if instruction.operation == "xchg":  # decoders differ in the order of its operands
+        return "esp" in instruction.operands
     return instruction.operation in ("call", "ret") or (
-        instruction.operation in ("mov", "xchg", "pop") and instruction.destination == "esp")
+        instruction.operation in ("mov", "pop") and instruction.destination == "esp")
 
 
 class Plan:
