@@ -3,6 +3,8 @@ The expected words stand apart from the programs, since a report quotes its prog
 
 from pathlib import Path
 
+ANY_SIGNAL = None  # the program runs bytes of its stack, which depend on glibc's version
+
 
 class Mistake:
     def __init__(self, name, cause, *says, status=139, options="", input="", never_says="\0"):
@@ -119,7 +121,7 @@ ALL = [
 
     # Crashes whose fault says nothing of the mistake
     Mistake("one_push_too_many.s", "broken-convention", "square returned with esp wrong",
-            "pushed 4 bytes more", "called from main", never_says="pointer"),
+            "pushed 4 bytes more", "called from main", never_says="pointer", status=ANY_SIGNAL),
     Mistake("callee_pops_under_cdecl.s", "broken-convention", "add2 popped its arguments",
             "8 bytes", never_says="pointer"),
     Mistake("pop_after_a_loop.s", "illegal-instruction", "ran data as if it were code",

@@ -1,6 +1,7 @@
 """Each mistake gets its cause, its line and its evidence, however the program is linked."""
 
 import shutil
+import signal
 
 import pytest
 
@@ -23,7 +24,8 @@ def test_mistake(tmp_path, mistake, linking):
     result = run_with_json(tmp_path, *linking, *mistake.options, source.name, input=mistake.input)
 
     fault = result.report["fault"]
-    assert (result.returncode, fault["cause"]) == (mistake.status, mistake.cause), result.stderr
+    status = mistake.status or 128 + signal.Signals[result.report["signal"]]
+    assert (result.returncode, fault["cause"]) == (status, mistake.cause), result.stderr
     if line := marked_line(source.read_text(), "here"):
         assert (fault["file"], fault["line"]) == (source.name, line), result.stderr
     if line := marked_line(source.read_text(), "earlier"):

@@ -6,7 +6,7 @@ import re
 
 import gdb
 
-from cutaway.in_gdb.target import snapshot
+from cutaway.in_gdb.target import GDB_VERSION, snapshot
 from cutaway.model.binary.cxx_names import plain_name
 from cutaway.model.containers import is_opaque
 from cutaway.model.errors import Unknown
@@ -91,6 +91,17 @@ def compare_variables(model, activation, frame):
             compare_value(model, symbol.name, source, theirs)
 
 
+def is_stretched(activation):
+    """Newer GDBs let an inlined call go on past the end that DWARF gives. The model does not."""
+    pc, image = activation.code_address, activation.frame.image
+    if GDB_VERSION <= 16 or not (function := image and image.function_at(pc)):
+        return False
+    block, calls = gdb.block_for_pc(pc), 0
+    while block:
+        block, calls = block.superblock, calls + bool(block.function)
+    return calls > sum(not scope.is_block for scope in function.around(pc))
+
+
 def compare_stop():
     model, frame = snapshot(), gdb.newest_frame()
     for level in range(MOST_FRAMES):
@@ -100,6 +111,8 @@ def compare_stop():
         if not same(f"frame #{level}", model.stack.has_frame(level), True):
             break
         activation, line = model.stack[level], frame.find_sal().line
+        if is_stretched(activation):
+            break
         tally["frames"] += 1
         same(f"kind and pc of #{level}", (activation.kind, activation.pc),
              (KINDS[frame.type()], frame.pc()))

@@ -13,7 +13,9 @@ from cutaway.base.paths import BUILD, ROOT
 from in_browser import under_pyodide
 
 # Here the two spell the same thing differently, as in `lodsb al, [esi]` and `lodsb [esi]`.
-SPELLED_OTHERWISE = re.compile(r"(rep\w* )?(lods|stos|scas)|xchg|mov ds|push 7")
+SPELLED_OTHERWISE = re.compile(r"(rep\w* )?(lods|stos|scas)|xchg|mov ds|push 7|"
+                               r"repz ret|lea esi, cs:|s[ah][lr] .*, 1$")
+IN_ANY_ORDER = re.compile(r"xchg eax, e..$|xchg e.., eax$")  # Capstone's versions differ
 LISTING = """if True:
     from cutaway.model.binary.instructions import decode, spelled
     START = 0x08049000
@@ -48,4 +50,4 @@ def test_the_decoders_agree(listings, column):
     assert len(desktop) > 3000 and list(desktop) == list(browser)
     assert [(desktop[code][column], browser[code][column]) for code in desktop
             if desktop[code][column] != browser[code][column]
-            and not (column and SPELLED_OTHERWISE.match(desktop[code][1]))] == []
+            and not (SPELLED_OTHERWISE if column else IN_ANY_ORDER).match(desktop[code][1])] == []

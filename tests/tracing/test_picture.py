@@ -80,12 +80,12 @@ def test_libreoffice_keeps_the_words_and_the_colours(tmp_path):
 
 
 def test_the_manuals_picture_is_what_its_command_makes(tmp_path):
-    """glibc's version decides the addresses, what was left on the stack, and where in the heap
-    its own records lie. Those aside."""
+    """glibc's version decides the addresses, what was left on the stack, where in the heap
+    its own records lie, and which step has a page fault. Those aside."""
     manual = (ROOT / "docs" / "tracing.md").read_text()
     words = shlex.split(re.search(r"^ *cutaway (trace .*docs/list\.svg.*)$", manual, re.M)[1])
     cutaway(*[tmp_path / "list.svg" if word.endswith(".svg") else word for word in words], cwd=ROOT)
     kept, made = ([word for word in words_in(path) if re.match(r"[A-Za-z]{3}", word)
-                   and not re.search(r"\d|NULL|own records", word)]
+                   and not re.search(r"\d|NULL|own records|^The kernel, since", word)]
                   for path in (ROOT / "docs" / "list.svg", tmp_path / "list.svg"))
     assert kept == made
