@@ -1,5 +1,6 @@
 #include "kernel/devices/disk.h"
 
+#include "kernel/devices/interrupts.h"
 #include "kernel/devices/ports.h"
 #include "mm/layout.h"
 
@@ -29,7 +30,7 @@ enum command {
 #define STATUS_NO_CONTROLLER 0xFF
 
 #define FIRST_DISK_BY_NUMBER 0xE0 /* and not by cylinder, head and sector */
-#define NO_INTERRUPTS 0x02
+#define ALLOW_INTERRUPTS 0x00
 #define SIZE_IN_IDENTITY 30 /* which 32-bit word of the answer to IDENTIFY counts the sectors */
 
 static void send_command(enum command command, uint32_t sector)
@@ -41,14 +42,16 @@ static void send_command(enum command command, uint32_t sector)
     port_write8(PORT_COMMAND, command);
 }
 
-/* Waits until the disk is not busy. True if it has no error, and wants data or not as EXPECTED. */
-static bool wait_for(uint8_t expected)
+/* Waits until the disk is not busy. True if it has no error, and wants data or not as EXPECTED.
+ * Where an interrupt will come, the CPU halts, which leaves the host's CPU to the emulated disk. */
+static bool wait_for(uint8_t expected, bool will_interrupt)
 {
     for (int i = 0; i < 4; i++) /* the status needs 400 ns to become valid */
         port_read8(PORT_CONTROL);
     uint8_t status;
     while ((status = port_read8(PORT_COMMAND)) & STATUS_BUSY && status != STATUS_NO_CONTROLLER)
-        __asm__ volatile("pause");
+        if (will_interrupt)
+            irq_wait_for(IRQ_DISK);
     return (status & (STATUS_ERROR | STATUS_FAULT | STATUS_WANTS_DATA)) == expected;
 }
 
@@ -64,20 +67,21 @@ static void move_data(void *bytes, uint32_t size, bool is_write)
 uint32_t disk_init(void)
 {
     uint32_t identity[SECTOR_SIZE / sizeof(uint32_t)] = {0};
-    port_write8(PORT_CONTROL, NO_INTERRUPTS);
+    port_write8(PORT_CONTROL, ALLOW_INTERRUPTS);
     send_command(IDENTIFY, 0);
-    if (!wait_for(STATUS_WANTS_DATA))
+    if (!wait_for(STATUS_WANTS_DATA, false))
         return 0;
     move_data(identity, sizeof identity, false);
     send_command(SET_MULTIPLE, 0);
-    return wait_for(0) ? identity[SIZE_IN_IDENTITY] / SECTORS_PER_PAGE : 0;
+    return wait_for(0, false) ? identity[SIZE_IN_IDENTITY] / SECTORS_PER_PAGE : 0;
 }
 
 bool disk_transfer(uint32_t number, void *bytes, bool is_write)
 {
     send_command(is_write ? WRITE_MULTIPLE : READ_MULTIPLE, number * SECTORS_PER_PAGE);
-    if (!wait_for(STATUS_WANTS_DATA))
+    /* The disk interrupts before the data of a read, and after the data of a write. */
+    if (!wait_for(STATUS_WANTS_DATA, !is_write))
         return false;
     move_data(bytes, PAGE_SIZE, is_write);
-    return wait_for(0);
+    return wait_for(0, is_write);
 }

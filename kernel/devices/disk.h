@@ -1,4 +1,4 @@
-/* The first ATA disk. The kernel moves its data through I/O ports, and waits by polling. */
+/* The first ATA disk. The kernel moves its data through I/O ports, and waits for each page. */
 #pragma once
 
 #include "lib/base.h"

@@ -1,6 +1,7 @@
 #include "kernel/devices/interrupts.h"
 
 #include "kernel/cpu/trap.h"
+#include "kernel/cpu/x86.h"
 #include "kernel/devices/ports.h"
 
 #define PRIMARY 0x20
@@ -42,9 +43,20 @@ void irq_attach(enum irq irq, void (*handler)(void))
 
 void irq_handle(unsigned irq)
 {
-    if (handlers[irq])
-        handlers[irq]();
+    /* This comes first, or a handler that waits for the disk would block the disk's interrupt. */
     if (irq >= 8)
         port_write8(SECONDARY, END_OF_INTERRUPT);
     port_write8(PRIMARY, END_OF_INTERRUPT);
+    if (handlers[irq])
+        handlers[irq]();
+}
+
+void irq_wait_for(enum irq irq)
+{
+    uint16_t before = enabled;
+    enabled = 1 << irq | 1 << CASCADE_IRQ;
+    write_masks();
+    cpu_wait_for_interrupt();
+    enabled = before;
+    write_masks();
 }

@@ -8,6 +8,7 @@ enum irq {
     IRQ_KEYBOARD = 1,
     IRQ_COM1 = 4,
     IRQ_PCI = 11,
+    IRQ_DISK = 14,
     IRQ_COUNT = 16
 };
 
@@ -17,6 +18,10 @@ void irq_init(void);
 void irq_attach(enum irq irq, void (*handler)(void));
 
 void irq_handle(unsigned irq);
+
+/* Halts the CPU until IRQ comes. Other interrupts are held back, so that their handlers change
+ * nothing meanwhile. It may return early. */
+void irq_wait_for(enum irq irq);
 
 /* Turns interrupts on for one instruction, so that any that are waiting are handled now. */
 static inline void interrupts_let_in(void)

@@ -29,7 +29,7 @@ static uint32_t checksum(const uint32_t *words, size_t count)
 static void transfer_with_disk(uint32_t slot, void *bytes, bool is_write)
 {
     if (boot_options.counted)
-        clock_pause(); /* how long the kernel polls depends on the host */
+        clock_pause(); /* how long the kernel waits depends on the host */
     if (!disk_transfer(slot, bytes, is_write))
         give_up("the swap disk reported an error when slot %u was %s", slot,
                 is_write ? "written. The host's own disk may be full" : "read");

@@ -111,6 +111,23 @@ def test_a_disk_error_is_reported(monkeypatch, kind, words):
     assert f"the swap disk reported an error when slot 10 {words}" in str(error.value)
 
 
+def test_the_kernel_does_not_poll_a_slow_disk(monkeypatch, tmp_path):
+    """Polling would use the host's CPU, which `grade` limits. A busy host makes the disk slow."""
+    def slow_disk(directory, megabytes):
+        flag, drive = usual_disk(directory, megabytes)
+        return [flag, f"{drive},throttling.iops-total=100", "-D", str(tmp_path / "ports"),
+                "-d", "trace:ide_ioport_read,trace:ide_ioport_write"]
+
+    usual_disk = qemu.swap_disk
+    monkeypatch.setattr(qemu, "swap_disk", slow_disk)
+    program = c_program("""static char a[30][4096]; memset(a, 1, sizeof a);
+        return memchr(a, 0, sizeof a) != NULL;""")
+    with open("/dev/null", "r+") as nothing:
+        run([program], [], Options(static=True, frames=10), Streams(*[nothing.fileno()] * 3))
+    ports = (tmp_path / "ports").read_text()
+    assert 50 < ports.count("(Command)") < ports.count("(Status)") < 10 * ports.count("(Command)")
+
+
 def test_a_disk_that_returns_other_data_is_noticed():
     program = c_program("static char a[9][4096]; memset(a, 1, sizeof a); puts(\"ready\"); "
                         "fflush(stdout); getchar(); return a[1][0] + a[2][0];")
@@ -173,7 +190,8 @@ def test_a_real_program_runs_in_less_ram_than_it_needs(tmp_path, files, command,
     without = harness.run_on_cutaway(archive, memory=memory, icount=None)["job"]
     assert without.status != 0 and answer not in without.output
     flag, drive = qemu.swap_disk(tmp_path, 64)
-    kernel = harness.Kernel("Cutaway", harness.cutaway().image, "swap",
+    # With "counted", the wait for the disk is not the job's time. A busy host makes it long.
+    kernel = harness.Kernel("Cutaway", harness.cutaway().image, "swap counted",
                             (flag, drive.replace("file=", f"file={tmp_path}/")))
-    result = harness.results_in(harness.boot(kernel, archive, memory=memory, icount=None))["job"]
+    result = harness.results_in(harness.boot(kernel, archive, memory=memory, icount=0))["job"]
     assert (result.status, result.output) == (0, [answer])
