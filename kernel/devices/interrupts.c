@@ -11,6 +11,7 @@
 
 static void (*handlers[IRQ_COUNT])(void);
 static uint16_t enabled = 1 << CASCADE_IRQ;
+static unsigned running_handlers;
 
 static void write_masks(void)
 {
@@ -43,16 +44,20 @@ void irq_attach(enum irq irq, void (*handler)(void))
 
 void irq_handle(unsigned irq)
 {
-    /* This comes first, or a handler that waits for the disk would block the disk's interrupt. */
+    running_handlers++;
+    if (handlers[irq])
+        handlers[irq]();
+    running_handlers--;
+    /* This must come after the handler. In the other order, programs hang in the browser. */
     if (irq >= 8)
         port_write8(SECONDARY, END_OF_INTERRUPT);
     port_write8(PRIMARY, END_OF_INTERRUPT);
-    if (handlers[irq])
-        handlers[irq]();
 }
 
 void irq_wait_for(enum irq irq)
 {
+    if (running_handlers) /* until they end, the controller may hold IRQ back */
+        return;
     uint16_t before = enabled;
     enabled = 1 << irq | 1 << CASCADE_IRQ;
     write_masks();

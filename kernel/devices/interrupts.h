@@ -20,7 +20,7 @@ void irq_attach(enum irq irq, void (*handler)(void));
 void irq_handle(unsigned irq);
 
 /* Halts the CPU until IRQ comes. Other interrupts are held back, so that their handlers change
- * nothing meanwhile. It may return early. */
+ * nothing meanwhile. It may return early, and inside a handler it returns at once. */
 void irq_wait_for(enum irq irq);
 
 /* Turns interrupts on for one instruction, so that any that are waiting are handled now. */
