@@ -11,6 +11,8 @@ from support import CUTAWAY
 
 MISTAKES = Path(__file__).parent / "programs/mistakes.c"
 RACE = MISTAKES.with_name("race.c")
+STEPS_THROUGH_CLONE = 36
+CLONE3 = 435
 
 
 def answers(source, *commands, **settings):
@@ -31,6 +33,31 @@ def test_each_thread_has_its_frames_and_its_stack():
     assert "stack of the main thread" in said["frames 9"] and "  main(argc" in said["frames 9"]
     assert "store's nowhere, in thread 2" in said["whereis $local"]
     assert re.search(r"(?s)store \(.*main \(", said["thread apply all backtrace"])
+
+
+@pytest.mark.parametrize("options", [[], ["--cflags=-static"]], ids=str)
+def test_both_threads_are_unwound_at_each_instruction_of_clone(options):
+    """glibc has no call-frame information there, and a turn often ends there."""
+    steps = ["stepi", "backtrace", "frames 9"] * STEPS_THROUGH_CLONE
+    said = debug(RACE, "break clone", "continue", "continue", "set scheduler-locking on", *steps,
+                 options=options, arguments=["2000000000"])[5:]
+    assert " clone (" in said[0] and " clone (" not in said[-3]
+    assert all("main (" in each for each in said[1::3])
+    assert all("  main(argc" in each for each in said[2::3])
+
+    said = debug(RACE, "break clone", "continue", "set scheduler-locking on", "finish", "thread 2",
+                 *["frames", "stepi"] * STEPS_THROUGH_CLONE, options=options)[6::2]
+    in_clone = [each for each in said if "#0  clone" in each]
+    assert in_clone and not any("return address" in each for each in in_clone)
+    assert "return address" in said[-1]
+
+
+def test_clone3_is_unwound_though_no_symbol_says_where_it_starts():
+    said = answers(RACE, "tbreak clone", "cont", f"catch syscall {CLONE3}", "continue", "frames 9",
+                   "backtrace", arguments=["2000000000"])
+    assert "call to syscall" in said["continue"]
+    assert "  pthread_create" in said["frames 9"] and "  main(argc" in said["frames 9"]
+    assert re.search(r"(?s)pthread_create.*main \(", said["backtrace"])
 
 
 @pytest.mark.parametrize("options", [[], ["--cflags=-static"]], ids=str)

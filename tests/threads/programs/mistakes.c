@@ -32,6 +32,7 @@ static void *idle(void *argument)
 static void *store(void *argument)
 {
     int *nowhere = NULL, *mine = argument;
+    sem_wait(&items); /* until main has left clone, out of which a plain GDB cannot unwind */
     *nowhere = *mine; /* NULL */
     return NULL;
 }
@@ -119,7 +120,9 @@ int main(int argc, char **argv)
     sem_init(&items, 0, 0);
 
     if (strcmp(which, "null") == 0) {
-        last = start(store, &answer);
+        start(store, &answer);
+        sem_post(&items);
+        spin(NULL);
     } else if (strcmp(which, "recursion") == 0) {
         last = start(recurse, NULL);
     } else if (strcmp(which, "large") == 0) {

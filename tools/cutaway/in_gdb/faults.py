@@ -1,4 +1,4 @@
-"""When a signal stops the program: mends the backtrace, and gives the kernel's word on a fault."""
+"""When the program stops: mends the backtraces, and gives the kernel's word on a fault."""
 
 import textwrap
 
@@ -20,10 +20,12 @@ def _select_own_frame() -> None:
 
 def _on_stop(event: gdb.StopEvent) -> None:
     unwinder.forget_correction()
-    if not isinstance(event, gdb.SignalEvent) or kernel.is_being_debugged():
+    if kernel.is_being_debugged():
         return
-    unwinder.correct_innermost_frame()
-    if event.stop_signal in FAULTS:
+    is_by_signal = isinstance(event, gdb.SignalEvent)
+    if is_by_signal or len(gdb.selected_inferior().threads()) > 1:
+        unwinder.correct_innermost_frames()
+    if is_by_signal and event.stop_signal in FAULTS:
         facts = Inferior().ask("why")
         if facts["variant"] == "checked":
             _select_own_frame()

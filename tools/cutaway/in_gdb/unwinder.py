@@ -1,6 +1,6 @@
 """Lends GDB the model's unwinding where GDB's own is wrong: in assembly without call-frame
 information, at a Pascal routine's `ret N`, and in those of glibc's routines that describe their
-frames wrongly. Backtraces, `finish` and `next` all gain by it."""
+frames wrongly or not at all. Backtraces, `finish` and `next` all gain by it."""
 
 from dataclasses import dataclass
 
@@ -14,6 +14,7 @@ from cutaway.model.stack.unwinding import Link, link_at
 from . import target
 
 CORRECTION = "cutaway-misdescribed"
+MOST_CORRECTED_THREADS = 100  # at one stop, which has to stay quick
 
 
 @dataclass(frozen=True)
@@ -64,13 +65,14 @@ class HandWritten(gdb.unwinder.Unwinder):  # type: ignore[misc]
 
 
 class _Correction(gdb.unwinder.Unwinder):  # type: ignore[misc]
-    def __init__(self, pc: int, esp: int, link: Link) -> None:
+    def __init__(self, links: dict[tuple[int, int], Link]) -> None:
         super().__init__(CORRECTION)
-        self._place, self._link = (pc, esp), link
+        self._links = links
 
     def __call__(self, frame: "gdb.PendingFrame") -> "gdb.UnwindInfo | None":
         pc, esp = (int(frame.read_register(name)) for name in ("eip", "esp"))
-        return _unwind_info(frame, self._link, pc) if (pc, esp) == self._place else None
+        link = self._links.get((pc, esp))
+        return _unwind_info(frame, link, pc) if link else None
 
 
 def forget_correction() -> None:
@@ -78,11 +80,14 @@ def forget_correction() -> None:
     gdb.frame_unwinders[:] = [each for each in gdb.frame_unwinders if each.name != CORRECTION]
 
 
-def correct_innermost_frame() -> None:
-    frame = target.snapshot().stack[0].frame
-    if frame.link and frame.link.is_correction:
-        correction = _Correction(frame.pc, frame.esp, frame.link)
-        gdb.unwinder.register_unwinder(None, correction, replace=True)
+def correct_innermost_frames() -> None:
+    """A thread can lose its turn at any instruction. One that sleeps on a futex needs no help."""
+    now = target.snapshot()
+    awake = [now.of_thread(each) for each in now.map.threads if not each.futex]
+    frames = [each.stack[0].frame for each in (now, *awake[:MOST_CORRECTED_THREADS])]
+    if links := {(frame.pc, frame.esp): frame.link for frame in frames
+                 if frame.link and frame.link.is_correction}:
+        gdb.unwinder.register_unwinder(None, _Correction(links), replace=True)
 
 
 def register() -> None:

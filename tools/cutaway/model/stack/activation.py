@@ -106,8 +106,8 @@ class Activation:
 
     @property
     def is_first(self) -> bool:
-        """The kernel jumps to a program's entry: nothing has called it."""
-        return self.call.function == "_start"
+        """The kernel jumps to a program's entry, or to a thread's: nothing has called it."""
+        return self.call.function == "_start" or self.frame.is_new_threads_clone
 
     @cached_property
     def unwound_entry_esp(self) -> int | None:

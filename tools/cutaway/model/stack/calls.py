@@ -12,10 +12,9 @@ from ..objects import Object
 from ..state import State
 from .activation import Activation, call_site_of
 from .layout import Layout
-from .unwinding import MachineFrame
+from .unwinding import CLONES_FRAME, MachineFrame
 
 MOST_TAIL_CALLS = 4  # in a row
-CLONES_FRAME = 32
 
 
 class Stack:

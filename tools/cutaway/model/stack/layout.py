@@ -53,6 +53,8 @@ class Layout:
         activation = self.activation
         if activation.kind in ("signal", "trap"):
             return self._end_of_signal_frame()
+        if activation.frame.is_new_threads_clone and self._map.thread:
+            return self._map.thread.stack_end
         if activation.is_first:
             return max(self._map.stack_start, activation.esp)
         if activation.entry_esp is None:

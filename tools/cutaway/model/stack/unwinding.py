@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from ..binary.call_frames import Row
@@ -23,6 +23,7 @@ SIGCONTEXT = {"edi": 16, "esi": 20, "ebp": 24, "esp": 28, "ebx": 32, "edx": 36, 
 SIGCONTEXT_IN_UCONTEXT = 20
 AFTER_CALL_OF_TRAP = 4  # as in kernel/gdb/trap_unwind.asm
 MOST_UNTOLD_PUSHES = 8
+CLONES_FRAME = 32  # the most that clone keeps on a new thread's stack
 
 
 @dataclass
@@ -32,7 +33,7 @@ class Link:
     cfa: int  # the address just above the return address
     saved: dict[str, int]  # their addresses
     values: dict[str, int] = field(default_factory=dict)
-    is_correction: bool = False  # the call-frame information says something else
+    is_correction: bool = False  # the call-frame information is missing, or says something else
 
 
 def link_at(depths: Depths, esp: int, ebp: int) -> Link:
@@ -91,7 +92,16 @@ class MachineFrame(Context):
         return None
 
     @cached_property
+    def is_new_threads_clone(self) -> bool:
+        """A thread begins in the middle of clone, so nothing has called that."""
+        thread = self.state.map.thread
+        return bool(thread and 0 <= thread.stack_end - self.esp < CLONES_FRAME
+                    and self.state.files.function_name(self.code_address) == "clone")
+
+    @cached_property
     def link(self) -> Link | None:
+        if self.is_new_threads_clone:
+            return None
         if self.kind == "signal" and (context := self._sigcontext):
             return Link(context, {name: context + at for name, at in SIGCONTEXT.items()})
         if self.kind == "debugger" and (registers := self._before_debugger):
@@ -150,15 +160,22 @@ class MachineFrame(Context):
 
     def _correction(self, link: Link | None) -> Link | None:
         """Some of glibc's hand-written routines, memcpy and strchr among them, push a register
-        without saying so. They have no locals, so no stale return address lies among their words.
-        """
+        without saying so. clone and clone3 say nothing at all around their system calls."""
         image, word = self.image, self.state.memory.word_or_zero
         if (not self.was_interrupted or not image or self.pc >= KERNEL_BASE
-                or image.line_at(self.pc) or not image.call_frame_at(self.pc)):
+                or image.line_at(self.pc)):
             return None
-        if link and ("eip" not in link.saved
-                     or link.cfa > self.esp and self._is_return_address(word(link.saved["eip"]))):
-            return None
+        is_right = link is not None and ("eip" not in link.saved or link.cfa > self.esp
+                                         and self._is_return_address(word(link.saved["eip"])))
+        if image.call_frame_at(self.pc):
+            return None if is_right else self._link_by_search()
+        if link and depths_at(image, self.pc):
+            return replace(link, is_correction=is_right)
+        return self._link_by_search() if image.is_library else None
+
+    def _link_by_search(self) -> Link | None:
+        """Those routines have no locals, so no stale return address lies among their words."""
+        word = self.state.memory.word_or_zero
         slots = range(self.esp, self.esp + (MOST_UNTOLD_PUSHES + 1) * WORD, WORD)
         slot = next((at for at in slots if self.state.call_before(word(at))), None)
         if slot is None:
