@@ -22,7 +22,8 @@ kill -USR1 $$
 sleep 100 &
 sleep 1
 kill $!
-wait $! || echo "status $?"
+# The shell says "Terminated" only if the child dies after the wait has begun.
+wait $! 2> /dev/null || echo "status $?"
 timeout 1 sleep 5 || echo "timed out"
 mkfifo fifo
 echo "through a named pipe" > fifo &
