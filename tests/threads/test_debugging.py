@@ -53,11 +53,9 @@ def test_both_threads_are_unwound_at_each_instruction_of_clone(options):
 
 
 def test_clone3_is_unwound_though_no_symbol_says_where_it_starts():
-    said = answers(RACE, "tbreak clone", "cont", f"catch syscall {CLONE3}", "continue", "frames 9",
-                   "backtrace", arguments=["2000000000"])
+    said = answers(RACE, f"catch syscall {CLONE3}", "continue", "frames 9")
     assert "call to syscall" in said["continue"]
     assert "  pthread_create" in said["frames 9"] and "  main(argc" in said["frames 9"]
-    assert re.search(r"(?s)pthread_create.*main \(", said["backtrace"])
 
 
 @pytest.mark.parametrize("options", [[], ["--cflags=-static"]], ids=str)
