@@ -48,7 +48,7 @@ def examine(target: Target, facts: Facts, sources: list[str], seen: Examination)
     if "event" in facts and not seen.finding:
         seen.event_site, seen.event_callee = _who_called(snapshot, facts["event"], sources)
     if seen.thread and (origin := target.ask(f"origin {seen.thread.tid:x}")):
-        seen.created_at, _ = _who_called(snapshot, _after_clone(origin), sources)
+        seen.created_at, _ = _who_called(snapshot, origin, sources)
 
 
 def _examine_waits(snapshot: Snapshot, facts: Facts, sources: list[str],
@@ -62,14 +62,6 @@ def _examine_waits(snapshot: Snapshot, facts: Facts, sources: list[str],
         return snapshot
     seen.finding = waits.deadlock(found)
     return snapshot.of_thread(waits.culprit(found).threads[0]) if snapshot.map.threads else snapshot
-
-
-def _after_clone(origin: Facts) -> Facts:
-    """clone has no call-frame information around its system call. It has pushed three registers,
-    but not ebp, so this is how its caller will go on."""
-    stack, size = bytes.fromhex(origin["stack"]), 4 * WORD
-    return origin | {"eip": int.from_bytes(stack[size - WORD:size], "little") - 1,
-                     "esp": origin["esp"] + size, "stack": stack[size:].hex()}
 
 
 def _examine_mistake(mistake: Mistake, sources: list[str]) -> None:

@@ -12,7 +12,7 @@ from ..objects import Object
 from ..state import State
 from .activation import Activation, call_site_of
 from .layout import Layout
-from .unwinding import CLONES_FRAME, MachineFrame
+from .unwinding import MachineFrame
 
 MOST_TAIL_CALLS = 4  # in a row
 
@@ -152,8 +152,7 @@ class Stack:
 
 def begins_thread(frame: MachineFrame) -> bool:
     """Its caller is clone, at the very top of a thread's stack."""
-    thread = frame.state.map.thread
-    return bool(thread and frame.caller and 0 <= thread.stack_end - frame.caller.esp < CLONES_FRAME)
+    return bool(frame.state.map.thread and frame.caller and frame.caller.is_at_top_of_thread)
 
 
 def _is_outermost(activation: Activation) -> bool:

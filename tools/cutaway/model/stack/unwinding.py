@@ -91,12 +91,16 @@ class MachineFrame(Context):
                 return self.state.memory.word(self.esp + 2 * WORD) + SIGCONTEXT_IN_UCONTEXT
         return None
 
+    @property
+    def is_at_top_of_thread(self) -> bool:
+        thread = self.state.map.thread
+        return bool(thread and 0 <= thread.stack_end - self.esp < CLONES_FRAME)
+
     @cached_property
     def is_new_threads_clone(self) -> bool:
         """A thread begins in the middle of clone, so nothing has called that."""
-        thread = self.state.map.thread
-        return bool(thread and 0 <= thread.stack_end - self.esp < CLONES_FRAME
-                    and self.state.files.function_name(self.code_address) == "clone")
+        return (self.is_at_top_of_thread
+                and self.state.files.function_name(self.code_address) == "clone")
 
     @cached_property
     def link(self) -> Link | None:
